@@ -1,0 +1,52 @@
+package lease
+
+import "time"
+
+// Kind says what an event records. Later versions may add kinds.
+type Kind string
+
+// The kinds of event.
+const (
+	EventClaim     Kind = "claim"
+	EventDeny      Kind = "deny"
+	EventWait      Kind = "wait"
+	EventRenew     Kind = "renew"
+	EventRelease   Kind = "release"
+	EventExpire    Kind = "expire"
+	EventNote      Kind = "note"
+	EventCommit    Kind = "commit"
+	EventViolation Kind = "violation"
+)
+
+// An Event is one entry in the journal.
+type Event struct {
+	Seq     int64     `json:"seq"`
+	ID      string    `json:"id"`
+	At      time.Time `json:"at"`
+	Kind    Kind      `json:"event"`
+	Agent   string    `json:"agent"`
+	Details Details   `json:"details"`
+}
+
+// Details are an event's particulars. Each kind fills the fields that apply.
+type Details struct {
+	// Lease is the lease as a claim, wait or renewal left it, or the part of
+	// it that a release or an expiry ended.
+	Lease *Lease `json:"lease,omitempty"`
+	Cause Cause  `json:"cause,omitempty"`
+
+	// A denial or a violation: what was wanted, why, and who stood in the way.
+	Patterns []string `json:"patterns,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
+	Holder   string   `json:"holder,omitempty"`
+	Path     string   `json:"path,omitempty"`
+
+	// A hand-over or a note.
+	From    string `json:"from,omitempty"`
+	To      string `json:"to,omitempty"`
+	Message string `json:"message,omitempty"`
+
+	// A commit.
+	Commit string   `json:"commit,omitempty"`
+	Files  []string `json:"files,omitempty"`
+}

@@ -1,0 +1,152 @@
+package prose
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+)
+
+// A Voice words values for one kind of reader.
+type Voice int
+
+const (
+	// Person is for a terminal.
+	Person Voice = iota
+	// Model is for a prompt. It quotes what other agents wrote, so that their
+	// words cannot pass for ours.
+	Model
+)
+
+// Said renders, on one line, text that an agent wrote.
+func (v Voice) Said(text string) string {
+	if v == Model {
+		return strconv.Quote(text)
+	}
+	return Line(text)
+}
+
+// Holder names a lease's agent, with the reason it gave.
+func (v Voice) Holder(l lease.Lease) string {
+	switch {
+	case l.Reason != "":
+		return fmt.Sprintf("%s (%s)", Line(l.Agent), v.Said(l.Reason))
+	case l.Automatic:
+		return Line(l.Agent) + " (editing it)"
+	}
+	return Line(l.Agent)
+}
+
+// Conflict says who stands in the way, and for how long.
+func (v Voice) Conflict(c lease.Conflict, now time.Time) string {
+	verb, end := "is held by", ", "+Span(c.Holder.ExpiresAt.Sub(now))+" left"
+	switch {
+	case c.Holder.Status == lease.Waiting:
+		verb, end = "is awaited by", ", who is ahead in the queue"
+	case c.Holder.WhenMerged:
+		end = ", until " + Line(c.Holder.Branch) + " is merged"
+	}
+	s := fmt.Sprintf("%s %s %s", Line(c.Pattern), verb, v.Holder(c.Holder))
+	if c.Through != c.Pattern {
+		s += " through " + Line(c.Through)
+	}
+	if c.Example != c.Pattern && c.Example != c.Through && c.Through != c.Pattern {
+		s += " (both cover " + Line(c.Example) + ")"
+	}
+	return s + end
+}
+
+// Unmerged says who has changed a path, where, and how to see the change.
+func (v Voice) Unmerged(u lease.Unmerged) string {
+	s := fmt.Sprintf("%s has changes by %s that this worktree lacks: ", Line(u.Path), Line(u.Agent))
+	switch {
+	case u.Trunk:
+		s += "already on " + Line(u.Branch)
+	case u.State == lease.Uncommitted || u.Branch == "":
+		s += fmt.Sprintf("%s in %s", u.State, Line(u.Worktree))
+	default:
+		s += "committed on " + Line(u.Branch)
+	}
+	if u.Lines != "" && strings.ContainsAny(u.Lines[:1], "0123456789") {
+		s += ", lines " + Line(u.Lines)
+	} else if u.Lines != "" {
+		s += ", " + Line(u.Lines)
+	}
+	if u.Command != "" {
+		s += "; see: " + Line(u.Command)
+	}
+	return s
+}
+
+// Loss tells an agent what became of its lease.
+func (v Voice) Loss(l lease.Loss) string {
+	s := "your lease on " + List(l.Lease.Patterns)
+	switch {
+	case l.Cause == lease.TimedOut:
+		s += " expired"
+	case l.Cause == lease.Outrun:
+		s += " was lost to a claim on another machine"
+	case l.By != "":
+		s += " was released by force by " + Line(l.By)
+	default:
+		s += " was released by force"
+	}
+	if len(l.Holders) == 0 {
+		return s + "; no one else holds it now"
+	}
+	c := l.Holders[0]
+	return fmt.Sprintf("%s; %s now holds %s", s, v.Holder(c.Holder), Line(c.Through))
+}
+
+// Waiter tells a holder that someone wants its paths.
+func (v Voice) Waiter(w lease.Lease) string {
+	return fmt.Sprintf("%s is waiting for %s: release it when you are done", v.Holder(w), List(w.Patterns))
+}
+
+// Note renders a note under its author's name.
+func (v Voice) Note(n lease.Note) string {
+	to := "everyone"
+	if n.To != "" {
+		to = Line(n.To)
+	}
+	message := v.Said(n.Message)
+	if v == Person {
+		message = strings.ReplaceAll(Block(n.Message), "\n", "\n    ")
+	}
+	return fmt.Sprintf("%s to %s: %s", Line(n.From), to, message)
+}
+
+// Event says what happened, less the time, the kind and the agent.
+func (v Voice) Event(e lease.Event) string {
+	d := e.Details
+	switch {
+	case e.Kind == lease.EventNote && d.To == "":
+		return v.Said(d.Message)
+	case e.Kind == lease.EventNote:
+		return "to " + Line(d.To) + ": " + v.Said(d.Message)
+	case e.Kind == lease.EventCommit:
+		return fmt.Sprintf("%.7s %s", Line(d.Commit), List(d.Files))
+	case d.Lease == nil:
+		return List(d.Patterns) + ", held by " + Line(d.Holder)
+	}
+	s := List(d.Lease.Patterns)
+	switch {
+	case d.To != "":
+		return s + ", to " + Line(d.To)
+	case d.From != "":
+		return s + ", from " + Line(d.From)
+	case d.Cause == lease.Forced:
+		return s + ", forced from " + Line(d.Lease.Agent)
+	case d.Cause != "" && e.Kind == lease.EventRelease:
+		return s + ", " + Line(string(d.Cause))
+	case d.Holder != "":
+		return s + ", behind " + Line(d.Holder)
+	case e.Kind == lease.EventClaim && d.Lease.Reason != "":
+		return s + " (" + v.Said(d.Lease.Reason) + ")"
+	case e.Kind == lease.EventClaim && d.Lease.Automatic:
+		return s + " (automatic)"
+	}
+	return s
+}
