@@ -1,0 +1,149 @@
+package lessons
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+func formatFrontMatter(lesson Lesson) (string, error) {
+	for _, text := range slices.Concat([]string{lesson.Title, lesson.Agent}, lesson.Tags, lesson.Paths) {
+		// YAML would store it in base64.
+		if !utf8.ValidString(text) {
+			return "", errNotText
+		}
+	}
+	data, err := yaml.Marshal(struct {
+		Title   string    `yaml:"title"`
+		Tags    []string  `yaml:"tags,flow"`
+		Paths   []string  `yaml:"paths,flow,omitempty"`
+		Agent   string    `yaml:"agent,omitempty"`
+		Created time.Time `yaml:"created,omitempty"`
+	}{
+		oneLine(lesson.Title), tidy(lesson.Tags), tidy(lesson.Paths),
+		oneLine(lesson.Agent), lesson.CreatedAt.UTC().Truncate(time.Second),
+	})
+	return string(data), err
+}
+
+// parseFrontMatter walks the nodes instead of decoding into a struct, so that
+// values stay as they were typed ("1.10", "no") and aliases are never expanded.
+func parseFrontMatter(text string) (Lesson, error) {
+	lesson := Lesson{Tags: []string{}, Paths: []string{}}
+	var doc yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &doc); err != nil {
+		return Lesson{}, fmt.Errorf(`%w (quote a value that holds ": " or starts with a symbol such as *)`, err)
+	}
+	if len(doc.Content) == 0 || isNull(doc.Content[0]) {
+		return lesson, nil
+	}
+	if doc.Content[0].Kind != yaml.MappingNode {
+		return Lesson{}, errors.New(`the front matter must be lines of "key: value"`)
+	}
+	for pair := range slices.Chunk(doc.Content[0].Content, 2) {
+		key, value := pair[0], pair[1]
+		var err error
+		switch strings.ToLower(key.Value) {
+		case "title":
+			lesson.Title, err = parseText(value)
+		case "agent":
+			lesson.Agent, err = parseText(value)
+		case "tags":
+			lesson.Tags, err = parseList(value)
+		case "paths":
+			lesson.Paths, err = parseList(value)
+		case "created":
+			lesson.CreatedAt, err = parseDate(value)
+		}
+		if err != nil {
+			return Lesson{}, fmt.Errorf("line %d: %s: %w", key.Line, key.Value, err)
+		}
+	}
+	return lesson, nil
+}
+
+func isNull(n *yaml.Node) bool {
+	return n.Kind == yaml.ScalarNode && n.Value == ""
+}
+
+func parseText(n *yaml.Node) (string, error) {
+	if n.Kind != yaml.ScalarNode {
+		return "", errors.New("expected text; put it in quotes")
+	}
+	return oneLine(n.Value), nil
+}
+
+// parseList reads a YAML list, or one value of the form "a, b".
+func parseList(n *yaml.Node) ([]string, error) {
+	if n.ShortTag() == "!!null" {
+		return []string{}, nil
+	}
+	if n.Kind == yaml.ScalarNode {
+		return tidy(splitList(n.Value)), nil
+	}
+	var items []string
+	for _, item := range n.Content {
+		if item.Kind == yaml.ScalarNode {
+			items = append(items, item.Value)
+		}
+	}
+	if n.Kind != yaml.SequenceNode || len(items) < len(n.Content) {
+		return nil, errors.New(`expected a list such as [a, "b"]`)
+	}
+	return tidy(items), nil
+}
+
+// splitList splits at line ends and commas, but not at the commas of "*.{c,h}".
+func splitList(text string) []string {
+	var items []string
+	depth, start := 0, 0
+	for i, r := range text {
+		switch {
+		case r == '{':
+			depth++
+		case r == '}' && depth > 0:
+			depth--
+		case r == '\n', r == ',' && depth == 0:
+			items, start = append(items, text[start:i]), i+1
+		}
+	}
+	return append(items, text[start:])
+}
+
+// tidy returns the items trimmed, without the empty or repeated ones.
+func tidy(items []string) []string {
+	kept := []string{}
+	seen := map[string]bool{"": true}
+	for _, item := range items {
+		if item = strings.TrimSpace(item); !seen[item] {
+			seen[item] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// parseDate reads the forms that cannot be misread, in UTC unless they say otherwise.
+func parseDate(n *yaml.Node) (time.Time, error) {
+	text, err := parseText(n)
+	if err != nil || n.ShortTag() == "!!null" || text == "" {
+		return time.Time{}, err
+	}
+	for _, layout := range []string{
+		time.RFC3339, "2006-1-2", "2006/1/2",
+		"2006-1-2T15:04:05", "2006-1-2T15:04", "2006-1-2T15:04Z07:00", "2006-1-2T15:04:05Z0700",
+		"2006-1-2 15:04:05", "2006-1-2 15:04", "2006-1-2 15:04:05Z07:00", "2006-1-2 15:04:05 Z0700",
+		"2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
+	} {
+		// JSON has no way to write a year outside this range.
+		if t, err := time.Parse(layout, text); err == nil && t.UTC().Year() >= 0 && t.UTC().Year() <= 9999 {
+			return t.UTC(), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("cannot read %q as a date; write it as YYYY-MM-DD", text)
+}
