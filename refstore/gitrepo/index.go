@@ -1,0 +1,95 @@
+package gitrepo
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// tracked reports whether the index holds path, or anything under it. It
+// streams the sorted entries and stops early: decoding and checksumming a whole
+// index would cost more than asking git.
+func (r *Repo) tracked(path string) (bool, error) {
+	entries, _ := os.ReadDir(r.GitDir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "sharedindex.") {
+			return false, errAskGit
+		}
+	}
+	f, err := os.Open(cmp.Or(r.index, filepath.Join(r.GitDir, "index")))
+	if absent(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer f.Close()
+
+	index := indexReader{in: bufio.NewReaderSize(f, 32<<10), hashSize: r.Format.idLength() / 2}
+	header, err := index.in.Peek(12)
+	if err != nil || string(header[:7]) != "DIRC\x00\x00\x00" || header[7] < 2 || header[7] > 4 {
+		return false, errAskGit
+	}
+	index.compressed = header[7] == 4
+	count := binary.BigEndian.Uint32(header[8:])
+	_, _ = index.in.Discard(len(header))
+
+	inside := path + "/"
+	for range count {
+		if !index.next() {
+			return false, errAskGit
+		}
+		name := index.name
+		switch head := name[:min(len(name), len(inside))]; {
+		case string(name) == path || string(head) == inside:
+			return true, nil
+		case string(head) > inside:
+			return false, nil
+		case name[len(name)-1] == '/' && strings.HasPrefix(path, string(name)):
+			return false, errAskGit // a folder that a sparse index has folded up
+		}
+	}
+	return false, nil
+}
+
+// indexReader reads the names in an index, as gitformat-index(5) lays it out.
+type indexReader struct {
+	in         *bufio.Reader
+	hashSize   int
+	compressed bool // each name is a change to the one before
+	name       []byte
+}
+
+func (x *indexReader) next() bool {
+	const statSize, extendedFlag = 40, 0x40
+	size := statSize + x.hashSize + 2
+	fixed, err := x.in.Peek(size)
+	if err != nil {
+		return false
+	}
+	if fixed[size-2]&extendedFlag != 0 {
+		size += 2
+	}
+	_, _ = x.in.Discard(size) // a short file fails the read below
+
+	keep := 0
+	if x.compressed {
+		drop := -1
+		for more := true; more && drop <= len(x.name); {
+			c, _ := x.in.ReadByte()
+			drop, more = (drop+1)<<7|int(c&0x7f), c&0x80 != 0
+		}
+		keep = len(x.name) - drop
+	}
+	rest, err := x.in.ReadSlice(0)
+	if err != nil || keep < 0 {
+		return false
+	}
+	x.name = append(x.name[:keep], rest[:len(rest)-1]...)
+	if !x.compressed {
+		_, _ = x.in.Discard(-(size + len(rest)) & 7)
+	}
+	return len(x.name) > 0
+}

@@ -1,0 +1,90 @@
+package gitrepo
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Worktree is one checkout of a repository.
+type Worktree struct {
+	ID     string // its name under worktrees/, or "" for the main worktree
+	Root   string // its top folder, or "" in a bare repository
+	GitDir string // where its HEAD and index are
+}
+
+// Worktrees lists the checkouts whose folders exist, the main one first. A
+// bare repository is not a checkout, and is left out.
+func (r *Repo) Worktrees() ([]Worktree, error) {
+	linked := filepath.Join(r.CommonDir, "worktrees")
+	entries, err := os.ReadDir(linked)
+	if err != nil && !absent(err) {
+		return nil, err
+	}
+	all := []Worktree{{GitDir: r.CommonDir}}
+	for _, entry := range entries {
+		all = append(all, Worktree{ID: entry.Name(), GitDir: filepath.Join(linked, entry.Name())})
+	}
+	found := all[:0]
+	for _, w := range all {
+		if w.GitDir == r.GitDir && isDir(r.Root) {
+			w = r.Worktree // right even if it was moved without telling git
+		} else {
+			w.Root = r.recordedRoot(w.GitDir)
+		}
+		if w.Root != "" {
+			found = append(found, w)
+		}
+	}
+	return found, nil
+}
+
+// recordedRoot returns the checkout of gitDir as the repository knows it, or
+// "" if there is none. Git keeps no way back from --separate-git-dir.
+func (r *Repo) recordedRoot(gitDir string) string {
+	if gitDir == r.CommonDir {
+		if filepath.Base(gitDir) == ".git" {
+			return r.configuredRoot(gitDir, filepath.Dir(gitDir))
+		}
+		return r.configuredRoot(gitDir, "")
+	}
+	gitfile, err := readLine(filepath.Join(gitDir, "gitdir"))
+	if err != nil || gitfile == "" {
+		return ""
+	}
+	gitfile = from(gitDir, gitfile)
+	if _, err := os.Lstat(gitfile); err != nil {
+		return ""
+	}
+	root, _ := filepath.EvalSymlinks(filepath.Dir(gitfile))
+	return root
+}
+
+// configuredRoot applies core.bare and core.worktree to the root that the
+// layout suggests. In the shared config they speak of the main worktree only.
+func (r *Repo) configuredRoot(gitDir, root string) string {
+	config := &Config{}
+	if gitDir == r.CommonDir {
+		config = r.local
+	}
+	if r.local.Bool("extensions.worktreeConfig") {
+		// A damaged file is reported by Config, which reads it too.
+		if own, err := ReadConfig(filepath.Join(gitDir, "config.worktree")); err == nil {
+			config = &Config{entries: append(append([]entry{}, config.entries...), own.entries...)}
+		}
+	}
+	if config.Bool("core.bare") {
+		return ""
+	}
+	if dir, ok := config.Get("core.worktree"); ok {
+		root, _ = filepath.EvalSymlinks(from(gitDir, dir))
+	}
+	return root
+}
+
+// folder is where git runs.
+func (w Worktree) folder() string {
+	if w.Root == "" {
+		return w.GitDir
+	}
+	return w.Root
+}
