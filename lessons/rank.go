@@ -9,12 +9,6 @@ import (
 	"github.com/git-dibs/git-dibs/lessons/internal/words"
 )
 
-// BM25's usual parameters.
-const (
-	k1 = 1.2
-	b  = 0.75
-)
-
 // headerWeight is how many times a word of the title or tags counts: the
 // author chose those to say what the lesson is about.
 const headerWeight = 2
@@ -55,6 +49,8 @@ type frequency struct {
 
 // rank scores cards made by digestTerms, and returns the matches, best first.
 func (q *query) rank(cards []card) []match {
+	const k1, b = 1.5, 0.75 // BM25's usual b, and a k1 from its usual range of 1.2 to 2
+
 	var matches []match
 	var totalLength float64
 	holders := make([]float64, len(q.weights))

@@ -106,10 +106,18 @@ func stem(word string) string {
 	switch {
 	case len(word) > maxWordBytes:
 		return word
-	case english.IsStopWord(word), russian.IsStopWord(word):
+	case isStopWord(word):
 		return ""
 	case unicode.Is(unicode.Cyrillic, first):
 		return russian.Stem(word, true)
 	}
 	return english.Stem(word, true)
+}
+
+func isStopWord(word string) bool {
+	switch word {
+	case "cannot", "could", "ought", "would": // on Snowball's list, but not on the library's copy
+		return true
+	}
+	return english.IsStopWord(word) || russian.IsStopWord(word)
 }
