@@ -64,7 +64,7 @@ func TestSlugs(t *testing.T) {
 	}
 }
 
-// Git merges two added files without conflict if and only if their names differ.
+// Added files whose names differ cannot conflict in a merge.
 func TestClonesThatAddTheSameTitleChooseDifferentNames(t *testing.T) {
 	lesson := Lesson{Title: "same", Agent: "alice", CreatedAt: day(1)}
 	here, err := newLibrary(t, "own").Add(lesson)

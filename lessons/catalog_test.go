@@ -45,7 +45,7 @@ func TestEveryChangeIsSeenAtOnce(t *testing.T) {
 	} {
 		warm(t, l)
 		step.change()
-		wantEverywhere(t, l, "cache", step.want)
+		wantEverywhere(t, l, step.want)
 	}
 }
 
@@ -119,7 +119,7 @@ func TestDamagedCachesChangeNothing(t *testing.T) {
 			check(t, err)
 			check(t, os.WriteFile(path, []byte(damage(string(data))), 0o666))
 		}
-		wantEverywhere(t, l, "cache", "own/a")
+		wantEverywhere(t, l, "own/a")
 	}
 }
 
@@ -127,7 +127,7 @@ func TestNoCacheIsNeeded(t *testing.T) {
 	l := newLibrary(t, "own")
 	write(t, l.Folders[0], "a.md", cacheLesson)
 	for _, l.CacheDir = range []string{"", filepath.Join(l.Folders[0].Dir, "a.md", "cannot-be-made")} {
-		wantEverywhere(t, l, "cache", "own/a")
+		wantEverywhere(t, l, "own/a")
 	}
 }
 

@@ -80,12 +80,12 @@ func search(t testing.TB, l Library, query string) []Lesson {
 	return found
 }
 
-// wantEverywhere checks that List, Search and About all see just these lessons.
-func wantEverywhere(t *testing.T, l Library, query, want string) {
+// wantEverywhere checks that List, Search and About all see just these copies of cacheLesson.
+func wantEverywhere(t *testing.T, l Library, want string) {
 	t.Helper()
 	listed, err := l.List()
 	check(t, err)
-	for call, got := range map[string][]Lesson{"List": listed, "Search": search(t, l, query), "About": l.About(anyPath, 0)} {
+	for call, got := range map[string][]Lesson{"List": listed, "Search": search(t, l, "cache"), "About": l.About(anyPath, 0)} {
 		slices.SortFunc(got, func(a, b Lesson) int { return strings.Compare(a.Slug, b.Slug) })
 		if places(got) != want {
 			t.Errorf("%s found %q, want %q", call, places(got), want)
@@ -105,7 +105,7 @@ func TestEachLessonOnceAndOwnWins(t *testing.T) {
 	for _, ignored := range []string{".gitkeep", "._a.md", "a.md~", "notes.txt"} {
 		write(t, l.Folders[0], ignored, cacheLesson)
 	}
-	wantEverywhere(t, l, "cache", "own/a second/b third/c")
+	wantEverywhere(t, l, "own/a second/b third/c")
 	if got := search(t, l, "theirs"); got != nil {
 		t.Errorf("found a version that is hidden by our own: %v", got)
 	}
@@ -157,7 +157,7 @@ func TestBrokenFilesAreNamedAndHideNothing(t *testing.T) {
 	warm(t, l)
 
 	*warnings = nil
-	wantEverywhere(t, l, "cache", "own/good")
+	wantEverywhere(t, l, "own/good")
 	for _, want := range []string{"broken.md: yaml: line", "huge.md: a lesson may hold at most 1 MiB", "folder.md: is not a regular file"} {
 		if n := strings.Count(strings.Join(*warnings, "\n"), want); n != 3 {
 			t.Errorf("%q was said %d times in three calls: %q", want, n, *warnings)
@@ -167,7 +167,7 @@ func TestBrokenFilesAreNamedAndHideNothing(t *testing.T) {
 		t.Errorf("Get of a broken lesson: %v", err)
 	}
 	l.Warn = nil
-	wantEverywhere(t, l, "cache", "own/good")
+	wantEverywhere(t, l, "own/good")
 }
 
 func TestOnlyOwnUnreadableFolderIsAnError(t *testing.T) {
@@ -175,7 +175,7 @@ func TestOnlyOwnUnreadableFolderIsAnError(t *testing.T) {
 	warnings := collectWarnings(&l)
 	write(t, l.Folders[0], "a.md", cacheLesson)
 	write(t, Folder{Dir: filepath.Dir(l.Folders[1].Dir)}, "lessons", "a file")
-	wantEverywhere(t, l, "cache", "own/a")
+	wantEverywhere(t, l, "own/a")
 	if len(*warnings) != 3 {
 		t.Errorf("warnings: %q", *warnings)
 	}
@@ -196,7 +196,7 @@ func TestSymlinksAreNeverFollowed(t *testing.T) {
 			write(t, l.Folders[1], "a.md", cacheLesson)
 			symlink(t, filepath.Join(elsewhere, link), filepath.Join(l.Folders[0].Dir, "..", "..", link))
 
-			wantEverywhere(t, l, "cache", "other/a")
+			wantEverywhere(t, l, "other/a")
 			if len(*warnings) == 0 || !strings.Contains((*warnings)[0], "symbolic link") {
 				t.Errorf("warnings: %q", *warnings)
 			}
