@@ -9,18 +9,28 @@ import (
 	"strings"
 )
 
-// packedRef looks ref up in packed-refs, which can run to many megabytes.
-func (r *Repo) packedRef(ref string) (string, error) {
+func (r *Repo) packedRef(ref string) (found string, err error) {
+	err = r.scanPacked(ref, func(id, name string) {
+		if name == ref {
+			found = id
+		}
+	})
+	return found, err
+}
+
+// scanPacked visits the refs that start with prefix in packed-refs, without
+// reading the rest of what can be many megabytes.
+func (r *Repo) scanPacked(prefix string, visit func(id, name string)) error {
 	f, err := os.Open(filepath.Join(r.CommonDir, "packed-refs"))
 	if absent(err) {
-		return "", nil
+		return nil
 	} else if err != nil {
-		return "", err
+		return err
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return "", err
+		return err
 	}
 
 	in := bufio.NewReader(f)
@@ -33,12 +43,12 @@ func (r *Repo) packedRef(ref string) (string, error) {
 	header, _ := in.ReadString('\n')
 	sorted := strings.HasPrefix(header, "# pack-refs with:") && strings.Contains(header, " sorted ")
 
-	// Bisect until the record can only be a short way after low.
+	// Bisect until the first record can only be a short way after low.
 	low, high := int64(0), info.Size()
 	for sorted && high-low > int64(in.Size()) {
 		middle := (low + high) / 2
 		seek(middle)
-		if _, name, err := r.nextPacked(in); err == nil && name < ref {
+		if _, name, err := r.nextPacked(in); err == nil && name < prefix {
 			low = middle
 		} else {
 			high = middle
@@ -46,12 +56,14 @@ func (r *Repo) packedRef(ref string) (string, error) {
 	}
 	for seek(low); ; {
 		switch id, name, err := r.nextPacked(in); {
-		case err == io.EOF, err == nil && sorted && name > ref:
-			return "", nil
+		case err == io.EOF:
+			return nil
 		case err != nil:
-			return "", fmt.Errorf("%s: %w", f.Name(), err)
-		case name == ref:
-			return id, nil
+			return fmt.Errorf("%s: %w", f.Name(), err)
+		case strings.HasPrefix(name, prefix):
+			visit(id, name)
+		case sorted && name > prefix:
+			return nil
 		}
 	}
 }

@@ -3,7 +3,9 @@ package gitrepo
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -74,6 +76,34 @@ func (r *Repo) Symref(ctx context.Context, fullRef string) (string, error) {
 		return "", nil
 	}
 	return "", err
+}
+
+// Refs returns the sorted full names of the refs under a folder such as
+// "refs/heads/", damaged ones included.
+func (r *Repo) Refs(ctx context.Context, folder string) ([]string, error) {
+	if !plausibleRef(folder) || !strings.HasSuffix(folder, "/") {
+		return nil, fmt.Errorf("%q is not a folder of refs", folder)
+	}
+	if r.Format.Reftable {
+		out, err := r.Git(ctx, "for-each-ref", "--format=%(refname)", folder)
+		return strings.Fields(string(out)), err
+	}
+	var refs []string
+	top := r.refPath(folder)
+	err := filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+		if absent(err) {
+			return nil
+		}
+		if err == nil && path != top && !d.IsDir() && !strings.HasSuffix(path, ".lock") && d.Name()[0] != '.' {
+			refs = append(refs, folder+filepath.ToSlash(path[len(top)+1:]))
+		}
+		return err
+	})
+	if err == nil {
+		err = r.scanPacked(folder, func(_, name string) { refs = append(refs, name) })
+	}
+	slices.Sort(refs)
+	return slices.Compact(refs), err
 }
 
 // IsID reports whether s is a full object id in this format, and not the null id.

@@ -1,0 +1,187 @@
+package refstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// Problem is something wrong with a store.
+type Problem struct {
+	What, Remedy string
+	// Fix applies the remedy, taking the store's lock to do so. It is nil where
+	// only a person can tell that the remedy is safe.
+	Fix func(context.Context) error
+}
+
+// Diagnose looks for leftover locks, damaged refs and lost objects. It changes
+// nothing.
+func (s *Store) Diagnose(ctx context.Context) []Problem {
+	problems := s.lockProblems()
+	refs, err := s.refProblems(ctx)
+	if err != nil {
+		refs = append(refs, Problem{What: "cannot examine " + namespace + ": " + err.Error(), Remedy: "run 'git fsck'"})
+	}
+	return append(problems, refs...)
+}
+
+func (s *Store) lockProblems() []Problem {
+	locks := []string{s.gitPath("packed-refs.lock"), s.gitPath("reftable", "tables.list.lock")}
+	_ = filepath.WalkDir(s.gitPath(namespace), func(path string, _ fs.DirEntry, _ error) error {
+		if strings.HasSuffix(path, ".lock") {
+			locks = append(locks, path)
+		}
+		return nil
+	})
+	intents, _ := s.markers(intended)
+	var problems []Problem
+	for _, lock := range slices.DeleteFunc(locks, inUse) {
+		p := Problem{What: lock + " was left by git, or is in use", Remedy: "delete it if no git command is running"}
+		if slices.ContainsFunc(intents, func(m marker) bool { return s.madeFrom(m, lock) }) {
+			p = Problem{What: lock + " was left by a write that was killed", Remedy: "delete it", Fix: s.locked(func(_ context.Context, w *Writer) error {
+				w.recoverLocks()
+				return nil
+			})}
+		}
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+// inUse reports whether a lock is absent, or goes away as a live one would.
+func inUse(lock string) bool {
+	before, err := os.Lstat(lock)
+	if err != nil {
+		return true
+	}
+	if age(before.ModTime()) < lockPatience {
+		time.Sleep(200 * time.Millisecond)
+	}
+	after, err := os.Lstat(lock)
+	return err != nil || !after.ModTime().Equal(before.ModTime())
+}
+
+func (s *Store) refProblems(ctx context.Context) ([]Problem, error) {
+	names, err := s.List(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	var problems []Problem
+	var versions []version
+	for _, name := range names {
+		if checkName(name) != nil {
+			continue // not one of ours
+		}
+		id, err := s.Resolve(ctx, name)
+		switch {
+		case err != nil && (s.repo.Format.Reftable || errors.Is(err, fs.ErrPermission)):
+			return problems, err
+		case err != nil:
+			problems = append(problems, s.lost(ctx, version{name: name}, err.Error()))
+		case id != "":
+			versions = append(versions, version{name, id})
+		}
+	}
+	broken, err := s.withoutObjects(ctx, versions)
+	for _, v := range broken {
+		what := fmt.Sprintf("%s%s names object %s, which is missing or corrupt", namespace, v.name, v.id)
+		if data, err := readLoose(s.copyPath(v.id), "blob"); err == nil {
+			problems = append(problems, Problem{what, "restore it from the private copy", s.locked(func(ctx context.Context, _ *Writer) error {
+				_ = os.Remove(s.objectPath(v.id))
+				return s.publish(ctx, v, data)
+			})})
+		} else {
+			problems = append(problems, s.lost(ctx, v, what))
+		}
+	}
+	return problems, err
+}
+
+// withoutObjects returns the versions that git cannot read.
+func (s *Store) withoutObjects(ctx context.Context, versions []version) ([]version, error) {
+	var broken, packed []version
+	var query strings.Builder
+	for _, v := range versions {
+		switch _, err := readLoose(s.objectPath(v.id), "blob"); {
+		case errors.Is(err, errCorrupt):
+			broken = append(broken, v)
+		case errors.Is(err, fs.ErrNotExist):
+			packed = append(packed, v)
+			fmt.Fprintln(&query, v.id)
+		}
+	}
+	if len(packed) == 0 {
+		return broken, nil
+	}
+	cmd := s.command(ctx, "cat-file", "--batch-check")
+	cmd.Stdin = strings.NewReader(query.String())
+	out, err := gitrepo.Output(cmd)
+	answers := string(out)
+	for _, v := range packed {
+		// In a partial clone, git 2.39 dies at the first one instead of answering.
+		if strings.Contains(answers, string(v.id)+" missing") || err != nil && strings.Contains(err.Error(), string(v.id)) {
+			broken = append(broken, v)
+		}
+	}
+	if len(broken) > 0 {
+		return broken, nil
+	}
+	return nil, err
+}
+
+// lost describes a ref whose content cannot be had. Left as it is, it breaks
+// the user's fetch, gc and log --all. A damaged ref has no id.
+func (s *Store) lost(ctx context.Context, v version, what string) Problem {
+	previous, _ := s.Previous(ctx, v.name)
+	remedy := "delete the ref, since no copy of its content is left"
+	if len(previous) > 0 {
+		remedy = "go back to the newest version that is left"
+	}
+	return Problem{what, remedy, s.locked(func(ctx context.Context, w *Writer) error {
+		current, err := s.Resolve(ctx, v.name)
+		switch {
+		case err == nil && (v.id == "" || current != v.id):
+			return nil // it has been mended since
+		case err != nil:
+			if current, err = s.dropDamaged(ctx, v.name); err != nil {
+				return err
+			}
+		default:
+			_ = os.Remove(s.objectPath(v.id))
+		}
+		if len(previous) > 0 {
+			_, err = w.Swap(ctx, v.name, current, previous[0].Data)
+		} else if v.id != "" {
+			err = w.Delete(ctx, v.name, current)
+		}
+		return err
+	})}
+}
+
+// dropDamaged deletes a loose ref that git refuses to touch, and returns the
+// packed value that this uncovers, if any.
+func (s *Store) dropDamaged(ctx context.Context, name string) (ID, error) {
+	if err := os.Remove(s.refPath(name)); err != nil {
+		return "", err
+	}
+	return s.Resolve(ctx, name)
+}
+
+func (s *Store) locked(fix func(context.Context, *Writer) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		w, err := s.Lock(ctx)
+		if err != nil {
+			return err
+		}
+		defer w.Unlock()
+		return markReadOnly(fix(ctx, w))
+	}
+}

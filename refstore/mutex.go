@@ -1,0 +1,92 @@
+package refstore
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/gofrs/flock"
+)
+
+// mutex excludes both processes and goroutines. The system releases it when
+// its holder dies.
+type mutex struct {
+	path  string
+	files fileMaker
+	turn  chan struct{} // so that a process parks one thread in the kernel, however many wait
+}
+
+func newMutex(path string, files fileMaker) *mutex {
+	return &mutex{path: path, files: files, turn: make(chan struct{}, 1)}
+}
+
+// hold is a locked mutex.
+type hold struct {
+	mutex *mutex
+	file  *flock.Flock
+}
+
+func (m *mutex) lock(ctx context.Context) (*hold, error) {
+	for ctx.Err() == nil {
+		select {
+		case m.turn <- struct{}{}:
+		case <-ctx.Done():
+			continue
+		}
+		h := &hold{mutex: m, file: flock.New(m.path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))}
+		if err := h.acquire(ctx); err != nil {
+			return nil, markReadOnly(fmt.Errorf("waiting for %s: %w", m.path, err))
+		}
+		if h.valid() {
+			if m.files.shared != 0 {
+				_ = os.Chmod(m.path, m.files.shared&0o666) // only its owner can, and needs to
+			}
+			return h, nil
+		}
+		h.release()
+	}
+	return nil, fmt.Errorf("waiting for %s: %w", m.path, ctx.Err())
+}
+
+// acquire sleeps in the kernel, which wakes it the moment the lock is free. If
+// it fails, it sees to the release itself.
+func (h *hold) acquire(ctx context.Context) error {
+	var locked bool
+	err := h.mutex.files.within(h.mutex.path, func() (err error) {
+		locked, err = h.file.TryLock()
+		return err
+	})
+	if err == nil && !locked {
+		done := make(chan error, 1)
+		go func() { done <- h.mutex.files.within(h.mutex.path, h.file.Lock) }()
+		select {
+		case err = <-done:
+		case <-ctx.Done():
+			go func() {
+				<-done // the system call cannot be interrupted
+				h.release()
+			}()
+			return ctx.Err()
+		}
+	}
+	if err != nil {
+		h.release()
+	}
+	return err
+}
+
+// valid reports whether the locked file is still the one that others would
+// lock. It is not once the private folder has been deleted.
+func (h *hold) valid() bool {
+	held, err := h.file.Stat()
+	if err != nil {
+		return false
+	}
+	current, err := os.Stat(h.mutex.path)
+	return err == nil && os.SameFile(held, current)
+}
+
+func (h *hold) release() {
+	_ = h.file.Unlock() // nothing better can be done, and exit releases it
+	<-h.mutex.turn
+}

@@ -1,0 +1,143 @@
+package refstore
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// version is a blob that was written for a name. Each has a marker file in the
+// folder of its state, which says three things: that we have a copy; by its
+// mtime, since when it has been in that state; and, by being empty, that the
+// object in git's store is ours to delete.
+type version struct {
+	name string
+	id   ID
+}
+
+type state string
+
+const (
+	pending state = "pending" // written, and not known to have become the ref's value
+	live    state = "live"    // the ref's value; kept apart so that no sweep has to look at it
+	spent   state = "spent"   // superseded
+
+	intended state = "intent" // about to become the ref's value; not a marker but the file that becomes its lock
+)
+
+// marker is a version's marker file as it was found.
+type marker struct {
+	version
+	state state
+	info  fs.FileInfo
+}
+
+const maxPrevious = 5
+
+// Previous returns the last few superseded versions of name that have not been
+// collected yet, newest first.
+func (s *Store) Previous(ctx context.Context, name string) ([]Blob, error) {
+	if err := checkName(name); err != nil {
+		return nil, err
+	}
+	current, _ := s.Resolve(ctx, name) // a damaged ref is a reason to ask
+	// A version still marked live was replaced by someone other than us.
+	markers, err := s.markers(live, spent)
+	if err != nil {
+		return nil, err
+	}
+	var blobs []Blob
+	for _, m := range markers {
+		if m.name != name || m.id == current || len(blobs) == maxPrevious {
+			continue
+		}
+		if data, err := readLoose(s.copyPath(m.id), "blob"); err == nil {
+			blobs = append(blobs, Blob{ID: m.id, Data: data})
+		}
+	}
+	return blobs, nil
+}
+
+func (s *Store) markerPath(v version, in state) string {
+	return filepath.Join(s.dir, string(in), strings.ReplaceAll(v.name, "/", "+")+"@"+string(v.id))
+}
+
+// markers lists the versions in each of the states in turn, newest first.
+func (s *Store) markers(states ...state) ([]marker, error) {
+	var all []marker
+	for _, in := range states {
+		entries, err := os.ReadDir(filepath.Join(s.dir, string(in)))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		start := len(all)
+		for _, entry := range entries {
+			name, id, _ := strings.Cut(entry.Name(), "@")
+			if info, err := entry.Info(); err == nil && s.repo.Format.IsID(id) {
+				all = append(all, marker{version{strings.ReplaceAll(name, "+", "/"), ID(id)}, in, info})
+			}
+		}
+		slices.SortFunc(all[start:], func(a, b marker) int { return b.info.ModTime().Compare(a.info.ModTime()) })
+	}
+	return all, nil
+}
+
+// record marks a new version pending. It comes before the version's files, so
+// that whatever a killed writer leaves can be found.
+func (s *Store) record(v version) error {
+	f, err := s.files.create(s.markerPath(v, pending), 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+func (s *Store) disown(v version, in state) error {
+	return os.Truncate(s.markerPath(v, in), 1)
+}
+
+// The rest is bookkeeping, whose failure costs a little disk and no data.
+
+func (s *Store) touch(v version, in state) {
+	path := s.markerPath(v, in)
+	if os.Chtimes(path, time.Time{}, time.Now()) != nil {
+		// Only its owner may set a file's time, but any writer may do this.
+		if info, err := os.Lstat(path); err == nil {
+			_ = os.Truncate(path, info.Size())
+		}
+	}
+}
+
+func (s *Store) move(v version, from, to state) {
+	_ = s.files.rename(s.markerPath(v, from), s.markerPath(v, to))
+}
+
+// retire starts the grace period of a version that is about to be superseded.
+func (s *Store) retire(v version) {
+	for _, in := range []state{live, pending, spent} {
+		info, err := os.Lstat(s.markerPath(v, in))
+		if err != nil {
+			continue
+		}
+		if !s.ours(marker{v, in, info}) {
+			_ = s.disown(v, in)
+		}
+		s.touch(v, in)
+		s.move(v, in, spent)
+		return
+	}
+}
+
+// ours reports whether we wrote the loose object and nobody has wanted it
+// since. Git touches an object instead of writing the same bytes again.
+func (s *Store) ours(m marker) bool {
+	object, err := os.Lstat(s.objectPath(m.id))
+	return m.info.Size() == 0 && (err != nil || !object.ModTime().After(m.info.ModTime()))
+}

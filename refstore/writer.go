@@ -1,0 +1,149 @@
+package refstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+)
+
+// Writer holds the store's lock, so that writers take turns instead of
+// retrying. It is for one goroutine.
+type Writer struct {
+	store *Store
+	hold  *hold // nil once unlocked
+}
+
+// Lock waits until no other process or goroutine is writing, or until ctx
+// ends. Git itself ignores this lock, so a Swap can still be stale.
+func (s *Store) Lock(ctx context.Context) (*Writer, error) {
+	h, err := s.writers.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{store: s, hold: h}, nil
+}
+
+// Unlock lets the next writer in. Calling it again does nothing.
+func (w *Writer) Unlock() {
+	if w.hold != nil {
+		w.hold.release()
+		w.hold = nil
+	}
+}
+
+// Swap stores data under name and returns its id, provided that name is still
+// at old ("" for absent). Otherwise the error is ErrStale. Superseded versions
+// are collected along the way.
+func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID, error) {
+	s := w.store
+	if len(data) > maxBlobSize {
+		return "", fmt.Errorf("writing %s%s: %w", namespace, name, errTooLarge)
+	}
+	if err := cmp.Or(checkName(name), w.confirm(ctx)); err != nil {
+		return "", err
+	}
+	id, err := w.swap(ctx, name, old, data)
+	// Two failures have a cure: a private folder deleted under us, and a disk
+	// that our own garbage may have filled.
+	if err != nil && w.hold != nil && (!w.hold.valid() || errors.Is(err, syscall.ENOSPC) && s.sweep(ctx, true) == nil) {
+		if err = w.confirm(ctx); err == nil {
+			id, err = w.swap(ctx, name, old, data)
+		}
+	}
+	if err != nil {
+		return "", markReadOnly(fmt.Errorf("writing %s%s: %w", namespace, name, err))
+	}
+	s.tidy(ctx, id, len(data))
+	return id, nil
+}
+
+func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID, error) {
+	s, blob := w.store, object{"blob", data}
+
+	// The object and the ref's new content must both be on disk before the ref
+	// moves, but neither need wait for the other. A name's first blob is often
+	// its last, which makes it worth compressing.
+	var temp string
+	drafted := make(chan error, 1)
+	go func() {
+		var err error
+		temp, err = s.draft(blob, old == "")
+		drafted <- err
+	}()
+	v := version{name, blob.id(s.repo.Format)}
+	var err error
+	if !s.viaGit {
+		defer os.Remove(s.intentPath(v))
+		err = w.writeIntent(v)
+	}
+	if err = cmp.Or(<-drafted, err); err != nil {
+		_ = os.Remove(temp)
+		return "", err
+	}
+
+	if err := s.keep(temp, v); err != nil {
+		return "", err
+	}
+	if err := s.publish(ctx, v, data); err != nil {
+		return "", err
+	}
+	// Before the ref moves, so that a kill cannot leak it. A sweep checks again.
+	if old != v.id && s.repo.Format.IsID(string(old)) {
+		s.retire(version{name, old})
+	}
+	if s.viaGit {
+		err = s.updateByGit(ctx, v, old)
+	} else {
+		err = w.update(ctx, v, old)
+	}
+	if err != nil {
+		return "", err
+	}
+	s.heal(v.id)
+	s.move(v, pending, live)
+	return v.id, nil
+}
+
+// Delete removes name, provided that it is still at old. Otherwise the error
+// is ErrStale.
+func (w *Writer) Delete(ctx context.Context, name string, old ID) error {
+	s := w.store
+	if err := cmp.Or(checkName(name), w.confirm(ctx)); err != nil {
+		return err
+	}
+	err := s.expect(ctx, name, old)
+	if err == nil && old != "" {
+		w.recoverLocks()
+		s.retire(version{name, old})
+		// Git does it, because it may mean rewriting packed-refs.
+		err = s.updateByGit(ctx, version{name: name}, old)
+	}
+	if err != nil {
+		return markReadOnly(fmt.Errorf("deleting %s%s: %w", namespace, name, err))
+	}
+	return nil
+}
+
+// confirm locks again if the lock's file has been deleted.
+func (w *Writer) confirm(ctx context.Context) (err error) {
+	if w.hold == nil {
+		return errors.New("refstore: write after Unlock")
+	}
+	if !w.hold.valid() {
+		w.Unlock()
+		w.hold, err = w.store.writers.lock(ctx)
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// expect returns ErrStale unless name is at id.
+func (s *Store) expect(ctx context.Context, name string, id ID) error {
+	current, err := s.Resolve(ctx, name)
+	if err == nil && current != id {
+		return ErrStale
+	}
+	return err
+}
