@@ -134,7 +134,7 @@ func sharedRune(a, b []span) (rune, bool) {
 	} {
 		for i, j := 0, 0; i < len(a) && j < len(b); {
 			for r := max(a[i].lo, b[j].lo, within.lo); r <= min(a[i].hi, b[j].hi, within.hi); r++ {
-				if foldRune(r) == r && norm.NFC.IsNormalString(string(r)) {
+				if foldRune(r) == r && (r < utf8.RuneSelf || norm.NFC.IsNormalString(string(r))) {
 					return r, true
 				}
 			}

@@ -33,12 +33,13 @@ func Overlap(a, b Pattern) (example string, ok bool) {
 	return string(s.path[:len(s.path)-1]), true
 }
 
-// hasMarks reports whether g spells out something that could combine with the rune before it.
 func (g *glob) hasMarks() bool {
-	return slices.ContainsFunc(g.nodes, func(n node) bool {
-		return n.op == opRune && n.arg >= utf8.RuneSelf &&
-			(isRaw(n.arg) || !norm.NFC.PropertiesString(string(n.arg)).BoundaryBefore())
-	})
+	return slices.ContainsFunc(g.nodes, func(n node) bool { return n.op == opRune && isMark(n.arg) })
+}
+
+// isMark reports whether r could combine with the rune before it.
+func isMark(r rune) bool {
+	return r >= utf8.RuneSelf && (isRaw(r) || !norm.NFC.PropertiesString(string(r)).BoundaryBefore())
 }
 
 // progress is how much of a segment an example has, so that none ends up empty, "." or "..".
