@@ -1,0 +1,176 @@
+package unmerged
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+const (
+	modeFile       = "100644"
+	modeExecutable = "100755"
+	modeSymlink    = "120000"
+	modeSubmodule  = "160000"
+	modeTree       = "40000"
+)
+
+// A version is one state of a file. The zero value is its absence.
+type version struct{ mode, id string }
+
+func (f version) exists() bool { return f.id != "" }
+
+// parseVersion reads a mode and an id as git's diffs print them.
+func parseVersion(mode, id string) version {
+	if mode == "000000" {
+		return version{}
+	}
+	return version{mode, id}
+}
+
+// A tree is the entries of one folder, by name.
+type tree map[string]version
+
+// objects reads git's objects through one git cat-file, started on first use.
+type objects struct {
+	repo *gitrepo.Repo
+
+	mu    sync.Mutex
+	cmd   *exec.Cmd
+	in    io.WriteCloser
+	out   *bufio.Reader
+	trees map[string]tree
+}
+
+// lookup returns the file at path in a commit, where "" is the empty commit.
+func (o *objects) lookup(ctx context.Context, commit, path string) (version, error) {
+	if file, err := o.entry(ctx, commit, path); err != nil || file.mode != modeTree {
+		return file, err
+	}
+	return version{}, nil
+}
+
+func (o *objects) entry(ctx context.Context, commit, path string) (version, error) {
+	at := version{modeTree, commit}
+	for name := range strings.SplitSeq(path, "/") {
+		if at.mode != modeTree {
+			return version{}, nil
+		}
+		entries, err := o.tree(ctx, at.id)
+		if err != nil {
+			return version{}, err
+		}
+		at = entries[name]
+	}
+	return at, nil
+}
+
+// tree reads a tree, or that of a commit. The result must not be changed.
+func (o *objects) tree(ctx context.Context, id string) (tree, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if entries, ok := o.trees[id]; ok || id == "" {
+		return entries, nil
+	}
+	data, ok := o.contents(ctx, id+"^{tree}")
+	if !ok {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("git cat-file cannot read the tree of %s", id))
+	}
+	entries := tree{}
+	for size := len(id) / 2; data != ""; {
+		header, rest, _ := strings.Cut(data, "\x00")
+		if len(rest) < size {
+			return nil, fmt.Errorf("the tree of %s is damaged", id)
+		}
+		mode, name, _ := strings.Cut(header, " ")
+		entries[name] = version{strings.TrimPrefix(mode, "0"), hex.EncodeToString([]byte(rest[:size]))}
+		data = rest[size:]
+	}
+	if o.trees == nil {
+		o.trees = map[string]tree{}
+	}
+	o.trees[id] = entries
+	return entries, nil
+}
+
+// blob returns a file's content, unless it is too big to compare or is not in this clone.
+func (o *objects) blob(ctx context.Context, id string) (string, bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if kind, size := o.header(ctx, "info", id); kind != "blob" || size > maxTextSize {
+		return "", false
+	}
+	return o.contents(ctx, id)
+}
+
+func (o *objects) hasCommit(ctx context.Context, id string) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	kind, _ := o.header(ctx, "info", id)
+	return kind == "commit"
+}
+
+func (o *objects) contents(ctx context.Context, name string) (string, bool) {
+	kind, size := o.header(ctx, "contents", name)
+	if kind == "" {
+		return "", false
+	}
+	data := make([]byte, size+len("\n"))
+	if _, err := io.ReadFull(o.out, data); err != nil {
+		o.close()
+		return "", false
+	}
+	return string(data[:size]), true
+}
+
+// header returns no kind for a missing object. In a partial clone git may die
+// of one, and is then started again for the next.
+func (o *objects) header(ctx context.Context, verb, name string) (kind string, size int) {
+	if o.cmd == nil && o.start(ctx) != nil {
+		return "", 0
+	}
+	_, _ = fmt.Fprintln(o.in, verb, name) // the read fails too
+	line, err := o.out.ReadString('\n')
+	if err != nil {
+		o.close()
+	}
+	fields := strings.Fields(line)
+	if err != nil || len(fields) != 3 {
+		return "", 0
+	}
+	size, _ = strconv.Atoi(fields[2])
+	return fields[1], size
+}
+
+func (o *objects) start(ctx context.Context) error {
+	cmd := command(ctx, o.repo, "cat-file", "--batch-command")
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	o.cmd, o.in, o.out = cmd, in, bufio.NewReader(out)
+	return nil
+}
+
+func (o *objects) close() {
+	if o.cmd != nil {
+		_ = o.in.Close()
+		_ = o.cmd.Wait()
+		o.cmd = nil
+	}
+}
