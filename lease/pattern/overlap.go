@@ -54,10 +54,10 @@ const (
 )
 
 func (p progress) after(r rune) (_ progress, ok bool) {
-	switch {
-	case r == '/':
+	switch r {
+	case '/':
 		return atStart, p == named
-	case r == '.':
+	case '.':
 		return min(p+1, named), true
 	}
 	return named, true

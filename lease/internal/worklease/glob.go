@@ -111,7 +111,7 @@ func nextPiece(text string) (piece string, size int) {
 				return unsayable, 4
 			}
 		}
-		if strings.Contains(`\*?[]{}`, text[1:2]) {
+		if strings.ContainsAny(text[1:2], `\*?[]{}`) {
 			return unsayable, 2
 		}
 		return text[1:2], 2
