@@ -93,7 +93,9 @@ func (v *view) addHistory(ctx context.Context, edits []edit, known []string) err
 	if err != nil {
 		return err
 	}
-	theirs, err := v.steps(ctx, known, tips(s, &site{tip: fork}), paths)
+	// A site that has merged two known branches starts from one of them, and
+	// its edits then take in the other's. Stopping at the fork finds those too.
+	theirs, err := v.steps(ctx, known, tips(&site{tip: fork}), paths)
 	for i := range edits {
 		e := &edits[i]
 		e.own, e.theirs = own[e.path], slices.Clip(theirs[e.path])

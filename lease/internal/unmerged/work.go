@@ -99,7 +99,16 @@ func (s *Survey) Landed(ctx context.Context, w Work) (bool, error) {
 			return j.reached(ctx, w, trunk)
 		}
 	}
+	if w.Dirty && j.stashed(ctx, w.Branch) {
+		return j.reached(ctx, w, trunk)
+	}
 	return true, nil
+}
+
+// stashed reports whether uncommitted work that has left a branch may come back from the stash.
+func (v *view) stashed(ctx context.Context, branch string) bool {
+	out, _ := output(command(ctx, v.Repo, "log", "--walk-reflogs", "--no-show-signature", "--format=%gs", "refs/stash", "--"))
+	return strings.Contains("\n"+out, "\nWIP on "+branch+": ") || strings.Contains("\n"+out, "\nOn "+branch+": ")
 }
 
 // Has reports whether this worktree already has the work, as it was recorded
