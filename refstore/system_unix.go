@@ -29,6 +29,13 @@ func killTree(cmd *exec.Cmd) error {
 	return cmd.Process.Signal(syscall.SIGTERM)
 }
 
+// killSurvivors ends what is left of an isolated command after killTree.
+func killSurvivors(cmd *exec.Cmd) {
+	if cmd.SysProcAttr != nil && cmd.Process != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}
+}
+
 func descendants(parent int) []int {
 	list, err := os.ReadFile("/proc/" + strconv.Itoa(parent) + "/task/" + strconv.Itoa(parent) + "/children")
 	if err != nil {

@@ -36,3 +36,6 @@ func killTree(cmd *exec.Cmd) error {
 	}
 	return cmd.Process.Kill()
 }
+
+// killSurvivors has nothing to do: no process can ignore killTree here.
+func killSurvivors(*exec.Cmd) {}

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strconv"
@@ -72,6 +73,20 @@ func (c *Config) All(key string) []string {
 func (c *Config) Bool(key string) bool {
 	e, _ := c.last(key)
 	return e.bare || isTrue(e.value)
+}
+
+// Settings yields every key and value in order. A key without a value is "true".
+func (c *Config) Settings() iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		for _, e := range c.entries {
+			if e.bare {
+				e.value = "true"
+			}
+			if !yield(e.key, e.value) {
+				return
+			}
+		}
+	}
 }
 
 func (c *Config) last(key string) (entry, bool) {

@@ -49,6 +49,9 @@ func (r *Repo) Getenv(key string) string {
 	return value
 }
 
+// Environ returns the environment that Find was given, less what Detach strips.
+func (r *Repo) Environ() []string { return Detach(r.env) }
+
 // open reads what git reads before anything else: the repository's format.
 func open(gitDir, commonDir string, env []string) (*Repo, error) {
 	local, err := ReadConfig(filepath.Join(commonDir, "config"))

@@ -1,0 +1,136 @@
+package refstore
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// The cache is cut back to its last few commits whenever it has gathered more.
+const keepCommits, maxCommits = 3, 10
+
+// cache is a private object directory for what is fetched and pushed, which
+// keeps it all out of the user's. Its objects are loose, so that they can be
+// read without git and deleted one by one.
+type cache struct {
+	dir    string
+	format gitrepo.Format
+	files  fileMaker
+}
+
+func (c cache) objects() string { return filepath.Join(c.dir, "objects") }
+func (c cache) log() string     { return filepath.Join(c.dir, "commits") }
+
+func (c cache) read(id ID, kind string) ([]byte, error) {
+	if !c.format.IsID(string(id)) {
+		return nil, fmt.Errorf("%.80q is not an object id", id)
+	}
+	return readLoose(loosePath(c.objects(), id), kind)
+}
+
+func (c cache) load(commit ID) (Snapshot, error) {
+	t := treeReader{cache: c}
+	if err := t.commit(commit); err != nil {
+		return Snapshot{}, err
+	}
+	return Snapshot{Commit: commit, blobs: t.blobs}, nil
+}
+
+// add writes the objects that the cache lacks, and returns their ids.
+func (c cache) add(set objectSet) (added []ID, err error) {
+	for id, o := range set.byID {
+		path := loosePath(c.objects(), id)
+		if exists(path) {
+			continue
+		}
+		temp := tempPath(filepath.Dir(path))
+		if err := c.files.write(temp, 0o444, func(f *os.File) error { return o.writeStored(f) }); err != nil {
+			return added, err
+		}
+		if err := os.Rename(temp, path); err != nil {
+			return added, err
+		}
+		added = append(added, id)
+	}
+	return added, nil
+}
+
+func (c cache) remove(ids []ID) {
+	for _, id := range ids {
+		_ = os.Remove(loosePath(c.objects(), id))
+	}
+}
+
+func (c cache) clear() { _ = os.RemoveAll(c.dir) }
+
+// commits returns those that the remote was seen to hold, oldest first.
+func (c cache) commits() []string {
+	data, _ := os.ReadFile(c.log())
+	return strings.Fields(string(data))
+}
+
+// latest returns the last commit seen on the remote, if it is still here.
+func (c cache) latest() ID {
+	if commits := c.commits(); len(commits) > 0 {
+		commit := ID(commits[len(commits)-1])
+		if _, err := c.read(commit, "commit"); err == nil {
+			return commit
+		}
+	}
+	return ""
+}
+
+// remember notes that the remote holds commit. A failure only makes a later
+// fetch larger.
+func (c cache) remember(commit ID) {
+	commits := c.commits()
+	if n := len(commits); n > 0 && commits[n-1] == string(commit) {
+		return
+	}
+	if commits = append(commits, string(commit)); len(commits) > maxCommits {
+		commits = commits[len(commits)-keepCommits:]
+		c.prune(commits)
+	}
+	_ = os.Remove(c.log())
+	_ = c.files.write(c.log(), 0o666, func(f *os.File) error {
+		_, err := f.WriteString(strings.Join(commits, "\n") + "\n")
+		return err
+	})
+}
+
+// prune deletes every file that the given commits do not need, among them what
+// killed processes have left.
+func (c cache) prune(commits []string) {
+	needed := map[ID]bool{}
+	for _, commit := range commits {
+		t := treeReader{cache: c}
+		if t.commit(ID(commit)) != nil {
+			continue
+		}
+		for _, id := range slices.AppendSeq(append(t.trees, ID(commit)), maps.Values(t.blobs)) {
+			needed[id] = true
+		}
+	}
+	entries, _ := os.ReadDir(c.dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), transportPrefix) {
+			_ = os.RemoveAll(filepath.Join(c.dir, entry.Name()))
+		}
+	}
+	folders, _ := os.ReadDir(c.objects())
+	for _, folder := range folders {
+		dir := filepath.Join(c.objects(), folder.Name())
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			if !needed[ID(folder.Name()+file.Name())] {
+				_ = os.Remove(filepath.Join(dir, file.Name()))
+			}
+		}
+		_ = os.Remove(dir) // if that emptied it
+	}
+}

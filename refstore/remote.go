@@ -1,0 +1,206 @@
+package refstore
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// ErrRejected means that the remote was reached, and refused a push: its ref
+// had moved, or it does not allow the update.
+var ErrRejected = errors.New("the remote rejected the push")
+
+// Remote is a set of named blobs on a git remote, held in the tree of the
+// commit that one ref names. Hold its Lock around its other methods.
+type Remote struct {
+	store       *Store
+	cache       cache
+	remote, ref string
+	interactive bool
+}
+
+// Remote returns the blobs under a full ref name on a remote, which is a name
+// or a URL. Unless interactive, reaching it never prompts for anything.
+func (s *Store) Remote(remote, ref string, interactive bool) *Remote {
+	c := cache{dir: filepath.Join(s.dir, "remote"), format: s.repo.Format, files: s.files}
+	return &Remote{store: s, cache: c, remote: remote, ref: ref, interactive: interactive}
+}
+
+// Lock keeps the worktrees of one clone from racing each other for the remote.
+// It is separate from the store's lock, which nobody should hold over a network.
+func (r *Remote) Lock(ctx context.Context) (unlock func(), err error) {
+	h, err := r.store.pushers.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return sync.OnceFunc(h.release), nil
+}
+
+// Cached returns the snapshot of a commit that was fetched or pushed lately,
+// without running git.
+func (r *Remote) Cached(commit ID) (Snapshot, bool) {
+	snapshot, err := r.cache.load(commit)
+	return snapshot, err == nil
+}
+
+// Fetch returns what the remote holds now: the zero Snapshot if the ref does
+// not exist.
+func (r *Remote) Fetch(ctx context.Context) (Snapshot, error) {
+	snapshot, err := r.fetch(ctx)
+	if err != nil && ctx.Err() == nil && blamesCache(err) {
+		r.cache.clear()
+		snapshot, err = r.fetch(ctx)
+	}
+	if err != nil {
+		return Snapshot{}, markReadOnly(fmt.Errorf("fetching %s: %w", r.ref, err))
+	}
+	return snapshot, nil
+}
+
+func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
+	// Calling the last commit shallow makes the server leave out its blobs,
+	// which it would not do for a commit that is no ancestor of the new one.
+	known := r.cache.latest()
+	t, err := r.transport(known)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	defer t.close()
+	args := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-maintenance", "--refmap="}
+	if r.chained() {
+		args = append(args, "--depth=1")
+	}
+	if _, err := t.run(ctx, append(args, "--", r.remote, r.ref)...); err != nil {
+		if strings.Contains(err.Error(), "couldn't find remote ref") {
+			return Snapshot{}, nil
+		}
+		return Snapshot{}, err
+	}
+	fetched, err := os.ReadFile(filepath.Join(t.dir, "FETCH_HEAD"))
+	if err != nil {
+		return Snapshot{}, err
+	}
+	commit, _, _ := strings.Cut(string(fetched), "\t")
+	snapshot, err := r.cache.load(ID(commit))
+	if err != nil {
+		r.cache.clear() // whatever came with it may be large
+		return Snapshot{}, fmt.Errorf("it does not hold shared blobs: %w", err)
+	}
+	r.cache.remember(snapshot.Commit)
+	return snapshot, nil
+}
+
+// blamesCache reports whether a fetch may have failed over a damaged cache,
+// which is never synced to disk.
+func blamesCache(err error) bool {
+	signs := []string{"corrupt", "is empty", "bad object", "unable to read", "unpack-objects failed", "did not send all necessary objects"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
+}
+
+// Read returns a blob of a recent snapshot, or nil if it has none of that name.
+func (r *Remote) Read(_ context.Context, snapshot Snapshot, name string) ([]byte, error) {
+	id, ok := snapshot.blobs[name]
+	if !ok {
+		return nil, nil
+	}
+	data, err := r.cache.read(id, "blob")
+	if errors.Is(err, errCorrupt) || errors.Is(err, os.ErrNotExist) {
+		r.cache.clear() // so that the next fetch brings it again
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading %s from %s: %w", name, r.ref, err)
+	}
+	return data, nil
+}
+
+// Push moves the remote's ref from base to base with changes, in which a nil
+// value deletes its name. After any error the push may still have landed:
+// fetch, and look.
+func (r *Remote) Push(ctx context.Context, base Snapshot, changes map[string][]byte) (Snapshot, error) {
+	next, objects, err := r.compose(base, changes)
+	if err == nil {
+		err = r.push(ctx, base.Commit, next.Commit, objects)
+	}
+	if err != nil {
+		return Snapshot{}, markReadOnly(fmt.Errorf("pushing %s: %w", r.ref, err))
+	}
+	r.cache.remember(next.Commit)
+	return next, nil
+}
+
+// compose returns the next snapshot, and the objects that it adds.
+func (r *Remote) compose(base Snapshot, changes map[string][]byte) (Snapshot, objectSet, error) {
+	objects := objectSet{format: r.cache.format, byID: map[ID]object{}}
+	blobs := map[string]ID{}
+	maps.Copy(blobs, base.blobs)
+	for name, data := range changes {
+		switch err := checkName(name); {
+		case err != nil:
+			return Snapshot{}, objects, err
+		case len(data) > maxBlobSize:
+			return Snapshot{}, objects, fmt.Errorf("%s is %w", name, errTooLarge)
+		case data == nil:
+			delete(blobs, name)
+		default:
+			blobs[name] = objects.add(object{"blob", data})
+		}
+	}
+	if len(blobs) > maxNames {
+		return Snapshot{}, objects, errTooMany
+	}
+	tree, err := objects.addTree(blobs)
+	if err != nil {
+		return Snapshot{}, objects, err
+	}
+	commit := fmt.Appendf(nil, "tree %s\n", tree)
+	if r.chained() && base.Commit != "" {
+		commit = fmt.Appendf(commit, "parent %s\n", base.Commit)
+	}
+	// Without the nonce, two racers could push the same commit, and both would win.
+	commit = fmt.Appendf(commit, "author %[1]s %[2]d +0000\ncommitter %[1]s %[2]d +0000\n\nUpdate shared state [skip ci]\n\nNonce: %[3]s\n",
+		"git-dibs <git-dibs@localhost>", time.Now().Unix(), rand.Text())
+	return Snapshot{Commit: objects.add(object{"commit", commit}), blobs: blobs}, objects, nil
+}
+
+func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (err error) {
+	added, err := r.cache.add(objects)
+	defer func() {
+		if err != nil {
+			r.cache.remove(added)
+		}
+	}()
+	if err != nil {
+		return err
+	}
+	var boundary ID
+	if r.chained() {
+		boundary = old
+	}
+	t, err := r.transport(boundary)
+	if err != nil {
+		return err
+	}
+	defer t.close()
+	// On a branch the server sees a plain fast-forward; the lease only stops
+	// us from building on a commit that it has been rolled back from.
+	out, err := t.run(ctx, "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no",
+		"--force-with-lease="+r.ref+":"+string(old), "--", r.remote, string(commit)+":"+r.ref)
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		if err != nil && len(fields) == 3 && fields[0] == "!" && strings.Contains(fields[2], "rejected]") {
+			return fmt.Errorf("%w: %s: %w", ErrRejected, fields[2], err)
+		}
+	}
+	return err
+}
+
+// chained reports whether commits need parents, as a branch may demand.
+func (r *Remote) chained() bool { return strings.HasPrefix(r.ref, "refs/heads/") }
