@@ -10,6 +10,7 @@ import (
 type judge struct {
 	*view
 	texts  map[string]*text // by id; nil if it is not text or cannot be had
+	held   int              // the bytes in texts
 	onDisk map[string]edit  // where to find the versions that git has not stored
 }
 
@@ -17,8 +18,8 @@ func (v *view) judge() *judge {
 	return &judge{view: v, texts: map[string]*text{}, onDisk: map[string]edit{}}
 }
 
-// maxTexts bounds the memory that a folder of changed files takes.
-const maxTexts = 256
+// maxHeld bounds the memory that a folder of changed files takes.
+const maxHeld = 16 << 20
 
 // notice tells the judge where an edit's uncommitted version lies.
 func (j *judge) notice(e edit) {
@@ -31,11 +32,13 @@ func (j *judge) notice(e edit) {
 func (j *judge) text(ctx context.Context, f version) *text {
 	t, ok := j.texts[f.id]
 	if !ok {
-		if content, ok := j.content(ctx, f); ok {
+		content, ok := j.content(ctx, f)
+		if ok {
 			t = newText(content)
 		}
-		if len(j.texts) == maxTexts {
+		if j.held += len(content); j.held > maxHeld {
 			clear(j.texts)
+			j.held = len(content)
 		}
 		j.texts[f.id] = t
 	}

@@ -65,6 +65,29 @@ func TestWarnings(t *testing.T) {
 			f.main.Git("config", "core.fileMode", "false")
 			f.warns(f.bob, file)
 		},
+		"links and submodules": func(f *fleet) {
+			if runtime.GOOS == "windows" {
+				f.Skip("symlinks need a privilege")
+			}
+			f.alice.Git("-c", "protocol.file.allow=always", "submodule", "add", f.main.Dir, "sub")
+			f.alice.Commit("add a submodule")
+			f.main.Git("merge", "alice")
+			f.bob.Git("merge", "alice")
+			f.commit(f.alice.At("sub"), 3, "x")
+			f.alice.Commit("move the submodule")
+			f.must(os.Symlink("src", filepath.Join(f.alice.Dir, "link")))
+			f.warns(f.bob, "sub", "alice committed: submodule")
+			f.warns(f.bob, "sub/"+file)
+			f.warns(f.bob, "link/a.txt")
+			f.warns(f.bob, "link", "alice uncommitted: new file")
+			f.must(os.Symlink("docs", filepath.Join(f.bob.Dir, "link")))
+			f.clashes(f.bob, false, "link add/add bob alice")
+		},
+		"a large edit": func(f *fleet) {
+			f.set(f.alice, file, 20, numbered("new", 500))
+			f.set(f.alice, file, 3)
+			f.warns(f.bob, file, "alice uncommitted: 3, 19-519")
+		},
 		"trunk's worktree and a detached one": func(f *fleet) {
 			f.set(f.main, file, 3, "x")
 			f.alice.Git("checkout", "--detach")
@@ -265,6 +288,12 @@ func TestSilences(t *testing.T) {
 			f.set(f.main, file, 3, "a blend")
 			f.main.Git("commit", "--all", "--no-edit")
 			f.bob.Git("merge", "main")
+			f.warns(f.bob, file)
+		},
+		"a squash that is staged, then edited over": func(f *fleet) {
+			f.commit(f.alice, 3, "x")
+			f.bob.Git("merge", "--squash", "alice")
+			f.set(f.bob, file, 3, "y")
 			f.warns(f.bob, file)
 		},
 		"our own work, squashed onto trunk": func(f *fleet) {

@@ -134,15 +134,21 @@ func (j *judge) addUncommitted(ctx context.Context, edits []edit) error {
 		paths = append(paths, e.path)
 	}
 	ours, err := j.edits(ctx, j.here, tips(j.here), only(paths))
-	byPath := map[string]step{}
+	if len(ours) == 0 {
+		return err
+	}
+	// A squash that is only staged may have been edited over since.
+	index, err := staged(ctx, j.Repo, paths)
+	byPath := map[string][]step{}
 	for _, e := range ours {
 		j.notice(e)
-		byPath[e.path] = step{from: e.tip, to: e.now}
+		byPath[e.path] = []step{{from: e.tip, to: e.now}}
+		if file, ok := index[e.path]; ok && file != e.tip {
+			byPath[e.path] = append(byPath[e.path], step{from: e.tip, to: file})
+		}
 	}
 	for i, e := range edits {
-		if s, ok := byPath[e.path]; ok {
-			edits[i].theirs = append(e.theirs, s)
-		}
+		edits[i].theirs = slices.Concat(e.theirs, byPath[e.path])
 	}
 	return err
 }

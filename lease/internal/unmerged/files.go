@@ -74,9 +74,26 @@ func sparse(w gitrepo.Worktree) bool {
 	return err == nil
 }
 
+func readable(name string) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(name)
+	return err == nil && f.Close() == nil
+}
+
 // hashFiles fills in the ids that git would give files of a worktree, after
 // its filters. With a store, it also puts their contents there.
-func hashFiles(ctx context.Context, repo *gitrepo.Repo, files map[string]version, store *scratch) error {
+func hashFiles(ctx context.Context, repo *gitrepo.Repo, files map[string]version, store *scratch) (err error) {
+	for range 3 { // the worktree's agent is at work, and may remove a file under git's hands
+		if err = tryHashFiles(ctx, repo, files, store); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func tryHashFiles(ctx context.Context, repo *gitrepo.Repo, files map[string]version, store *scratch) error {
 	var paths []string
 	var list strings.Builder
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
@@ -94,8 +111,7 @@ func hashFiles(ctx context.Context, repo *gitrepo.Repo, files map[string]version
 				}
 			}
 			files[path] = version{modeSymlink, objectID(repo.Format, "blob", target)}
-		} else if f, err := os.Open(name); err == nil {
-			_ = f.Close()
+		} else if readable(name) {
 			paths = append(paths, path)
 			list.WriteString(`"` + quote.Replace(path) + "\"\n")
 		} else {

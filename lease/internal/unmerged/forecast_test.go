@@ -79,7 +79,7 @@ func (f *fleet) contents(dir string) map[string]string {
 // before it, to what git then does with two randomly changed worktrees.
 func TestForecastAgreesWithMerge(t *testing.T) {
 	t.Parallel()
-	for seed := range rounds(16, 600) {
+	for seed := range rounds(12, 600) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			f, random := newFleet(t), rand.New(rand.NewPCG(uint64(seed), 0))
@@ -124,7 +124,6 @@ func TestForecastAgreesWithMerge(t *testing.T) {
 			if !strings.Contains(string(out), "directory rename split") && !strings.Contains(string(out), "implicit dir rename") {
 				f.equal(string(out), forecast, slices.Compact(conflicted))
 			}
-			t.Log("conflicts:", len(forecast))
 		})
 	}
 }

@@ -78,10 +78,7 @@ func (v *view) snapshot(ctx context.Context, store *scratch, m member) (string, 
 	if !root.exists() {
 		root.id = objectID(v.Repo.Format, "tree", "")
 	}
-	commit := "tree " + root.id + "\n"
-	for _, parent := range m.parents() {
-		commit += "parent " + parent + "\n"
-	}
+	commit := "tree " + strings.Join(append([]string{root.id}, m.parents()...), "\nparent ") + "\n"
 	// Git walks history newest first, so a date in the past would make it walk all of it.
 	const stamp = " dibs <> 4000000000 +0000\n"
 	return store.write("commit", commit+"author"+stamp+"committer"+stamp+"\nsnapshot\n")

@@ -2,11 +2,14 @@ package unmerged
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // uncommitted returns the files in scope that may differ from a site's tip,
@@ -26,12 +29,15 @@ func (v *view) uncommitted(ctx context.Context, s *site, sc scope) (map[string]v
 	}
 	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
 	out, err := output(command(ctx, s.repo, append(args, pathspecs(suspects)...)...))
+	if err != nil {
+		return nil, fmt.Errorf("in %s: %w", s.repo.Root, err)
+	}
 	for _, record := range records(out) {
 		if path, file, ok := parseStatus(s.repo.Root, record); ok && sc.has(path) {
 			files[path] = file
 		}
 	}
-	return files, err
+	return files, nil
 }
 
 // suspects leaves out the named files that are byte for byte as committed,
@@ -71,6 +77,19 @@ func parseStatus(root, record string) (path string, file version, ok bool) {
 		return "", version{}, false
 	}
 	return path, parseVersion(mode, ""), mode != modeSubmodule
+}
+
+// staged returns the versions that a worktree's index holds, conflicts aside.
+func staged(ctx context.Context, repo *gitrepo.Repo, paths []string) (map[string]version, error) {
+	out, err := output(command(ctx, repo, append([]string{"ls-files", "-z", "--stage"}, pathspecs(paths)...)...))
+	files := map[string]version{}
+	for _, record := range records(out) {
+		entry, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(entry); len(fields) == 3 && fields[2] == "0" {
+			files[path] = version{fields[0], fields[1]}
+		}
+	}
+	return files, err
 }
 
 // dormant reports whether nothing in a worktree has been touched lately.

@@ -171,6 +171,14 @@ func (j *judge) reached(ctx context.Context, w Work, t target) (bool, error) {
 		if !ok {
 			return false, nil
 		}
+		if since == nil && len(steps[path]) > 1 {
+			// With no telling which steps are older than the work, one that
+			// it merely went back to must not pass for its arrival.
+			newest := steps[path][len(steps[path])-1]
+			steps[path] = slices.DeleteFunc(steps[path], func(s step) bool {
+				return s != newest && s.to.id == trace.Blob && s.from.id != trace.Base
+			})
+		}
 		now := version{trace.Mode, trace.Blob}
 		e := edit{path: path, tip: now, now: now, theirs: steps[path]}
 		if e.base = (version{trace.Mode, trace.Base}); trace.Base == "" || e.base == now {

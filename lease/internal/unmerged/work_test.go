@@ -114,6 +114,18 @@ func TestWork(t *testing.T) {
 			clone.Git("merge", "origin/main")
 			f.finds(clone, w, true, true)
 		},
+		"a revert, from a commit that the clone lacks": func(f *fleet) {
+			f.commit(f.main, 3, "x")
+			clone := f.clone()
+			f.main.Commit("later")
+			f.alice.Git("merge", "main")
+			f.commit(f.alice, 3, "a line 3")
+			w := f.pending(f.alice, file)
+			f.finds(clone, w, false, false)
+			squash(f.main, "alice")
+			clone.Git("pull")
+			f.finds(clone, w, true, true)
+		},
 		"on the local trunk until pushed": func(f *fleet) {
 			clone := f.clone()
 			f.commit(clone, 3, "x")
