@@ -44,7 +44,7 @@ func (s *Store) readBlob(ctx context.Context, name string, id ID) ([]byte, error
 // heal puts back an object that gc may have pruned, so that the user's git
 // does not trip over a dangling ref. If it was only packed, no harm is done.
 func (s *Store) heal(id ID) {
-	if !s.repo.Format.Unfamiliar && !exists(s.objectPath(id)) {
+	if !exists(s.objectPath(id)) {
 		_ = s.files.duplicate(s.copyPath(id), s.objectPath(id))
 	}
 }
@@ -80,10 +80,13 @@ func (s *Store) publish(ctx context.Context, v version, data []byte) error {
 		return s.disown(v, pending)
 	}
 	var err error
-	if s.viaGit {
-		cmd := s.command(ctx, "hash-object", "-w", "--no-filters", "--stdin")
-		cmd.Stdin = bytes.NewReader(data)
-		_, err = gitrepo.Output(cmd)
+	if s.repo.Format.Unfamiliar {
+		err = despitePruning(func() error {
+			cmd := s.command(ctx, "hash-object", "-w", "--no-filters", "--stdin")
+			cmd.Stdin = bytes.NewReader(data)
+			_, err := gitrepo.Output(cmd)
+			return err
+		})
 	} else {
 		err = s.files.duplicate(s.copyPath(v.id), path)
 	}

@@ -99,6 +99,20 @@ func (m fileMaker) duplicate(oldPath, newPath string) error {
 	if err := m.hardLink(oldPath, newPath); err == nil || errors.Is(err, fs.ErrExist) {
 		return nil
 	}
+	return despitePruning(func() error { return m.copy(oldPath, newPath) })
+}
+
+// despitePruning repeats a write among git's objects that fails, because
+// gc --prune=now deletes even the temporary files there.
+func despitePruning(write func() error) error {
+	err := write()
+	for try := 0; try < 8 && err != nil; try++ {
+		err = write()
+	}
+	return err
+}
+
+func (m fileMaker) copy(oldPath, newPath string) error {
 	source, err := os.Open(oldPath)
 	if err != nil {
 		return err

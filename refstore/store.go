@@ -48,7 +48,7 @@ type Store struct {
 	repo     *gitrepo.Repo
 	dir      string
 	files    fileMaker
-	viaGit   bool // the repository is of a kind that only git should write
+	viaGit   bool // only git should write this repository's refs
 	precious bool // git has been told never to delete an object here
 
 	writers, pushers *mutex

@@ -37,7 +37,7 @@ func ReadConfig(path string) (*Config, error) {
 	case info.Size() > maxConfigSize:
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxConfigSize>>20)
 	}
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -148,7 +148,7 @@ func (s search) openDir(gitDir string) (*Repo, error) {
 	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err != nil {
 		return nil, nil
 	}
-	gitDir, err := filepath.EvalSymlinks(gitDir)
+	gitDir, err := realPath(gitDir, s.start)
 	if err != nil {
 		return nil, err
 	}
@@ -161,11 +161,8 @@ func (s search) openDir(gitDir string) (*Repo, error) {
 	if !isDir(filepath.Join(common, "objects")) || !isDir(filepath.Join(common, "refs")) {
 		return nil, nil
 	}
-	// What lies above a resolved path is resolved already.
-	if common != gitDir && common != filepath.Dir(filepath.Dir(gitDir)) {
-		if common, err = filepath.EvalSymlinks(common); err != nil {
-			return nil, err
-		}
+	if common, err = realPath(common, gitDir); err != nil {
+		return nil, err
 	}
 	return open(gitDir, common, s.env)
 }
@@ -189,9 +186,4 @@ func (s search) ceilings() []string {
 		}
 	}
 	return dirs
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

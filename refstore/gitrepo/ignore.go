@@ -96,7 +96,7 @@ func appendRules(rules []ignoreRule, file, base string, stat func(string) (os.Fi
 	if info, err := stat(file); err != nil || !info.Mode().IsRegular() {
 		return rules
 	}
-	data, _ := os.ReadFile(file)
+	data, _ := readFile(file)
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
 		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 		pattern := strings.TrimRight(line, " ")

@@ -6,13 +6,9 @@
 package gitrepo
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 )
 
 // Repo is a repository as seen from one of its worktrees. Its paths are
@@ -80,7 +76,7 @@ func formatOf(local *Config) Format {
 			f.Hash = e.value
 		case "refstorage":
 			f.Reftable = e.value != "files"
-		case "noop", "noop-v1", "partialclone", "preciousobjects", "relativeworktrees", "worktreeconfig":
+		case "partialclone", "preciousobjects", "relativeworktrees", "worktreeconfig":
 		default:
 			f.Unfamiliar = true
 		}
@@ -88,21 +84,3 @@ func formatOf(local *Config) Format {
 	return f
 }
 
-// absent reports whether err says that there is no file at a path.
-func absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR)
-}
-
-// readLine reads one of git's one-line files.
-func readLine(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	return strings.TrimRight(string(data), "\r\n"), err
-}
-
-// from interprets a path that may be relative to dir.
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}

@@ -20,10 +20,11 @@ func wildmatch(pattern, path string, fold bool) (bool, error) {
 	if !strings.HasPrefix(path, pattern[:special]) {
 		return false, nil
 	}
-	// Git has named classes and no braces, counts bytes rather than
-	// characters, and never lets a class match a slash.
+	// Git has named classes and no braces, and takes the ** of a**/b for a
+	// segment of its own.
+	glued := special > 0 && pattern[special-1] != '/' && strings.HasPrefix(pattern[special:], "**")
 	if strings.ContainsAny(pattern, "{}") || strings.Contains(pattern, "[:") || strings.Contains(pattern, "***") ||
-		!doublestar.ValidatePattern(pattern) {
+		glued && strings.Contains(pattern+path, "/") || strings.HasSuffix(pattern, "/") || !doublestar.ValidatePattern(pattern) {
 		return false, errAskGit
 	}
 	if strings.HasSuffix(pattern, "/**") {
@@ -33,13 +34,13 @@ func wildmatch(pattern, path string, fold bool) (bool, error) {
 		pattern, path = bytewise(pattern), bytewise(path)
 	}
 	matched := doublestar.MatchUnvalidated(pattern, path)
-	if matched && strings.Contains(pattern, "[") && strings.Contains(path, "/") && strings.ContainsAny(pattern, "!^") {
-		return false, errAskGit
+	if matched && strings.Contains(pattern, "[") && strings.Contains(path, "/") && strings.ContainsAny(pattern, "!^-") {
+		return false, errAskGit // a class may have matched a slash, which git's never do
 	}
 	return matched, nil
 }
 
-// bytewise makes each byte of s a character of its own.
+// bytewise makes each byte of s a character of its own, as it is to git.
 func bytewise(s string) string {
 	runes := make([]rune, len(s))
 	for i := range len(s) {

@@ -55,7 +55,7 @@ func (r *Repo) recordedRoot(gitDir string) string {
 	if _, err := os.Lstat(gitfile); err != nil {
 		return ""
 	}
-	root, _ := filepath.EvalSymlinks(filepath.Dir(gitfile))
+	root, _ := realPath(filepath.Dir(gitfile), r.CommonDir)
 	return root
 }
 

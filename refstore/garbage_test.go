@@ -1,0 +1,116 @@
+package refstore
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestGarbageGoesAfterItsGrace(t *testing.T) {
+	eachKind(t, func(t *testing.T, f fixture) {
+		f.Git("config", "core.logAllRefUpdates", "always")
+		before := len(f.filesUnder("objects"))
+		f.put("notes", "kept")
+		for i := range 5 {
+			f.put("leases", fmt.Sprint(i))
+		}
+		check(t, f.store.sweep(t.Context(), false))
+		if n := len(f.filesUnder("objects")) - before; n != 6 {
+			t.Errorf("%d objects within the grace period, want all 6", n)
+		}
+		f.pass(time.Hour)
+		f.put("leases", "last")
+		if objects, copies := len(f.filesUnder("objects"))-before, len(f.filesUnder("dibs/blobs")); objects != 3 || copies != 3 {
+			t.Errorf("%d objects and %d copies, want the 2 live ones and the 1 just superseded", objects, copies)
+		}
+		f.want("notes", "kept")
+		f.fsck()
+	})
+}
+
+func TestGarbageThatGitWantsIsSpared(t *testing.T) {
+	eachKind(t, func(t *testing.T, f fixture) {
+		add := func(name string) {
+			f.pass(time.Minute)
+			f.Write(name, name)
+			f.Git("add", name)
+		}
+		add("earlier")
+		spared := []ID{f.put("leases", "earlier"), f.put("leases", "while live")}
+		add("while live")
+		spared = append(spared, f.put("leases", "once spent"), f.put("leases", "tagged"))
+		add("once spent")
+		f.Git("tag", "backup", "refs/dibs/leases")
+		f.Write("logged", "logged")
+		logged := f.put("notes", "logged")
+		f.Git("update-ref", "-d", "refs/dibs/notes")
+		f.Git("update-ref", "--create-reflog", "refs/dibs/notes", string(logged))
+		f.put("notes", "next")
+		garbage := f.put("leases", "garbage")
+		f.put("leases", "live")
+
+		f.pass(time.Hour)
+		f.put("leases", "sweeps")
+		for i, id := range append(spared, logged) {
+			if !f.has(id) {
+				t.Errorf("object %d was deleted", i)
+			}
+		}
+		if f.has(garbage) {
+			t.Error("nothing was swept")
+		}
+		f.fsck()
+	})
+}
+
+func TestHeavyWritingShortensTheGrace(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	for i := range keepCount + 50 {
+		v := version{"leases", object{"blob", fmt.Append(nil, i)}.id(f.store.repo.Format)}
+		check(t, f.store.record(v))
+		f.store.retire(v)
+	}
+	f.pass(2 * shortGrace)
+	check(t, f.store.sweep(t.Context(), false))
+	if n := len(f.filesUnder("dibs/spent")); n != keepCount {
+		t.Errorf("%d versions kept, want %d", n, keepCount)
+	}
+
+	f = newFixture(t)
+	for i := range 8 {
+		f.put("leases", fmt.Sprint(i)+strings.Repeat("x", keepBytes/4))
+	}
+	f.pass(2 * shortGrace)
+	check(t, f.store.sweep(t.Context(), false))
+	if n := len(f.filesUnder("dibs/spent")); n != 4 {
+		t.Errorf("%d large versions kept, want 4", n)
+	}
+}
+
+func TestNothingIsSweptUnderARunningGC(t *testing.T) {
+	f := newFixture(t)
+	old := f.put("leases", "one")
+	f.put("leases", "two")
+	f.pass(time.Hour)
+	f.Write(".git/gc.pid", "1 host")
+	if f.put("leases", "three"); !f.has(old) {
+		t.Error("swept under gc")
+	}
+	check(t, os.Remove(f.store.gitPath("gc.pid")))
+	if f.put("leases", "four"); f.has(old) {
+		t.Error("not swept afterwards")
+	}
+}
+
+func TestAFailedSwapDoesNotDoomTheLiveVersion(t *testing.T) {
+	f := newFixture(t)
+	id := f.put("notes", "live")
+	f.store.retire(version{"notes", id}) // as a writer killed before the rename leaves it
+	f.pass(time.Hour)
+	f.put("leases", "sweeps")
+	f.fsck()
+	f.want("notes", "live")
+}

@@ -1,0 +1,210 @@
+package refstore
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"flag"
+	"fmt"
+	mathrand "math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+var kills = flag.Int("kills", 30, "how many writers TestKilledWriters kills")
+
+// TestMain lets the test binary stand in for a process that writes.
+func TestMain(m *testing.M) {
+	if times := os.Getenv("REFSTORE_TEST_INCREMENTS"); times != "" {
+		if err := incrementHere(times); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	}
+	m.Run()
+}
+
+func incrementHere(times string) error {
+	repo, err := gitrepo.Find(".", os.Environ())
+	if err != nil {
+		return err
+	}
+	store, err := Open(repo)
+	for i := 0; err == nil && i < count([]byte(times)); i++ {
+		var n int
+		if n, err = increment(context.Background(), store); err == nil {
+			fmt.Println(n)
+		}
+	}
+	return err
+}
+
+func count(data []byte) (n int) {
+	_, _ = fmt.Sscan(string(data), &n) // an absent counter is 0
+	return n
+}
+
+func increment(ctx context.Context, s *Store) (int, error) {
+	w, err := s.Lock(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer w.Unlock()
+	for {
+		blob, err := s.Read(ctx, "counter")
+		if err != nil {
+			return 0, err
+		}
+		n := count(blob.Data) + 1
+		if _, err = w.Swap(ctx, "counter", blob.ID, fmt.Append(nil, n, " ", rand.Text())); !errors.Is(err, ErrStale) {
+			return n, err
+		}
+	}
+}
+
+func (f fixture) writer(increments int) *exec.Cmd {
+	self, err := os.Executable()
+	check(f.t, err)
+	cmd := exec.Command(self)
+	cmd.Dir, cmd.Stderr = f.Dir, os.Stderr
+	cmd.Env = append([]string{fmt.Sprint("REFSTORE_TEST_INCREMENTS=", increments), "GORACE=atexit_sleep_ms=0"}, f.Env...)
+	return cmd
+}
+
+func (f fixture) counter() int {
+	f.t.Helper()
+	blob, err := f.store.Read(f.t.Context(), "counter")
+	check(f.t, err)
+	return count(blob.Data)
+}
+
+// meanwhile repeats each job until stop is called.
+func meanwhile(jobs ...func()) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var wg sync.WaitGroup
+	for _, job := range jobs {
+		wg.Go(func() {
+			for ctx.Err() == nil {
+				job()
+			}
+		})
+	}
+	return func() {
+		cancel()
+		wg.Wait()
+	}
+}
+
+func TestSixtyFourProcessesAllGetThrough(t *testing.T) {
+	f := newFixture(t)
+	var writers []*exec.Cmd
+	for range 64 {
+		cmd := f.writer(1)
+		check(t, cmd.Start())
+		writers = append(writers, cmd)
+	}
+	for _, cmd := range writers {
+		check(t, cmd.Wait())
+	}
+	if n := f.counter(); n != 64 {
+		t.Errorf("counted %d", n)
+	}
+}
+
+func TestNoUpdateIsLostBesideGit(t *testing.T) {
+	eachKind(t, func(t *testing.T, f fixture) {
+		f.put("counter", "0")
+		var byGit, seen int
+		stop := meanwhile(func() {
+			blob, err := f.store.Read(t.Context(), "counter")
+			if err != nil || count(blob.Data) < seen {
+				t.Errorf("read %q after %d: %v", blob.Data, seen, err)
+			}
+			seen = count(blob.Data)
+			write := f.Command("hash-object", "-w", "--stdin")
+			write.Stdin = strings.NewReader(fmt.Sprint(seen+1, " ", rand.Text()))
+			id, _ := write.Output()
+			if f.Command("update-ref", "refs/dibs/counter", strings.TrimSpace(string(id)), string(blob.ID)).Run() == nil {
+				byGit++
+			}
+		}, func() { _ = f.Command("pack-refs", "--all").Run() })
+		ours := f.race(2, 6)
+		stop()
+		if n := f.counter(); n != ours+byGit {
+			t.Errorf("counted %d, after %d updates of ours and %d of git's", n, ours, byGit)
+		}
+		f.fsck()
+	})
+}
+
+func TestNoUpdateIsLostBesideGC(t *testing.T) {
+	eachKind(t, func(t *testing.T, f fixture) {
+		stop := meanwhile(func() { _ = f.Command("gc", "--quiet", "--prune=now").Run() })
+		ours := f.race(2, 8)
+		stop()
+		if n := f.counter(); n != ours {
+			t.Errorf("counted %d of %d", n, ours)
+		}
+		f.fsck()
+	})
+}
+
+// race increments the counter from several goroutines, and returns how often.
+func (f fixture) race(writers, each int) int {
+	var wg sync.WaitGroup
+	for range writers {
+		wg.Go(func() {
+			for range each {
+				if _, err := increment(f.t.Context(), f.store); err != nil {
+					f.t.Error(err)
+				}
+				time.Sleep(2 * time.Millisecond) // leave git a chance to win
+			}
+		})
+	}
+	wg.Wait()
+	return writers * each
+}
+
+func TestKilledWriters(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	random := mathrand.New(mathrand.NewPCG(1, 2))
+	stop := meanwhile(func() { _ = f.Command("gc", "--quiet", "--prune=now").Run() })
+	defer stop()
+	for range *kills {
+		cmd := f.writer(1 << 30)
+		stdout, err := cmd.StdoutPipe()
+		check(t, err)
+		check(t, cmd.Start())
+		lines := bufio.NewScanner(stdout)
+		if !lines.Scan() {
+			t.Fatal("the writer after a killed one failed")
+		}
+		time.Sleep(time.Duration(random.IntN(3000)) * time.Microsecond)
+		check(t, cmd.Process.Kill())
+		acknowledged := count(lines.Bytes())
+		for lines.Scan() {
+			acknowledged = count(lines.Bytes())
+		}
+		_ = cmd.Wait()
+		if n := f.counter(); n != acknowledged && n != acknowledged+1 {
+			t.Fatalf("counted %d, after %d were acknowledged", n, acknowledged)
+		}
+	}
+	stop()
+	f.pass(time.Hour)
+	f.put("counter", "done")
+	f.fsck()
+	if left := f.filesUnder("dibs/blobs", "dibs/pending", "dibs/intent"); len(left) != 2 {
+		t.Errorf("want the last two copies, and found %v", left)
+	}
+}
