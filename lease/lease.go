@@ -64,6 +64,7 @@ const (
 	Forced       Cause = "forced"
 	Outrun       Cause = "lost" // another machine's claim reached the remote first
 	Merged       Cause = "merged"
+	Paused       Cause = "paused"
 	TurnEnded    Cause = "turn ended"
 	SessionEnded Cause = "session ended"
 	Superseded   Cause = "superseded" // by a newer lease of the same agent

@@ -1,0 +1,177 @@
+package board
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// A Mode is the value of a setting that offers a few choices.
+type Mode string
+
+// The modes, of which each setting takes some.
+const (
+	Off         Mode = "off"
+	Warn        Mode = "warn"
+	Block       Mode = "block"
+	Deny        Mode = "deny"
+	Checkout    Mode = "checkout"
+	Everywhere  Mode = "everywhere"
+	Provisional Mode = "provisional"
+)
+
+const defaultRemoteRef = "refs/dibs/shared"
+
+// Settings are the dibs.* keys of git's config, over a team's .dibs/config.
+type Settings struct {
+	TTL       time.Duration
+	Guard     Mode // Block, Warn or Off
+	AutoClaim Mode // Checkout, Everywhere or Off
+	Unmerged  Mode // Warn, Deny or Off
+	Dormant   time.Duration
+	Trunk     string
+
+	// These are never read from .dibs/config: a clone must not be able to make
+	// a machine send anything anywhere.
+	Remote    string
+	RemoteRef string
+	Offline   Mode // Provisional or Deny
+	Webhooks  []string
+
+	exempt    []pattern.Pattern
+	lockFiles bool // the default exemptions apply
+}
+
+// settingsReader finds each key's value, and collects the bad ones.
+type settingsReader struct {
+	own, team *gitrepo.Config
+	getenv    func(string) string
+	err       error
+}
+
+func readSettings(repo *gitrepo.Repo) (Settings, error) {
+	r := settingsReader{team: new(gitrepo.Config), getenv: repo.Getenv}
+	var err error
+	if r.own, err = repo.Config(); err != nil {
+		return Settings{}, err
+	}
+	if repo.Root != "" {
+		if r.team, err = gitrepo.ReadConfig(filepath.Join(repo.Root, ".dibs", "config")); err != nil {
+			return Settings{}, err
+		}
+	}
+	s := Settings{
+		TTL:       r.duration("dibs.ttl", 30*time.Minute, ledger.CheckTTL),
+		Guard:     r.mode("dibs.guard", Block, Warn, Off),
+		AutoClaim: r.mode("dibs.autoClaim", Checkout, Everywhere, Off),
+		Unmerged:  r.mode("dibs.unmerged", Warn, Deny, Off),
+		Dormant:   r.duration("dibs.dormant", 72*time.Hour, func(time.Duration) error { return nil }),
+	}
+	s.Trunk, _ = r.get("dibs.trunk")
+	s.exempt, s.lockFiles = r.exemptions()
+
+	r.team = new(gitrepo.Config)
+	s.Offline = r.mode("dibs.offline", Provisional, Deny)
+	s.Webhooks = r.own.All("dibs.webhook")
+	s.Remote, _ = r.get("dibs.remote")
+	if s.RemoteRef, _ = r.get("dibs.remoteRef"); s.RemoteRef == "" {
+		s.RemoteRef = defaultRemoteRef
+	}
+	return s, r.err
+}
+
+// get returns a key's value, and where it was set.
+func (r *settingsReader) get(key string) (value, source string) {
+	if key == "dibs.guard" && r.getenv("DIBS_GUARD") != "" {
+		return r.getenv("DIBS_GUARD"), "DIBS_GUARD"
+	}
+	if value, ok := r.own.Get(key); ok {
+		return value, key + " in git's config"
+	}
+	if value, ok := r.team.Get(key); ok {
+		return value, key + " in .dibs/config"
+	}
+	return "", ""
+}
+
+func (r *settingsReader) fail(source string, err error) {
+	r.err = errors.Join(r.err, fmt.Errorf("%s: %w", source, err))
+}
+
+func (r *settingsReader) duration(key string, fallback time.Duration, check func(time.Duration) error) time.Duration {
+	value, source := r.get(key)
+	if source == "" {
+		return fallback
+	}
+	d, err := lease.ParseDuration(value)
+	if err == nil {
+		err = check(d)
+	}
+	if err != nil {
+		r.fail(source, err)
+	}
+	return d
+}
+
+// mode reads a key that takes one of modes. The first is the default.
+func (r *settingsReader) mode(key string, modes ...Mode) Mode {
+	value, source := r.get(key)
+	if source == "" {
+		return modes[0]
+	}
+	mode := Mode(strings.ToLower(value))
+	if !slices.Contains(modes, mode) {
+		r.fail(source, fmt.Errorf("bad value %q: want one of %v", value, modes))
+	}
+	return mode
+}
+
+// exemptions reads dibs.exempt. As with git's own lists, values add up, and an
+// empty one clears those before it. As in .gitignore, a bare name applies in
+// every folder, and a folder covers what is in it.
+func (r *settingsReader) exemptions() (exempt []pattern.Pattern, lockFiles bool) {
+	lockFiles = true
+	for _, value := range slices.Concat(r.team.All("dibs.exempt"), r.own.All("dibs.exempt")) {
+		if value == "" {
+			exempt, lockFiles = nil, false
+			continue
+		}
+		glob := strings.TrimSuffix(value, "/")
+		if !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		p, err := pattern.Parse(strings.TrimPrefix(glob, "/") + "/**")
+		if err != nil {
+			r.fail("dibs.exempt", err)
+		}
+		exempt = append(exempt, p)
+	}
+	return exempt, lockFiles
+}
+
+// exempts reports whether a file is never claimed automatically or warned of.
+func (s *Settings) exempts(file string) bool {
+	return s.lockFiles && isLockFile(path.Base(file)) ||
+		slices.ContainsFunc(s.exempt, func(p pattern.Pattern) bool { return p.Match(file) })
+}
+
+// isLockFile reports whether a package manager, not a person, writes the file.
+func isLockFile(name string) bool {
+	switch name {
+	case "go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock",
+		"bun.lock", "bun.lockb", "deno.lock", "Cargo.lock", "poetry.lock", "uv.lock", "Pipfile.lock", "pdm.lock",
+		"Gemfile.lock", "composer.lock", "mix.lock", "pubspec.lock", "Podfile.lock", "Package.resolved",
+		"packages.lock.json", "gradle.lockfile", "flake.lock":
+		return true
+	}
+	return false
+}

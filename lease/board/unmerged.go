@@ -1,0 +1,105 @@
+package board
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/unmerged"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+func (b *Board) survey(from *gitrepo.Repo) *unmerged.Survey {
+	return &unmerged.Survey{
+		Repo: from, Trunk: b.settings.Trunk, Dormant: b.settings.Dormant, Now: b.now(),
+		Skip: b.paused, Exempt: b.settings.exempts, CacheDir: filepath.Join(b.store.Dir(), "cache"),
+	}
+}
+
+// unmerged returns others' changes to patterns that a worktree lacks. They are
+// advice, so failing to find them is only a warning.
+func (b *Board) unmerged(ctx context.Context, from *gitrepo.Repo, patterns []pattern.Pattern) []lease.Unmerged {
+	if b.settings.Unmerged == Off || from.Root == "" {
+		return nil
+	}
+	survey := b.survey(from)
+	changes, err := survey.Changes(ctx, patterns)
+	if err != nil {
+		b.warn(fmt.Errorf("cannot look for unmerged work: %w", err))
+	}
+	if len(changes) == 0 && !b.shared() {
+		return nil
+	}
+	v, err := b.read(ctx)
+	if err != nil {
+		b.warn(err)
+		return nil
+	}
+	var found []lease.Unmerged
+	for _, c := range changes {
+		u := lease.Unmerged{
+			Path: c.Path, Agent: cmp.Or(c.Author, c.Branch), Worktree: c.Worktree.Root, Branch: c.Branch,
+			State: lease.Uncommitted, Trunk: c.Trunk, Lines: c.Lines, Command: c.Command,
+		}
+		if !c.Trunk {
+			u.Agent = b.workerIn(v, c.Worktree)
+		}
+		if c.Committed || c.Trunk {
+			u.State = lease.Committed
+		}
+		found = append(found, u)
+	}
+	return append(found, b.published(ctx, v, survey, pattern.NewSet(patterns...))...)
+}
+
+func (b *Board) workerIn(v *view, w gitrepo.Worktree) string {
+	return v.WorkerIn(ledger.Place{Checkout: b.checkoutName(w), Worktree: w.Root})
+}
+
+// published returns the work that other machines have told of, while it has
+// neither arrived here nor landed. Once it has landed, trunk tells of it.
+func (b *Board) published(ctx context.Context, v *view, survey *unmerged.Survey, set *pattern.Set) (found []lease.Unmerged) {
+	for _, p := range v.Published(set) {
+		has, _ := survey.Has(ctx, p.Work)
+		if has {
+			continue
+		}
+		if landed, _ := survey.Landed(ctx, p.Work); landed {
+			continue
+		}
+		u := lease.Unmerged{Agent: p.Agent, Worktree: p.Worktree, Branch: p.Work.Branch, State: lease.Committed}
+		if p.Work.Dirty {
+			u.State = lease.Uncommitted
+		} else if p.Work.Branch != "" {
+			u.Command = "git fetch -- " + prose.Arg(b.settings.Remote) + " " + prose.Arg("refs/heads/"+p.Work.Branch)
+		}
+		for _, u.Path = range p.Work.Paths {
+			if set.Match(u.Path) && !b.settings.exempts(u.Path) && !slices.Contains(found, u) {
+				found = append(found, u)
+			}
+		}
+	}
+	return found
+}
+
+// untold returns the changes that an agent has not heard of, and takes them as told.
+func (b *Board) untold(a ledger.Actor, changes []lease.Unmerged) []lease.Unmerged {
+	return slices.DeleteFunc(slices.Clone(changes), func(u lease.Unmerged) bool {
+		return !b.memory.first("unmerged", listener(a), u.Path, u.Worktree, u.Branch)
+	})
+}
+
+// asConflicts lets the journal record a denial for unmerged work like any other.
+func asConflicts(changes []lease.Unmerged) []lease.Conflict {
+	conflicts := make([]lease.Conflict, len(changes))
+	for i, u := range changes {
+		conflicts[i] = lease.Conflict{Pattern: u.Path, Example: u.Path, Holder: lease.Lease{Agent: u.Agent}}
+	}
+	return conflicts
+}

@@ -1,0 +1,148 @@
+package ledger
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease/internal/identity"
+)
+
+// A Place is a worktree.
+type Place struct {
+	Checkout string // its name, which outlasts a move
+	Worktree string // its path
+	Branch   string
+}
+
+// A Caller is what a process knows of who is calling.
+type Caller struct {
+	Place
+	Name   string // chosen by the user, if set
+	Sticky bool   // Name was given to the client itself, and so is the whole session's
+
+	Sessions []identity.Session // the ids on offer
+	Direct   bool               // the client itself gave the id, rather than the environment
+	Parent   string             // the session of which this one is a sub-agent
+	Sub      string             // a sub-agent that keeps its parent's session id
+
+	Process   func(client string) identity.Process
+	Ancestors func() []identity.Process
+}
+
+// An Actor is a caller with its name settled.
+type Actor struct {
+	Place
+	Name    string
+	Chosen  bool
+	Client  string
+	Session string   // the session's first id
+	Sub     string   // which of the session's sub-agents, if any
+	Past    []string // holds whose work this worktree already has
+
+	session *Session
+	news    bool // session has something that is not stored yet
+}
+
+// Identify names a caller: by its choice, else by its session, else by its
+// worktree. A new session is not stored until it attends.
+func (l *Ledger) Identify(c Caller) Actor {
+	a := Actor{Place: c.Place, Name: c.Name, Chosen: c.Name != "", Sub: c.Sub}
+	s, id := l.sessionOf(c)
+	if s == nil && len(c.Sessions) == 0 {
+		a.Name = cmp.Or(a.Name, l.Qualify(c.Checkout))
+		return a
+	}
+	if s == nil {
+		id = c.Sessions[0].ID
+		s = &Session{IDs: []string{cmp.Or(c.Parent, id)}, Client: c.Sessions[0].Client}
+		s.Name = l.freeName(c.Checkout, s.IDs[0])
+	}
+	if id != "" && (c.Parent != "" || slices.Contains(s.Children, id)) && !slices.Contains(s.IDs, id) {
+		a.Sub = id
+		if !slices.Contains(s.Children, id) {
+			s.Children, a.news = append(s.Children[max(0, len(s.Children)-maxAliases):], id), true
+		}
+	}
+	if c.Sticky && (s.Name != c.Name || !s.Chosen) {
+		s.Name, s.Chosen, a.news = c.Name, true, true
+	}
+	// A resumed session has a new process. Only the client's word replaces the old.
+	if c.Direct || s.SeenAt.IsZero() {
+		if p := c.Process(s.Client); p.PID != 0 && p != s.Process {
+			s.Process, a.news = p, true
+		}
+	}
+	a.session, a.Session, a.Client = s, s.IDs[0], s.Client
+	if !a.Chosen {
+		a.Name, a.Chosen = s.Name, s.Chosen
+	}
+	return a
+}
+
+// sessionOf finds a caller's stored session, and the id that it goes by.
+func (l *Ledger) sessionOf(c Caller) (found *Session, id string) {
+	for _, offer := range c.Sessions {
+		// Of a client started from another's shell, the newer is the caller.
+		if s := l.session(cmp.Or(c.Parent, offer.ID)); s != nil && (found == nil || s.StartedAt.After(found.StartedAt)) {
+			found, id = s, offer.ID
+		}
+	}
+	if c.Direct || !slices.ContainsFunc(l.Sessions, (*Session).knownByAncestry) {
+		return found, id
+	}
+	for _, p := range c.Ancestors() {
+		if found != nil && found.Process == p {
+			break
+		}
+		for _, s := range slices.Backward(l.Sessions) {
+			if s.Process == p && s.knownByAncestry() && (found == nil || s.StartedAt.After(found.StartedAt)) {
+				return s, ""
+			}
+		}
+	}
+	return found, id
+}
+
+// freeName gives the first live session in a worktree that worktree's name.
+// Git allows no colon in a worktree's, so a later session's is no worktree's.
+func (l *Ledger) freeName(checkout, id string) string {
+	name := l.Qualify(checkout)
+	sum := sha256.Sum256([]byte(id))
+	for n := 2; n < len(sum) && slices.ContainsFunc(l.Sessions, func(s *Session) bool { return s.Name == name }); n++ {
+		name = l.Qualify(fmt.Sprintf("%s:%x", checkout, sum[:n]))
+	}
+	return name
+}
+
+// Qualify tells a derived name apart from the same one in other clones.
+func (l *Ledger) Qualify(name string) string {
+	if l.Clone == "" {
+		return name
+	}
+	return name + "@" + l.Clone
+}
+
+// In returns a as it acts in another worktree.
+func (a Actor) In(p Place) Actor {
+	a.Place = p
+	return a
+}
+
+// made reports whether a's session made r.
+func (a Actor) made(r *Record) bool { return a.Session != "" && r.Session == a.Session }
+
+func (a Actor) owns(r *Record) bool { return r.Agent == a.Name || a.made(r) }
+
+func (a Actor) ownsRow(s *summary) bool {
+	return s.agent == a.Name || a.Session != "" && s.session == a.Session
+}
+
+// own returns the leases that a owns.
+func (l *Ledger) own(a Actor) []*Record { return l.leases.find(a.ownsRow) }
+
+// named returns the leases in an agent's name.
+func (l *Ledger) named(agent string) []*Record {
+	return l.leases.find(func(s *summary) bool { return s.agent == agent })
+}

@@ -1,0 +1,126 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// A Claim asks for patterns, all or none.
+type Claim struct {
+	Patterns []pattern.Pattern
+	Reason   string
+	TTL      time.Duration
+	Fixed    bool // the asker chose the TTL
+	Separate bool // make a new lease even of what is held, to be released on its own
+
+	// A claim with a Ticket joins the queue, under that id, if it is denied.
+	Ticket string
+	Since  time.Time // when it first asked
+}
+
+// Claim grants c to a, or returns what stands in its way. A denial that was
+// based on an old copy of a remote is not final, so the caller journals it.
+func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.Conflict, error) {
+	set := pattern.NewSet(c.Patterns...)
+	name, conflicts := l.standing(a, set, c.Ticket, now)
+	if len(conflicts) > 0 {
+		return nil, conflicts, nil
+	}
+	l.Attend(a, c.Reason, now)
+	l.Leave(c.Ticket)
+	a.Name = name
+
+	near, wanted := l.overlapping(set), keys(c.Patterns)
+	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
+		r := near[i]
+		r.Reason = cmp.Or(c.Reason, r.Reason)
+		l.extend(r, c.TTL, c.Fixed, now)
+		return new(l.view(r, now)), conflicts, nil
+	}
+
+	r := l.draft(a, c.Patterns, c.TTL, now)
+	r.Reason, r.Fixed = c.Reason, c.Fixed
+	l.end(slices.DeleteFunc(near, func(old *Record) bool {
+		if old.Agent != a.Name {
+			return !old.Automatic || !a.made(old)
+		}
+		// A shared claim can yet fail, and must not take the old lease with it.
+		return c.Separate || l.Link != nil || old.Hold != nil || old.ExpiresAt.After(r.ExpiresAt) || !subset(keys(old.patterns()), wanted)
+	}), a.Name, lease.Details{Cause: lease.Superseded}, now)
+	if err := l.admit(r, lease.Details{}, now); err != nil {
+		return nil, nil, err
+	}
+	return new(l.view(r, now)), conflicts, nil
+}
+
+// extends reports whether a claim of the wanted keys only asks again for r.
+func (a Actor) extends(r *Record, wanted map[string]bool) bool {
+	return r.Agent == a.Name && !r.Automatic && r.Hold == nil && subset(wanted, keys(r.patterns()))
+}
+
+// draft makes a lease that is not in the ledger yet.
+func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, now time.Time) *Record {
+	r := &Record{
+		Lease: lease.Lease{
+			ID: NewID(), Agent: a.Name, Status: lease.Active,
+			CreatedAt: now, ExpiresAt: now.Add(ttl),
+			Worktree: a.Worktree, Branch: a.Branch,
+		},
+		Term:    seconds(ttl),
+		Origin:  l.Clone,
+		private: private{Checkout: a.Checkout, Session: a.Session, Past: a.Past},
+	}
+	r.setPatterns(patterns)
+	return r
+}
+
+// admit adds a lease that is known to conflict with none.
+func (l *Ledger) admit(r *Record, d lease.Details, now time.Time) error {
+	if err := l.checkRoom(r); err != nil {
+		return err
+	}
+	l.leases.add(r)
+	l.recordLease(lease.EventClaim, r.Agent, r, d, now)
+	return nil
+}
+
+// Import admits a lease made elsewhere, with its own id and times, unless it
+// conflicts with a live one.
+func (l *Ledger) Import(v lease.Lease, now time.Time) ([]lease.Conflict, error) {
+	v.Status = lease.Active
+	r := &Record{Lease: v, Term: seconds(min(v.ExpiresAt.Sub(v.CreatedAt), lease.MaxTTL)), Fixed: true, Origin: l.Clone}
+	if err := cmp.Or(CheckName(v.Agent), CheckTTL(v.ExpiresAt.Sub(now)), r.validate()); err != nil {
+		return nil, err
+	}
+	a := Actor{Name: v.Agent, Chosen: true}
+	if conflicts := l.Conflicts(a, r.patterns(), "", now); len(conflicts) > 0 {
+		return conflicts, nil
+	}
+	if l.agent(a.Name) == nil {
+		l.Attend(a, v.Reason, now)
+	}
+	return nil, l.admit(r, lease.Details{}, now)
+}
+
+func seconds(d time.Duration) int64 { return int64((d + time.Second - 1) / time.Second) }
+
+func keys(patterns []pattern.Pattern) map[string]bool {
+	set := make(map[string]bool, len(patterns))
+	for _, p := range patterns {
+		set[p.Key()] = true
+	}
+	return set
+}
+
+func subset(a, b map[string]bool) bool {
+	for key := range a {
+		if !b[key] {
+			return false
+		}
+	}
+	return true
+}

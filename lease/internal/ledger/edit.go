@@ -1,0 +1,96 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// automaticTerm is how long an automatic claim outlasts its last edit, at most.
+const automaticTerm = 10 * time.Minute
+
+// Covering returns the id of the lease under which a may edit a file in its
+// checkout, or "" if the edit needs an automatic claim.
+func (l *Ledger) Covering(a Actor, file pattern.Pattern) string {
+	if r := l.covering(a, file); r != nil {
+		return r.ID
+	}
+	return ""
+}
+
+func (l *Ledger) covering(a Actor, file pattern.Pattern) *Record {
+	for _, r := range l.overlapping(pattern.NewSet(file)) {
+		// A sub-agent needs a claim of its own, to keep its siblings out.
+		mine := r.Automatic && r.Checkout == a.Checkout && r.Sub == a.Sub || !r.Automatic && a.Sub == ""
+		if a.owns(r) && mine {
+			return r
+		}
+	}
+	return nil
+}
+
+// KeepEditing renews the automatic claims on files that a edits again.
+func (l *Ledger) KeepEditing(a Actor, files []pattern.Pattern, now time.Time) {
+	for _, file := range files {
+		if r := l.covering(a, file); r != nil && r.Automatic && r.ExpiresAt.Sub(now) < automaticTerm/2 {
+			l.extend(r, automaticTerm, false, now)
+		}
+	}
+}
+
+// FirstEditObstacles returns what stops a from starting on files that no lease
+// stops it from changing: the waiters ahead of it and, for a claim that reaches
+// everywhere, automatic claims in other checkouts.
+func (l *Ledger) FirstEditObstacles(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) []lease.Conflict {
+	set := pattern.NewSet(files...)
+	if everywhere {
+		return l.Conflicts(a, files, "", now)
+	}
+	return l.against(set, l.ahead(a.Name, set, ""), now, nil)
+}
+
+// ClaimEdit makes the automatic claim for a's first edit of files, which have
+// no obstacles.
+func (l *Ledger) ClaimEdit(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) error {
+	if err := CheckClaim(len(files), ""); err != nil {
+		return err
+	}
+	l.Attend(a, "", now)
+	near := l.overlapping(pattern.NewSet(files...))
+	if i := slices.IndexFunc(near, a.made); i >= 0 {
+		a.Name = near[i].Agent // two names may not hold one path
+	}
+	r := l.draft(a, files, automaticTerm, now)
+	r.Automatic, r.Everywhere, r.Sub = true, everywhere, a.Sub
+	return l.admit(r, lease.Details{}, now)
+}
+
+// EndTurn releases the automatic claims that a's session made. When a is a
+// sub-agent they are only its own; else they are all but its sub-agents', which
+// may be running in the background.
+func (l *Ledger) EndTurn(a Actor, now time.Time) {
+	ended := slices.DeleteFunc(l.own(a), func(r *Record) bool {
+		return !r.Automatic || r.Session != a.Session || r.Sub != a.Sub
+	})
+	l.end(ended, a.Name, lease.Details{Cause: lease.TurnEnded}, now)
+}
+
+// Commit journals a commit, and a violation if it went into others' leases.
+func (l *Ledger) Commit(a Actor, id string, files []pattern.Pattern, now time.Time) []lease.Conflict {
+	l.Attend(a, "", now)
+	conflicts := l.Obstacles(a, files, now)
+	d := lease.Details{Commit: id}
+	for _, file := range files {
+		path, _ := file.Path()
+		d.Files = append(d.Files, path)
+	}
+	l.record(lease.EventCommit, a.Name, d, now)
+	if len(conflicts) > 0 {
+		d := contested(conflicts, "")
+		d.Commit = id
+		l.record(lease.EventViolation, a.Name, d, now)
+	}
+	return conflicts
+}

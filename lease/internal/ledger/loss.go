@@ -1,0 +1,75 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// A loss is kept for a day, so that the agent can be told of it.
+type loss struct {
+	Lease   lease.Lease `json:"lease"`
+	Cause   lease.Cause `json:"cause"`
+	By      string      `json:"by,omitempty"`
+	Session string      `json:"session,omitempty"`
+	At      time.Time   `json:"at"`
+}
+
+func (x loss) summarize() summary {
+	return summary{agent: x.Lease.Agent, session: x.Session, expires: x.At.Add(24 * time.Hour).UnixMilli()}
+}
+
+// lose remembers that r ended without its holder's doing. An automatic claim
+// is meant to run out.
+func (l *Ledger) lose(r *Record, cause lease.Cause, by string, now time.Time) {
+	if r.Automatic && cause == lease.TimedOut {
+		return
+	}
+	x := &loss{Lease: r.Lease, Cause: cause, By: by, Session: r.Session, At: now}
+	if x.Lease.Status = lease.Released; cause == lease.TimedOut {
+		x.Lease.Status, x.At = lease.Expired, r.ExpiresAt
+	}
+	l.losses.add(x)
+}
+
+// Losses returns those of a's lost leases that untold picks, each with who has
+// its paths now.
+func (l *Ledger) Losses(a Actor, untold func(lease.Lease) bool, now time.Time) []lease.Loss {
+	var losses []lease.Loss
+	for _, x := range l.losses.find(a.ownsRow) {
+		if untold(x.Lease) {
+			losses = append(losses, l.explain(a, x, now))
+		}
+	}
+	return losses
+}
+
+func (l *Ledger) explain(a Actor, x *loss, now time.Time) lease.Loss {
+	set := pattern.NewSet((&Record{Lease: x.Lease}).patterns()...)
+	holders := l.against(set, l.leases.near(set), now, a.rival)
+	return lease.Loss{Lease: x.Lease, Cause: x.Cause, By: x.By, Holders: holders}
+}
+
+// SettleLosses forgets and returns the leases that another agent has taken
+// from a, or only the one with that id.
+func (l *Ledger) SettleLosses(a Actor, id string, now time.Time) []lease.Loss {
+	lost := []lease.Loss{}
+	var settled []*loss
+	for _, x := range l.losses.find(a.ownsRow) {
+		if x.Lease.Automatic || id != "" && x.Lease.ID != id {
+			continue
+		}
+		set := pattern.NewSet((&Record{Lease: x.Lease}).patterns()...)
+		regained := slices.ContainsFunc(l.overlapping(set), func(r *Record) bool {
+			return a.owns(r) && !r.CreatedAt.Before(x.At)
+		})
+		if e := l.explain(a, x, now); len(e.Holders) > 0 || x.Cause != lease.TimedOut && !regained {
+			lost, settled = append(lost, e), append(settled, x)
+		}
+	}
+	l.losses.remove(settled...)
+	l.changed = l.changed || len(settled) > 0
+	return lost
+}

@@ -1,0 +1,91 @@
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// Release ends what s selects.
+func (l *Ledger) Release(a Actor, s *Selection, now time.Time) []lease.Lease {
+	pieces := l.cut(s)
+	if len(pieces) > 0 {
+		l.Attend(a, "", now)
+	}
+	for _, r := range pieces {
+		var d lease.Details
+		if !a.owns(r) {
+			d.Cause = lease.Forced
+			l.lose(r, lease.Forced, a.Name, now)
+		}
+		l.recordEnd(r, a.Name, d, now)
+	}
+	return l.views(pieces, now)
+}
+
+// Reset ends every lease.
+func (l *Ledger) Reset(a Actor, now time.Time) []lease.Lease {
+	return l.Release(a, whole(l.leases.all()), now)
+}
+
+// Vacate ends the leases that were made in a's checkout, other than another
+// agent's explicit ones and those that wait for a merge.
+func (l *Ledger) Vacate(a Actor, now time.Time) []lease.Lease {
+	made := slices.DeleteFunc(l.leases.all(), func(r *Record) bool {
+		return r.Checkout != a.Checkout || r.Hold != nil || !r.Automatic && !a.owns(r)
+	})
+	l.end(made, a.Name, lease.Details{Cause: lease.Paused}, now)
+	return l.views(made, now)
+}
+
+// HandOver passes what s selects to another agent, with no moment in between.
+func (l *Ledger) HandOver(a Actor, s *Selection, to string, ttl time.Duration, now time.Time) (released, given []lease.Lease, _ error) {
+	if len(s.parts) == 0 {
+		return nil, nil, errors.New("you hold nothing there to hand over")
+	}
+	l.Attend(a, "", now)
+	taker := Actor{Name: to}
+	if known := l.agent(to); known != nil {
+		taker.Worktree, taker.Branch = known.Worktree, known.Branch
+	}
+	pieces := l.cut(s)
+	for _, piece := range pieces {
+		if !a.owns(piece) {
+			l.lose(piece, lease.Forced, a.Name, now)
+		}
+		l.recordEnd(piece, a.Name, lease.Details{To: to}, now)
+	}
+	for _, piece := range pieces {
+		set := pattern.NewSet(piece.patterns()...)
+		// The giver's automatic claims would block the taker's first edit.
+		l.end(slices.DeleteFunc(l.overlapping(set), func(r *Record) bool { return !r.Automatic || !a.owns(r) }),
+			a.Name, lease.Details{Cause: lease.Superseded}, now)
+		if c := l.against(set, l.leases.near(set), now, taker.rival); len(c) > 0 {
+			return nil, nil, fmt.Errorf("cannot hand over %s: %s would still hold %s", c[0].Pattern, c[0].Holder.Agent, c[0].Through)
+		}
+		r := l.draft(taker, piece.patterns(), max(ttl, piece.ExpiresAt.Sub(now)), now)
+		r.Reason = piece.Reason
+		if err := l.admit(r, lease.Details{From: a.Name}, now); err != nil {
+			return nil, nil, err
+		}
+		given = append(given, l.view(r, now))
+	}
+	return l.views(pieces, now), given, nil
+}
+
+// end removes whole leases, in the name of by.
+func (l *Ledger) end(records []*Record, by string, d lease.Details, now time.Time) {
+	l.leases.remove(records...)
+	for _, r := range records {
+		l.recordEnd(r, by, d, now)
+	}
+}
+
+func (l *Ledger) recordEnd(r *Record, by string, d lease.Details, now time.Time) {
+	r.Status = lease.Released
+	l.recordLease(lease.EventRelease, by, r, d, now)
+}

@@ -1,0 +1,59 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+)
+
+// A Renewal asks for more time.
+type Renewal struct {
+	TTL   time.Duration
+	Fixed bool   // the asker chose the TTL; else a lease with a longer term gets that
+	ID    string // only this lease, if set
+}
+
+// Renew extends a's explicit leases, and returns those that it has lost to
+// other agents since it last asked.
+func (l *Ledger) Renew(a Actor, req Renewal, now time.Time) (renewed []lease.Lease, lost []lease.Loss) {
+	l.Attend(a, "", now)
+	renewed = []lease.Lease{}
+	for _, r := range l.named(a.Name) {
+		if r.Automatic || r.Hold != nil || req.ID != "" && r.ID != req.ID {
+			continue
+		}
+		ttl := req.TTL
+		if !req.Fixed {
+			ttl = max(ttl, r.term())
+		}
+		l.extend(r, ttl, req.Fixed, now)
+		renewed = append(renewed, l.view(r, now))
+	}
+	return renewed, l.SettleLosses(a, req.ID, now)
+}
+
+// KeepAlive renews those of an active agent's leases that have under half
+// their term left, and keeps its session on the books.
+func (l *Ledger) KeepAlive(a Actor, now time.Time) {
+	due := l.leases.find(func(s *summary) bool { return a.ownsRow(s) && s.renew != 0 && s.renew <= now.UnixMilli() })
+	for _, r := range due {
+		l.extend(r, r.term(), false, now)
+	}
+	if s := a.session; s != nil && (now.Sub(s.SeenAt) > sessionRefresh || a.news || !slices.Contains(l.Sessions, s)) {
+		l.Attend(a, "", now)
+	}
+}
+
+// extend makes r last for ttl from now, unless it already lasts longer.
+func (l *Ledger) extend(r *Record, ttl time.Duration, fixed bool, now time.Time) {
+	if until := now.Add(ttl); until.After(r.ExpiresAt) {
+		r.ExpiresAt = until
+		if fixed {
+			r.Term, r.Fixed = seconds(ttl), true
+		}
+	}
+	r.Renewals++
+	r.Origin = l.Clone
+	l.recordLease(lease.EventRenew, r.Agent, r, lease.Details{}, now)
+}

@@ -1,0 +1,162 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// A Target is one argument of a release, with the ways it can be read.
+type Target struct {
+	Arg      string
+	ID       bool              // it may be the prefix of a lease's id
+	Readings []pattern.Pattern // the files may have changed since the claim was resolved
+}
+
+// A Selection is the parts of leases that a release names.
+type Selection struct {
+	parts  []*part
+	Missed []Target // named nothing that is live
+}
+
+// A part is some of a lease's patterns, by their keys.
+type part struct {
+	record *Record
+	keys   map[string]bool
+}
+
+// Select finds what targets name among a's leases, or with force among
+// everyone's. With no target it selects all of a's.
+func (l *Ledger) Select(a Actor, targets []Target, force bool) (*Selection, error) {
+	if len(targets) == 0 {
+		return whole(l.named(a.Name)), nil
+	}
+	s := new(Selection)
+	index := map[*Record]*part{}
+	for _, t := range targets {
+		parts, err := l.target(a, t, force)
+		if err != nil {
+			return nil, err
+		}
+		if len(parts) == 0 {
+			s.Missed = append(s.Missed, t)
+		}
+		for _, p := range parts {
+			if index[p.record] == nil {
+				index[p.record] = p
+				s.parts = append(s.parts, p)
+			}
+			for key := range p.keys {
+				index[p.record].keys[key] = true
+			}
+		}
+	}
+	return s, nil
+}
+
+func whole(records []*Record) *Selection {
+	s := new(Selection)
+	for _, r := range records {
+		s.parts = append(s.parts, &part{r, keys(r.patterns())})
+	}
+	return s
+}
+
+func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
+	may := func(r *Record) bool { return force || r.Agent == a.Name || !a.Chosen && a.made(r) }
+	var parts []*part
+	var refusal error
+	set := pattern.NewSet(t.Readings...)
+	for _, r := range l.overlapping(set) {
+		switch named := covered(r, t.Readings); {
+		case !may(r):
+			refusal = &lease.HeldError{Holder: r.Lease}
+		case len(named) > 0:
+			parts = append(parts, &part{r, named})
+		case refusal == nil:
+			wider := r.patterns()[slices.IndexFunc(r.patterns(), func(p pattern.Pattern) bool { return Touches(set, p) })]
+			refusal = fmt.Errorf("%s is only part of %s, which lease %s holds: release that whole pattern", t.Arg, wider, r.ID)
+		}
+	}
+	if len(parts) > 0 {
+		return parts, nil
+	}
+	if !t.ID {
+		return nil, refusal
+	}
+	switch found := l.withPrefix(t.Arg); {
+	case len(found) == 0:
+		return nil, nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("id %s is ambiguous: %d leases start with it", t.Arg, len(found))
+	case !may(found[0]):
+		return nil, &lease.HeldError{Holder: found[0].Lease}
+	default:
+		return whole(found).parts, nil
+	}
+}
+
+// covered returns the keys of r's patterns that lie within one of readings.
+func covered(r *Record, readings []pattern.Pattern) map[string]bool {
+	named := map[string]bool{}
+	for _, p := range r.patterns() {
+		if slices.ContainsFunc(readings, func(outer pattern.Pattern) bool { return pattern.Covers(outer, p) }) {
+			named[p.Key()] = true
+		}
+	}
+	return named
+}
+
+// withPrefix finds leases by id. A row's text opens with its id.
+func (l *Ledger) withPrefix(prefix string) []*Record {
+	for i := range l.leases.rows {
+		if r := &l.leases.rows[i]; strings.HasPrefix(r.text, `{"id":"`+prefix) {
+			r.decode()
+		}
+	}
+	decoded := l.leases.where(func(*summary) bool { return false })
+	return slices.DeleteFunc(decoded, func(r *Record) bool { return !strings.HasPrefix(r.ID, prefix) })
+}
+
+// Patterns returns the selected patterns of agent's explicit leases.
+func (s *Selection) Patterns(agent string) []pattern.Pattern {
+	var patterns []pattern.Pattern
+	for _, p := range s.parts {
+		if p.record.Agent == agent && p.record.travels() {
+			named, _ := p.split()
+			patterns = append(patterns, named...)
+		}
+	}
+	return patterns
+}
+
+func (p *part) split() (named, rest []pattern.Pattern) {
+	for _, held := range p.record.patterns() {
+		if p.keys[held.Key()] {
+			named = append(named, held)
+		} else {
+			rest = append(rest, held)
+		}
+	}
+	return named, rest
+}
+
+// cut takes the selected patterns out of their leases, and returns them as
+// records that are no longer in the ledger.
+func (l *Ledger) cut(s *Selection) []*Record {
+	var pieces, emptied []*Record
+	for _, p := range s.parts {
+		named, rest := p.split()
+		piece := *p.record
+		piece.setPatterns(named)
+		pieces = append(pieces, &piece)
+		if p.record.setPatterns(rest); len(rest) == 0 {
+			emptied = append(emptied, p.record)
+		}
+	}
+	l.leases.remove(emptied...)
+	return pieces
+}
