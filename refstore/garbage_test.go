@@ -71,7 +71,7 @@ func TestHeavyWritingShortensTheGrace(t *testing.T) {
 	for i := range keepCount + 50 {
 		v := version{"leases", object{"blob", fmt.Append(nil, i)}.id(f.store.repo.Format)}
 		check(t, f.store.record(v))
-		f.store.retire(v)
+		f.store.retire(t.Context(), v)
 	}
 	f.pass(2 * shortGrace)
 	check(t, f.store.sweep(t.Context(), false))
@@ -87,6 +87,18 @@ func TestHeavyWritingShortensTheGrace(t *testing.T) {
 	check(t, f.store.sweep(t.Context(), false))
 	if n := len(f.filesUnder("dibs/spent")); n != 4 {
 		t.Errorf("%d large versions kept, want 4", n)
+	}
+}
+
+func TestUsersBrokenRefsDoNotStopCollection(t *testing.T) {
+	f := newFixture(t)
+	old := f.put("leases", "one")
+	f.put("leases", "two")
+	f.Write(".git/refs/heads/dangling", strings.Repeat("a", 40))
+	f.Write(".git/refs/heads/empty", "")
+	f.pass(time.Hour)
+	if f.put("leases", "three"); f.has(old) {
+		t.Error("not swept")
 	}
 }
 
@@ -108,7 +120,7 @@ func TestNothingIsSweptUnderARunningGC(t *testing.T) {
 func TestAFailedSwapDoesNotDoomTheLiveVersion(t *testing.T) {
 	f := newFixture(t)
 	id := f.put("notes", "live")
-	f.store.retire(version{"notes", id}) // as a writer killed before the rename leaves it
+	f.store.retire(t.Context(), version{"notes", id}) // as a writer killed before the rename leaves it
 	f.pass(time.Hour)
 	f.put("leases", "sweeps")
 	f.fsck()

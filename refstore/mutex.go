@@ -57,10 +57,15 @@ func (h *hold) acquire(ctx context.Context) error {
 		return err
 	})
 	if err == nil && !locked {
-		done := make(chan error, 1)
-		go func() { done <- h.mutex.files.within(h.mutex.path, h.file.Lock) }()
+		var waitErr error
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			waitErr = h.mutex.files.within(h.mutex.path, h.file.Lock)
+		}()
 		select {
-		case err = <-done:
+		case <-done:
+			err = waitErr
 		case <-ctx.Done():
 			go func() {
 				<-done // the system call cannot be interrupted

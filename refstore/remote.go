@@ -102,7 +102,7 @@ func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
 // which is never synced to disk.
 func blamesCache(err error) bool {
 	signs := []string{"corrupt", "is empty", "bad object", "unable to read", "unpack-objects failed", "did not send all necessary objects"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
+	return errors.Is(err, os.ErrNotExist) || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }
 
 // Read returns a blob of a recent snapshot, or nil if it has none of that name.

@@ -332,6 +332,19 @@ func TestUsersCredentialsAreUsedAndNeverAskedFor(t *testing.T) {
 	}
 }
 
+func TestUsersSSHCommandRunsWithNoWayToPrompt(t *testing.T) {
+	t.Parallel()
+	server := newServer(t)
+	f := clone(t, server, server.Dir)
+	f.Write("tunnel", `test "$SSH_ASKPASS_REQUIRE" = never && ! (: </dev/tty) 2>/dev/null && unset GIT_DIR GIT_OBJECT_DIRECTORY && eval "$2"`)
+	f.Git("config", "core.sshCommand", "sh ./tunnel")
+	f.Git("config", "ssh.variant", "simple")
+	r := f.store.Remote("localhost:"+server.Dir, sharedRef, false)
+	if pushed := push(t, r, Snapshot{}, leases("1")); server.Git("rev-parse", sharedRef) != string(pushed.Commit) {
+		t.Error("the server holds something else")
+	}
+}
+
 func TestEndOfContextKillsTheWholeTransport(t *testing.T) {
 	t.Parallel()
 	for _, interactive := range []bool{false, true} {

@@ -15,6 +15,7 @@ import (
 const (
 	maxNames   = 20_000
 	maxEntries = 2 * maxNames // folders included
+	maxTrees   = 8 << 20      // bytes in all, which is more than maxEntries can fill
 
 	blobMode, treeMode = "100644", "40000"
 )
@@ -38,6 +39,7 @@ type treeReader struct {
 	blobs   map[string]ID
 	trees   []ID
 	entries int
+	size    int
 }
 
 func (t *treeReader) commit(id ID) error {
@@ -54,6 +56,9 @@ func (t *treeReader) tree(id ID, dir string) error {
 	data, err := t.cache.read(id, "tree")
 	if err != nil {
 		return err
+	}
+	if t.size += len(data); t.size > maxTrees {
+		return errTooMany
 	}
 	t.trees = append(t.trees, id)
 	for idSize := len(id) / 2; len(data) > 0; {

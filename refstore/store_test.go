@@ -212,10 +212,13 @@ func TestContract(t *testing.T) {
 }
 
 func TestUserHooksDoNotRun(t *testing.T) {
-	f := newFixture(t, "--object-format=sha256")
-	check(t, os.WriteFile(f.store.gitPath("hooks", "reference-transaction"), []byte("#!/bin/sh\nexit 1\n"), 0o755))
-	f.put("leases", "one")
-	f.want("leases", "one")
+	eachKind(t, func(t *testing.T, f fixture) {
+		check(t, os.WriteFile(f.store.gitPath("hooks", "reference-transaction"), []byte("#!/bin/sh\nexit 1\n"), 0o755))
+		f.Git("config", "hook.refuse.event", "reference-transaction")
+		f.Git("config", "hook.refuse.command", "false")
+		f.put("leases", "one")
+		f.want("leases", "one")
+	})
 }
 
 func TestSharedRepositoryStaysWritableForItsGroup(t *testing.T) {

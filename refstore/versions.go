@@ -120,11 +120,14 @@ func (s *Store) move(v version, from, to state) {
 }
 
 // retire starts the grace period of a version that is about to be superseded.
-func (s *Store) retire(v version) {
+func (s *Store) retire(ctx context.Context, v version) {
 	for _, in := range []state{live, pending, spent} {
 		info, err := os.Lstat(s.markerPath(v, in))
 		if err != nil {
 			continue
+		}
+		if in == spent && s.expect(ctx, v.name, v.id) != nil {
+			return // the swap is stale, and must not make an old version look recent
 		}
 		if !s.ours(marker{v, in, info}) {
 			_ = s.disown(v, in)

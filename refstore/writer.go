@@ -92,7 +92,7 @@ func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID
 	}
 	// Before the ref moves, so that a kill cannot leak it. A sweep checks again.
 	if old != v.id && s.repo.Format.IsID(string(old)) {
-		s.retire(version{name, old})
+		s.retire(ctx, version{name, old})
 	}
 	if s.viaGit {
 		err = s.updateByGit(ctx, v, old)
@@ -117,7 +117,7 @@ func (w *Writer) Delete(ctx context.Context, name string, old ID) error {
 	err := s.expect(ctx, name, old)
 	if err == nil && old != "" {
 		w.recoverLocks()
-		s.retire(version{name, old})
+		s.retire(ctx, version{name, old})
 		// Git does it, because it may mean rewriting packed-refs.
 		err = s.updateByGit(ctx, version{name: name}, old)
 	}

@@ -17,7 +17,13 @@ import (
 // its Env. Because hooks are turned off through core.hooksPath, ask Config for
 // that setting, not the command.
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
-	return r.command(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	noHooks := []string{
+		"-c", "core.hooksPath=" + os.DevNull,
+		// A newer git also takes hooks from its config. These are the ones that plumbing runs.
+		"-c", "hook.reference-transaction.enabled=false",
+		"-c", "hook.post-index-change.enabled=false",
+	}
+	return r.command(ctx, append(noHooks, args...)...)
 }
 
 // Git runs Command and returns its standard output, as Output does.

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -56,7 +57,7 @@ func (r *Repo) scanPacked(prefix string, visit func(id, name string)) error {
 	}
 	for seek(low); ; {
 		switch id, name, err := r.nextPacked(in); {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return fmt.Errorf("%s: %w", f.Name(), err)

@@ -83,4 +83,3 @@ func formatOf(local *Config) Format {
 	}
 	return f
 }
-
