@@ -1,0 +1,93 @@
+// Hands OpenCode's events to git-dibs, which makes every decision. OpenCode
+// takes any exception for a refusal, so only a denial may throw.
+import { spawn } from "node:child_process";
+
+const binary = "git-dibs";
+const patienceMs = 15000;
+
+// run resolves to the hook's reply, which is empty if anything goes wrong.
+function run(payload) {
+  return new Promise((resolve) => {
+    const child = spawn(binary, ["hook", "opencode"], {
+      stdio: ["pipe", "pipe", "ignore"],
+      timeout: patienceMs,
+      windowsHide: true,
+    });
+    let reply = "";
+    child.on("error", () => resolve(""));
+    child.on("close", () => resolve(reply));
+    child.stdout.setEncoding("utf8").on("data", (chunk) => (reply += chunk));
+    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
+  })
+    .then((reply) => JSON.parse(reply) ?? {})
+    .catch(() => ({}));
+}
+
+export const Dibs = async ({ directory, client }) => {
+  const parents = new Map(); // of sub-agents' sessions
+  const started = new Set();
+
+  const root = (id) => (parents.has(id) ? root(parents.get(id)) : id);
+
+  const hook = async (event, id, tool, args) => {
+    const reply = await run({
+      hook_event_name: event,
+      session_id: id,
+      parent_id: parents.has(id) ? root(id) : undefined,
+      pid: process.pid,
+      cwd: directory,
+      tool_name: tool,
+      tool_input: args,
+    });
+    if (reply.warning) {
+      const toast = async () => client.tui.showToast({ body: { message: reply.warning, variant: "warning" } });
+      toast().catch(() => {}); // there may be no terminal interface
+    }
+    return reply;
+  };
+
+  const end = (id) => started.delete(id) && hook("session.end", id);
+
+  return {
+    event: async ({ event }) => {
+      const { info, sessionID } = event?.properties ?? {};
+      if (event?.type === "session.created" && info?.parentID) parents.set(info.id, info.parentID);
+      if (event?.type === "session.idle") await hook("session.idle", sessionID);
+      if (event?.type === "session.deleted") await end(info?.id);
+    },
+
+    "chat.message": async ({ sessionID }, output) => {
+      const event = started.has(sessionID) ? "chat.message" : "session.start";
+      started.add(sessionID);
+      const { context } = await hook(event, sessionID);
+      const last = output?.parts?.at(-1);
+      if (context && last) {
+        // Parts are ordered by id.
+        const { id, messageID } = last;
+        output.parts.push({ id: id + "dibs", sessionID, messageID, type: "text", text: context, synthetic: true });
+      }
+    },
+
+    "tool.execute.before": async ({ tool, sessionID }, output) => {
+      // One MCP server answers every session, and has no other way to tell them apart.
+      if (tool.startsWith("dibs_") && output?.args) output.args.session = sessionID;
+      const { deny } = await hook("tool.execute.before", sessionID, tool, output?.args);
+      if (deny) throw new Error(deny);
+    },
+
+    "tool.execute.after": async ({ tool, sessionID, args }, output) => {
+      const { context } = await hook("tool.execute.after", sessionID, tool, args);
+      if (!context || !output) return;
+      if (Array.isArray(output.content)) output.content.push({ type: "text", text: context });
+      else output.output = `${output.output ?? ""}\n\n${context}`;
+    },
+
+    "shell.env": async ({ sessionID }, output) => {
+      if (sessionID && output?.env) output.env.DIBS_SESSION = sessionID;
+    },
+
+    dispose: async () => {
+      await Promise.all([...started].map(end));
+    },
+  };
+};
