@@ -99,6 +99,9 @@ func (s *Store) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := s.repo.Command(ctx, append([]string{
 		"-c", "core.fsync=loose-object,reference",
 		"-c", "core.logAllRefUpdates=false", // a reflog would keep every version alive
+		// That check reads packed-refs before the ref is locked, and git can then
+		// miss a rewrite within the same second, and accept a stale old value.
+		"-c", "core.warnAmbiguousRefs=false",
 		"-c", fmt.Sprint("core.filesRefLockTimeout=", lockPatience.Milliseconds()),
 		"-c", fmt.Sprint("core.packedRefsTimeout=", lockPatience.Milliseconds()),
 		"-c", fmt.Sprint("reftable.lockTimeout=", lockPatience.Milliseconds()),

@@ -132,8 +132,10 @@ func TestNoUpdateIsLostBesideGit(t *testing.T) {
 			write := f.Command("hash-object", "-w", "--stdin")
 			write.Stdin = strings.NewReader(fmt.Sprint(seen+1, " ", rand.Text()))
 			id, _ := write.Output()
-			if f.Command("update-ref", "refs/dibs/counter", strings.TrimSpace(string(id)), string(blob.ID)).Run() == nil {
+			// With the same care over packed-refs, or this git would lose updates by itself.
+			if f.store.command(t.Context(), "update-ref", "refs/dibs/counter", strings.TrimSpace(string(id)), string(blob.ID)).Run() == nil {
 				byGit++
+				time.Sleep(10 * time.Millisecond) // or it starves writers that need a subprocess too
 			}
 		}, func() { _ = f.Command("pack-refs", "--all").Run() })
 		ours := f.race(2, 6)
@@ -143,6 +145,35 @@ func TestNoUpdateIsLostBesideGit(t *testing.T) {
 		}
 		f.fsck()
 	})
+}
+
+// Git trusts its copy of packed-refs while the file has the same inode, size
+// and second, all of which two quick runs of pack-refs can preserve.
+func TestPackedRefsAreReadOnlyOnceTheRefIsLocked(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "--shared=group")
+	f.Git("config", "core.trustCtime", "false")
+	winner, old := f.put("leases", "winner"), f.put("leases", "old")
+	f.Git("pack-refs", "--all")
+	f.Write(".git/refs/dibs/leases.lock", "")
+	done := make(chan error)
+	go func() {
+		_, err := f.swap("leases", old, "loser")
+		done <- err
+	}()
+	time.Sleep(200 * time.Millisecond) // for git to start waiting
+
+	path := f.store.gitPath("packed-refs")
+	info, err := os.Stat(path)
+	check(t, err)
+	packed, err := os.ReadFile(path)
+	check(t, err)
+	f.Write(".git/packed-refs", strings.Replace(string(packed), string(old), string(winner), 1))
+	check(t, os.Chtimes(path, time.Time{}, info.ModTime()))
+	check(t, os.Remove(f.store.refPath("leases.lock")))
+	if err := <-done; !errors.Is(err, ErrStale) {
+		t.Errorf("Swap: %v", err)
+	}
 }
 
 func TestNoUpdateIsLostBesideGC(t *testing.T) {
