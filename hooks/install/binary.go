@@ -1,0 +1,117 @@
+package install
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const (
+	program = "git-dibs"
+	// binDirKey tells committed hooks what a personal one has written in it.
+	binDirKey = "dibs.binDir"
+)
+
+// binary says how hooks reach the native program.
+type binary struct {
+	// dir holds the program, where PATH leads to npm's launcher or nowhere.
+	// Going through the launcher would start Node before every edit.
+	dir        string
+	onPath     bool
+	configured string // the value of binDirKey
+}
+
+func locateBinary(executable, path, configured string) binary {
+	found, dir := lookPath(program, path), filepath.Dir(executable)
+	b := binary{onPath: found != "", configured: configured}
+	// Inside a hook, PATH leads to the program only because of what is configured.
+	indirect := found == "" || isScript(found) || nativeDir(configured) == dir
+	if indirect && strings.TrimSuffix(filepath.Base(executable), ".exe") == program {
+		b.dir = dir
+	}
+	return b
+}
+
+// pathPrefix goes before a shell command that names the program. A file for
+// the team cannot hold one machine's path.
+func (b binary) pathPrefix(scope Scope) string {
+	switch {
+	case b.dir == "":
+		return ""
+	case scope == Team:
+		return `dibs_bin=$(git config ` + binDirKey + `) && PATH="$dibs_bin:$PATH"; `
+	}
+	return "PATH=" + shellQuote(b.shellDir()) + `:"$PATH"; `
+}
+
+// shellDir spells C:\bin as /C/bin, because a colon would split it in PATH.
+func (b binary) shellDir() string {
+	dir := filepath.ToSlash(b.dir)
+	if drive, ok := strings.CutSuffix(filepath.VolumeName(b.dir), ":"); ok {
+		return "/" + drive + dir[len(drive)+1:]
+	}
+	return dir
+}
+
+// nativeDir undoes shellDir.
+func nativeDir(dir string) string {
+	if runtime.GOOS == "windows" && len(dir) > 2 && dir[0] == '/' && dir[2] == '/' {
+		dir = dir[1:2] + ":" + dir[2:]
+	}
+	return filepath.FromSlash(dir)
+}
+
+// command names the program for a client that starts it without a shell.
+func (b binary) command(scope Scope) string {
+	if b.dir == "" || scope == Team {
+		return program
+	}
+	return filepath.Join(b.dir, program)
+}
+
+// lookPath searches the PATH that was passed in, which exec.LookPath cannot.
+// It skips the folders that npx and npm run add for one command only.
+func lookPath(name, path string) string {
+	suffixes := []string{""}
+	if runtime.GOOS == "windows" {
+		suffixes = []string{".exe", ""}
+	}
+	for _, dir := range filepath.SplitList(path) {
+		if !filepath.IsAbs(dir) || name == program && filepath.Base(dir) == ".bin" {
+			continue
+		}
+		for _, suffix := range suffixes {
+			if file := filepath.Join(dir, name+suffix); isExecutable(file) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+// isDeadPath reports whether command names the program where it no longer is.
+func isDeadPath(command string) bool {
+	return filepath.IsAbs(command) && filepath.Base(command) == program && lookPath(program, filepath.Dir(command)) == ""
+}
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && (info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
+}
+
+func isScript(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var magic [2]byte
+	_, err = io.ReadFull(f, magic[:])
+	return err == nil && string(magic[:]) == "#!"
+}
+
+func shellQuote(s string) string {
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

@@ -1,0 +1,158 @@
+package install
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A client is a coding agent's program, as far as setting it up goes. Paths
+// are relative to a worktree's root, with forward slashes.
+type client struct {
+	name, title string
+	programs    []string // on PATH, and
+	signs       []string // in the repository, that show it is in use
+
+	teamFile     string
+	personalFile string // teamFile again, where the client has no file for one person
+	versioned    bool   // the file must say "version": 1
+	events       []event
+
+	serverFile string
+	addServer  string // how the user registers the server outside the repository
+	trust      string // what the user must do before the client runs any of it
+}
+
+// An event is a moment at which a client runs hooks, by the client's name for it.
+type event struct {
+	name    string
+	matcher string // of tool names; empty for all
+}
+
+// events lists the moments that need no matcher after the one that does.
+func events(beforeTool, matcher string, others ...string) []event {
+	list := []event{{beforeTool, matcher}}
+	for _, name := range others {
+		list = append(list, event{name: name})
+	}
+	return list
+}
+
+// clients are also told of calls to the MCP tools, which is how the server
+// learns whose call it is answering.
+func clients() []client {
+	return []client{{
+		name: "claude", title: "Claude Code",
+		programs: []string{"claude"}, signs: []string{".claude", "CLAUDE.md"},
+		teamFile: ".claude/settings.json", personalFile: ".claude/settings.local.json",
+		events: events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__dibs__.*)$",
+			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
+		serverFile: ".mcp.json", addServer: "run 'claude mcp add dibs -- git-dibs mcp'",
+		trust: "restart it, and accept the folder and the dibs MCP server if it asks",
+	}, {
+		name: "codex", title: "Codex",
+		programs: []string{"codex"}, signs: []string{".codex"},
+		teamFile: ".codex/hooks.json", personalFile: ".codex/hooks.json",
+		events: events("PreToolUse", "^(apply_patch|Bash|mcp__dibs__.*)$",
+			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
+		serverFile: ".codex/config.toml", addServer: "run 'codex mcp add dibs -- git-dibs mcp'",
+		trust: "start it here, trust the project, then trust the dibs hooks under /hooks; until then it skips them in silence",
+	}, {
+		name: "gemini", title: "Gemini CLI",
+		programs: []string{"gemini"}, signs: []string{".gemini", "GEMINI.md"},
+		teamFile: ".gemini/settings.json", personalFile: ".gemini/settings.json",
+		events: events("BeforeTool", "^(write_file|replace|run_shell_command|mcp_dibs_.*)$",
+			"AfterTool", "SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"),
+		serverFile: ".gemini/settings.json", addServer: "run 'gemini mcp add --scope user dibs git-dibs mcp'",
+		trust: "start it at the root of a worktree, and trust the folder",
+	}, {
+		name: "copilot", title: "Copilot CLI",
+		programs: []string{"copilot"}, signs: []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"},
+		teamFile: ".github/hooks/dibs.json", personalFile: ".github/hooks/dibs.json", versioned: true,
+		events: events("preToolUse", "",
+			"postToolUse", "sessionStart", "userPromptSubmitted", "subagentStart", "subagentStop", "agentStop", "sessionEnd"),
+		serverFile: ".mcp.json", addServer: "run 'copilot mcp add dibs -- git-dibs mcp'",
+		trust: "restart it, and trust the folder",
+	}, {
+		name: "opencode", title: "OpenCode",
+		programs: []string{"opencode"}, signs: []string{".opencode", "opencode.json", "opencode.jsonc"},
+		teamFile: ".opencode/plugins/dibs.js", personalFile: ".opencode/plugins/dibs.js",
+		// OpenCode merges this with the opencode.json that teams commit.
+		serverFile: ".opencode/opencode.json", addServer: "run 'opencode mcp add', and give it the command 'git-dibs mcp'",
+		trust: "restart it",
+	}, {
+		name: "cursor", title: "Cursor",
+		programs: []string{"cursor", "cursor-agent"}, signs: []string{".cursor", ".cursorrules"},
+		teamFile: ".cursor/hooks.json", personalFile: ".cursor/hooks.json", versioned: true,
+		events: events("preToolUse", "Write|Delete|Shell",
+			"postToolUse", "sessionStart", "beforeSubmitPrompt", "subagentStart", "subagentStop", "stop", "sessionEnd"),
+		serverFile: ".cursor/mcp.json", addServer: "add the command 'git-dibs mcp' to ~/.cursor/mcp.json",
+		trust: "trust the workspace, and enable the dibs MCP server in its settings",
+	}}
+}
+
+func clientNamed(name string) (client, bool) {
+	for _, c := range clients() {
+		if c.name == name {
+			return c, true
+		}
+	}
+	return client{}, false
+}
+
+func (c client) invocation(e event) string {
+	if c.name == "copilot" { // whose payloads do not name their event
+		return fmt.Sprintf("%s hook copilot --event %s", program, e.name)
+	}
+	return program + " hook " + c.name
+}
+
+// command always exits 0, and leaves a denial to the JSON on stdout: clients
+// take other exit codes, a crash's or a missing program's, for a refusal.
+func (c client) command(e event) string {
+	return fmt.Sprintf("command -v %s >/dev/null && %s || true", program, c.invocation(e))
+}
+
+// entry is what goes into the event's list in the client's settings.
+func (c client) entry(e event, command string) []byte {
+	// Long enough for a claim that has to reach a remote.
+	seconds := 15
+	if strings.EqualFold(e.name, "SessionEnd") {
+		seconds = 3 // the most that Codex accepts
+	}
+	switch c.name {
+	case "copilot":
+		powerShell := fmt.Sprintf("if (Get-Command %s -ErrorAction Ignore) { %s }; exit 0", program, c.invocation(e))
+		return compactJSON(handler{Type: "command", Bash: command, PowerShell: powerShell, TimeoutSec: seconds})
+	case "cursor":
+		return compactJSON(handler{Command: command, Matcher: e.matcher, Timeout: seconds})
+	case "gemini":
+		seconds *= 1000
+	}
+	return compactJSON(group{e.matcher, []handler{{Type: "command", Command: command, Timeout: seconds}}})
+}
+
+// hooks is what the client's hook file gets.
+func (c client) hooks(bin binary, scope Scope) addition {
+	if c.name == "opencode" {
+		return plugin{bin.command(scope)}
+	}
+	return hookSettings{c, bin.pathPrefix(scope)}
+}
+
+// server is what the client's serverFile gets.
+func (c client) server(bin binary) addition {
+	command := bin.command(Personal)
+	switch c.name {
+	case "codex":
+		return codexServer{command}
+	case "opencode":
+		return serverSettings{section: "mcp", command: command, schema: "https://opencode.ai/config.json", entry: compactJSON(struct {
+			Type    string   `json:"type"`
+			Command []string `json:"command"`
+		}{"local", []string{command, "mcp"}})}
+	}
+	return serverSettings{section: "mcpServers", command: command, entry: compactJSON(struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{command, []string{"mcp"}})}
+}

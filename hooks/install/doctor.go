@@ -1,0 +1,164 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Finding is a reason why something that was set up would not work.
+type Finding struct {
+	Problem string
+	Remedy  string
+	// Fix is nil unless a repair is safe to make without asking. The repair may
+	// prove to need the user, so Diagnose again afterwards.
+	Fix func(context.Context) error
+}
+
+// Installed lists the targets that are set up, in any worktree.
+func (in *Installer) Installed() (targets []string) {
+	dirs, _ := in.hooksDirs(in.roots)
+	if in.record.Hooks.has(GitHooks) || slices.ContainsFunc(dirs, func(dir string) bool { return in.wouldRun(dir, preCommit) }) {
+		targets = append(targets, GitHooks)
+	}
+	for _, c := range clients() {
+		if in.record.Hooks.has(c.name) || in.hasHooksAnywhere(c) {
+			targets = append(targets, c.name)
+		}
+	}
+	return targets
+}
+
+// Diagnose checks that what was set up would run, in every worktree.
+func (in *Installer) Diagnose(ctx context.Context) ([]Finding, error) {
+	installed := set(in.Installed())
+	findings, err := in.diagnoseGitHooks(installed.has(GitHooks))
+	findings = append(in.diagnoseBinary(), findings...)
+	for _, c := range clients() {
+		if installed.has(c.name) {
+			findings = append(findings, in.diagnoseHooks(ctx, c)...)
+		}
+		if in.record.Servers.has(c.name) {
+			findings = append(findings, in.diagnoseServer(ctx, c)...)
+		}
+	}
+	return findings, err
+}
+
+func (in *Installer) diagnoseBinary() []Finding {
+	configured := in.bin.configured
+	switch {
+	case configured != "" && lookPath(program, nativeDir(configured)) == "":
+		return []Finding{{
+			Problem: fmt.Sprintf("hooks were set up for the %s in %s, which is gone", program, configured),
+			Remedy:  "run 'git dibs init --all' again",
+			Fix: func(ctx context.Context) error {
+				if err := in.Install(ctx, Personal, in.record.Hooks...); err != nil {
+					return err
+				}
+				return in.RegisterServer(ctx, in.record.Servers...)
+			},
+		}}
+	case configured == "" && !in.bin.onPath:
+		return []Finding{{
+			Problem: program + " is not on PATH, so every hook does nothing",
+			Remedy:  "add its folder to PATH, then restart your agents",
+		}}
+	}
+	return nil
+}
+
+func (in *Installer) diagnoseGitHooks(installed bool) (findings []Finding, err error) {
+	var names []string
+	if installed {
+		names = []string{preCommit, postCommit}
+	}
+	if in.followsWorktrees() {
+		names = append(names, postCheckout)
+	}
+	dirs, err := in.hooksDirs(in.roots)
+	for _, dir := range dirs {
+		for _, name := range names {
+			if in.wouldRun(dir, name) {
+				continue
+			}
+			f := Finding{
+				Problem: fmt.Sprintf("git would not run the %s hook of dibs from %s", name, in.display(dir)),
+				Remedy:  "run 'git dibs init --all', which adds it or prints the line to add",
+			}
+			if name == postCheckout {
+				f.Problem += ", so new worktrees are not set up"
+			}
+			if in.rootOf(dir) != "" {
+				f.Fix = func(ctx context.Context) error { return in.finish(in.installGitHook(ctx, Personal, dir, name)) }
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings, err
+}
+
+func (in *Installer) diagnoseHooks(ctx context.Context, c client) (findings []Finding) {
+	for _, root := range in.roots {
+		for _, file := range slices.Compact([]string{c.personalFile, c.teamFile}) {
+			if f, ok := in.diagnoseFile(filepath.Join(root, file), c.hooks(in.bin, Team)); ok {
+				findings = append(findings, f)
+			}
+		}
+		// Codex reads the main checkout's hooks, in any worktree that has a .codex folder.
+		if c.name == "codex" && in.mainRoot() != "" && root != in.mainRoot() && exists(filepath.Join(root, ".codex")) || in.hasHooks(c, root) {
+			continue
+		}
+		f := Finding{
+			Problem: fmt.Sprintf("%s has no dibs hooks in %s", c.title, root),
+			Remedy:  fmt.Sprintf("commit %s with the hooks, and merge it there", c.teamFile),
+		}
+		if !in.tracked(ctx, filepath.Join(root, c.personalFile)) && !in.awaitsCommit(ctx, c) {
+			f.Remedy = fmt.Sprintf("run 'git dibs hook install --personal %s'", c.name)
+			f.Fix = func(ctx context.Context) error { return in.finish(in.addHooks(ctx, c, root)) }
+		}
+		findings = append(findings, f)
+	}
+	if c.name == "codex" && lookPath("codex", in.repo.Getenv("PATH")) != "" {
+		for _, root := range in.roots {
+			if main := in.mainRoot(); main != "" && root != main || !in.hasHooks(c, root) {
+				continue
+			}
+			if why := in.codexDistrust(c, root); why != "" {
+				findings = append(findings, Finding{Problem: fmt.Sprintf("Codex skips the dibs hooks of %s: %s", root, why), Remedy: c.trust})
+			}
+		}
+	}
+	return findings
+}
+
+// diagnoseFile finds a settings file that keeps its client from running any hook.
+func (in *Installer) diagnoseFile(path string, a addition) (Finding, bool) {
+	content, err := readFile(path)
+	if err == nil {
+		_, err = a.add(content)
+	}
+	if err != nil {
+		return Finding{Problem: fmt.Sprintf("%s: %v", in.display(path), err), Remedy: "repair the file, then run 'git dibs doctor --fix'"}, true
+	}
+	if d, err := parseJSON(content); err == nil && stringOf(member(&d.root, "disableAllHooks")) == "true" {
+		return Finding{Problem: in.display(path) + " turns all hooks off", Remedy: `remove "disableAllHooks" from it`}, true
+	}
+	return Finding{}, false
+}
+
+func (in *Installer) diagnoseServer(ctx context.Context, c client) []Finding {
+	missing := slices.DeleteFunc(slices.Clone(in.roots), func(root string) bool {
+		return contains(filepath.Join(root, c.serverFile), c.server(in.bin)) || in.serverFileIsShared(ctx, c, root)
+	})
+	if len(missing) == 0 {
+		return nil
+	}
+	return []Finding{{
+		Problem: fmt.Sprintf("%s has no dibs MCP server in %s of %s", c.title, c.serverFile, strings.Join(missing, ", ")),
+		Remedy:  "run 'git dibs init --all' again",
+		Fix:     func(ctx context.Context) error { return in.RegisterServer(ctx, c.name) },
+	}}
+}

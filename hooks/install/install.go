@@ -1,0 +1,265 @@
+// Package install sets up git and coding clients to call git-dibs, checks that
+// they still would, and takes it all out again.
+//
+// Whatever it does is additive and can be repeated. Undoing it gives back the
+// same bytes, and nothing outside the repository is ever written.
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// GitHooks is the target that stands for the pre-commit and post-commit hooks.
+const GitHooks = preCommit
+
+// A Scope says whom a set-up is for.
+type Scope int
+
+const (
+	// Personal set-up reaches every worktree, present or future, and stays out
+	// of git status.
+	Personal Scope = iota
+	// Team set-up writes files in this worktree, to be committed.
+	Team
+)
+
+var errNoWorktree = errors.New("a bare repository has no files to commit: run this in one of its worktrees")
+
+// An Installer works on one repository. Its methods carry on past a file that
+// they must leave alone, and return all the errors together.
+type Installer struct {
+	repo            *gitrepo.Repo
+	root, commonDir string
+	roots           []string                 // of all worktrees, the main one first
+	views           map[string]*gitrepo.Repo // by root
+	bin             binary
+	record          record
+	report          Report
+}
+
+// New returns an Installer for repo. The executable is the running git-dibs,
+// which hooks are led to directly if PATH would not take them there.
+func New(repo *gitrepo.Repo, executable string) (*Installer, error) {
+	worktrees, err := repo.Worktrees()
+	if err != nil {
+		return nil, err
+	}
+	config, err := repo.Config()
+	if err != nil {
+		return nil, err
+	}
+	configured, _ := config.Get(binDirKey)
+	in := &Installer{
+		repo: repo, root: repo.Root, commonDir: repo.CommonDir,
+		views: map[string]*gitrepo.Repo{repo.CommonDir: repo},
+		bin:   locateBinary(executable, repo.Getenv("PATH"), configured),
+	}
+	for _, w := range worktrees {
+		in.roots = append(in.roots, w.Root)
+		in.views[w.Root] = repo.In(w)
+	}
+	return in, in.loadRecord()
+}
+
+// Targets lists everything that can be installed.
+func Targets() []string {
+	names := []string{GitHooks}
+	for _, c := range clients() {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// clientsAmong refuses an unknown target before anything has been changed.
+func clientsAmong(targets []string) (found []client, err error) {
+	for _, name := range targets {
+		if c, ok := clientNamed(name); ok {
+			found = append(found, c)
+		} else if name != GitHooks {
+			return nil, fmt.Errorf("unknown target %q: choose from %s", name, strings.Join(Targets(), ", "))
+		}
+	}
+	return found, nil
+}
+
+// Detect lists the clients that are on PATH or have left signs in a worktree.
+func (in *Installer) Detect() (names []string) {
+	for _, c := range clients() {
+		found := slices.ContainsFunc(c.programs, func(name string) bool { return lookPath(name, in.repo.Getenv("PATH")) != "" })
+		for _, root := range in.roots {
+			found = found || slices.ContainsFunc(c.signs, func(sign string) bool { return exists(filepath.Join(root, sign)) })
+		}
+		if found {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+// Install sets up the hooks of each target.
+func (in *Installer) Install(ctx context.Context, scope Scope, targets ...string) error {
+	chosen, err := clientsAmong(targets)
+	if err != nil {
+		return err
+	}
+	if scope == Team && in.root == "" && len(chosen) > 0 {
+		return errNoWorktree
+	}
+	if slices.Contains(targets, GitHooks) {
+		if scope == Personal || !in.hooksPerWorktree() {
+			in.record.Hooks.add(GitHooks)
+		} else if in.record.Hooks.remove(GitHooks) { // the personal files make way for the team's
+			err = in.uninstallGitHooks(ctx, preCommit, postCommit)
+		}
+		err = errors.Join(err, in.installGitHooks(ctx, scope, in.roots, preCommit, postCommit))
+	}
+	for _, c := range chosen {
+		install := in.installForMe
+		if scope == Team {
+			install = in.installForTeam
+		}
+		before := len(in.report.Changes)
+		err = errors.Join(err, install(ctx, c))
+		if len(in.report.Changes) > before {
+			in.report.todo(c.title + ": " + c.trust)
+		}
+	}
+	return in.finish(err, in.followWorktrees(ctx), in.recordBinary(ctx))
+}
+
+// RegisterServer tells each client among the targets of the MCP server. That is
+// always for this person alone: a committed entry would show as a broken server
+// to every teammate without the binary.
+func (in *Installer) RegisterServer(ctx context.Context, targets ...string) error {
+	chosen, err := clientsAmong(targets)
+	if err != nil {
+		return err
+	}
+	for _, c := range chosen {
+		for _, root := range in.roots {
+			if path := filepath.Join(root, c.serverFile); !in.keepsServerIn(c.serverFile) && contains(path, c.server(in.bin)) {
+				in.record.OwnServers.add(in.key(path))
+			}
+			err = errors.Join(err, in.addServer(ctx, c, root))
+		}
+		in.record.Servers.add(c.name)
+	}
+	return in.finish(err, in.followWorktrees(ctx))
+}
+
+// SetUpWorktree gives this worktree the personal files that it lacks: all of
+// them if it is new, or one that went with a branch that tracked it. It runs at
+// every checkout, so it leaves the files that are there unread.
+func (in *Installer) SetUpWorktree(ctx context.Context) error {
+	if in.root == "" {
+		return nil
+	}
+	dir, err := in.hooksDir(in.root)
+	for _, name := range in.recordedGitHooks() {
+		if err == nil && in.rootOf(dir) == in.root && !exists(filepath.Join(dir, name)) {
+			err = in.installGitHook(ctx, Personal, dir, name)
+		}
+	}
+	for _, c := range clients() {
+		// Both are judged first, because they may be one file.
+		hooks := in.record.Hooks.has(c.name) && !exists(filepath.Join(in.root, c.personalFile))
+		server := in.record.Servers.has(c.name) && !exists(filepath.Join(in.root, c.serverFile))
+		if hooks {
+			err = errors.Join(err, in.addHooks(ctx, c, in.root))
+		}
+		if server {
+			err = errors.Join(err, in.addServer(ctx, c, in.root))
+		}
+	}
+	return in.finish(err)
+}
+
+// Uninstall removes each target's hooks, in either scope, and its MCP server.
+func (in *Installer) Uninstall(ctx context.Context, targets ...string) error {
+	chosen, err := clientsAmong(targets)
+	if err != nil {
+		return err
+	}
+	for _, c := range slices.Backward(chosen) {
+		err = errors.Join(err, in.removeServer(ctx, c), in.removeHooks(ctx, c))
+	}
+	if slices.Contains(targets, GitHooks) {
+		in.record.Hooks.remove(GitHooks)
+		err = errors.Join(err, in.uninstallGitHooks(ctx, preCommit, postCommit))
+	}
+	if !in.followsWorktrees() {
+		err = errors.Join(err, in.uninstallGitHooks(ctx, postCheckout))
+	}
+	if len(in.record.Hooks) == 0 && !slices.ContainsFunc(clients(), in.hasHooksAnywhere) {
+		err = errors.Join(err, in.setBinDir(ctx, ""))
+	}
+	return in.finish(err)
+}
+
+// RemoveAll removes everything that this package can install.
+func (in *Installer) RemoveAll(ctx context.Context) error {
+	err := in.Uninstall(ctx, Targets()...)
+	for _, root := range in.roots {
+		err = errors.Join(err, in.withdraw(ctx, filepath.Join(root, agentsFile), agentsBlock(), "instructions for agents"))
+	}
+	err = errors.Join(err, in.remove(in.excludeFile(), commentBlock(""), ""), in.setBinDir(ctx, ""))
+	if err == nil { // otherwise a second try will need it
+		in.record = record{}
+	}
+	return in.finish(err)
+}
+
+func (in *Installer) finish(errs ...error) error {
+	return errors.Join(append(errs, in.saveRecord())...)
+}
+
+// followsWorktrees reports whether a new worktree would lack something.
+func (in *Installer) followsWorktrees() bool {
+	return len(in.record.Servers) > 0 || slices.ContainsFunc(in.record.Hooks, func(target string) bool {
+		return target != GitHooks || in.hooksPerWorktree()
+	})
+}
+
+func (in *Installer) followWorktrees(ctx context.Context) error {
+	if !in.followsWorktrees() {
+		return nil
+	}
+	return in.installGitHooks(ctx, Personal, in.roots, postCheckout)
+}
+
+func (in *Installer) recordedGitHooks() (names []string) {
+	if in.record.Hooks.has(GitHooks) {
+		names = []string{preCommit, postCommit}
+	}
+	if in.followsWorktrees() {
+		names = append(names, postCheckout)
+	}
+	return names
+}
+
+func (in *Installer) recordBinary(ctx context.Context) error {
+	if !in.bin.onPath {
+		in.report.todo("put " + program + " on PATH, so that agents can run 'git dibs'")
+	}
+	return in.setBinDir(ctx, in.bin.shellDir())
+}
+
+func (in *Installer) setBinDir(ctx context.Context, dir string) error {
+	args := []string{"config", "--local", binDirKey, dir}
+	switch dir {
+	case in.bin.configured:
+		return nil
+	case "":
+		args = []string{"config", "--local", "--unset-all", binDirKey}
+	}
+	in.bin.configured = dir
+	_, err := in.repo.Git(ctx, args...)
+	return err
+}
