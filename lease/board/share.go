@@ -39,31 +39,31 @@ func (b *Board) Sharing(ctx context.Context) (Sharing, error) {
 // remote and ref. It merges this clone's state with the remote's and pushes the
 // result, and only then changes the settings, which boards opened later follow.
 // The default ref is dibs.remoteRef, and a bare name means a branch.
-func (b *Board) Share(ctx context.Context, remote, ref string) (Sharing, error) {
+func (b *Board) Share(ctx context.Context, remote, ref string) error {
 	if ref = cmp.Or(ref, b.settings.RemoteRef); !strings.HasPrefix(ref, "refs/") {
 		ref = "refs/heads/" + ref
 	}
 	if remote == "" || strings.HasPrefix(remote, "-") {
-		return Sharing{}, fmt.Errorf("bad remote %q", remote)
+		return fmt.Errorf("bad remote %q", remote)
 	}
 	if _, err := b.repo.Git(ctx, "check-ref-format", ref); err != nil {
-		return Sharing{}, fmt.Errorf("bad ref name %q", ref)
+		return fmt.Errorf("bad ref name %q", ref)
 	}
 	next := *b
 	next.settings.Remote, next.settings.RemoteRef = remote, ref
 	// The clone's state is not touched until the ref is known to be one of ours.
 	if _, err := next.peek(ctx); err != nil {
-		return Sharing{}, err
+		return err
 	}
 	if err := next.exchange(ctx, pushAlways); err != nil {
-		return Sharing{}, err
+		return err
 	}
 	for _, setting := range [][2]string{{"dibs.remoteRef", ref}, {"dibs.remote", remote}} {
 		if _, err := b.repo.Git(ctx, "config", "--local", setting[0], setting[1]); err != nil {
-			return Sharing{}, err
+			return err
 		}
 	}
-	return next.Sharing(ctx)
+	return nil
 }
 
 // peek returns the remote's ledger without merging it.

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+func checkCommand() command {
+	return command{
+		name: "check", args: "<pattern>...", json: true,
+		summary: "Say whether another agent holds any of some paths",
+		about: `Exits 2 if a claim of them would be denied. It also warns of others' unmerged
+changes to them, and changes nothing. Names read with --stdin are never globs.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			stdin := f.Bool("stdin", false, "read file names from standard input, one a line")
+			nul := f.BoolP("null", "z", false, "with --stdin, names end with NUL")
+			return func(ctx context.Context, args []string) error {
+				switch {
+				case *nul && !*stdin:
+					return usagef("-z needs --stdin")
+				case len(args) == 0 && !*stdin:
+					return usagef("name a file, a folder or a glob to check")
+				}
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				r, err := b.Check(ctx, args...)
+				if err == nil && *stdin {
+					err = a.checkNames(ctx, b, *nul, &r)
+				}
+				if err != nil {
+					return err
+				}
+				return unless(r.Free, show(a, r, func() { a.printReport(r) }))
+			}
+		},
+	}
+}
+
+// checkNames adds to r what there is to say of the names on standard input.
+func (a *app) checkNames(ctx context.Context, b *board.Board, nul bool, r *board.Report) error {
+	data, err := io.ReadAll(transform.NewReader(a.Stdin, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return err
+	}
+	names := strings.FieldsFunc(string(data), func(c rune) bool {
+		return nul && c == 0 || !nul && (c == '\n' || c == '\r')
+	})
+	for i, name := range names {
+		// Without -z, git quotes a name that has unusual characters.
+		if plain, err := strconv.Unquote(name); err == nil && !nul && name[0] == '"' {
+			names[i] = plain
+		}
+	}
+	more, err := b.CheckPaths(ctx, names...)
+	r.Free = r.Free && more.Free
+	r.Conflicts, r.Unmerged = append(r.Conflicts, more.Conflicts...), append(r.Unmerged, more.Unmerged...)
+	return err
+}
+
+func (a *app) printReport(r board.Report) {
+	label := "warning"
+	if r.Free {
+		a.say(a.Stdout, "free", "no other agent holds it")
+	} else if len(r.Conflicts) == 0 {
+		label = "denied"
+	}
+	a.printConflicts("held", r.Conflicts)
+	sayEach(a, label, r.Unmerged, prose.Person.Unmerged)
+}

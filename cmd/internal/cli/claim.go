@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/lessons"
+)
+
+func claimCommand() command {
+	return command{
+		name: "claim", args: "<pattern>...", json: true,
+		summary: "Lease files, folders or globs",
+		about: `A claim is all or nothing, and exits 2 if another agent holds a path that it
+covers. Patterns are relative to the current folder; ":/" starts at the root. A
+folder means all that is in it. Quote globs, so that they cover new files too.
+Claiming what you hold extends it, and never shortens it.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			var req board.ClaimRequest
+			claimFlags(f, &req)
+			return func(ctx context.Context, args []string) error {
+				req.Patterns = args
+				g, err := a.claim(ctx, req)
+				if err != nil {
+					return err
+				}
+				return unless(g.Granted, show(a, g, func() { a.printGrant(g, req) }))
+			}
+		},
+	}
+}
+
+func (a *app) claim(ctx context.Context, req board.ClaimRequest) (board.Grant, error) {
+	if len(req.Patterns) == 0 {
+		return board.Grant{}, usagef("name a file, a folder or a glob to claim")
+	}
+	if err := a.checkWait(req); err != nil {
+		return board.Grant{}, err
+	}
+	b, err := a.open(ctx)
+	if err != nil {
+		return board.Grant{}, err
+	}
+	if req.Wait > 0 {
+		var stop context.CancelFunc
+		ctx, stop = interruptible(ctx)
+		defer stop()
+	}
+	var shown string
+	req.Waiting = func(conflicts []lease.Conflict) {
+		if c := conflicts[0]; c.Holder.ID != shown && isTerminal(a.Stderr) {
+			shown = c.Holder.ID
+			a.say(a.Stderr, "waiting", prose.Person.Conflict(c, a.Now()))
+		}
+	}
+	return b.Claim(ctx, req)
+}
+
+func (a *app) printGrant(g board.Grant, req board.ClaimRequest) {
+	if !g.Granted {
+		a.printDenial(g, req)
+		return
+	}
+	l := g.Lease
+	a.say(a.Stdout, "granted", fmt.Sprintf("%s to %s for %s (lease %.8s)",
+		prose.Line(strings.Join(l.Patterns, ", ")), prose.Line(l.Agent), prose.Span(l.ExpiresAt.Sub(a.Now())), l.ID))
+	if l.Provisional {
+		a.say(a.Stdout, "provisional", "the remote has not confirmed it, so a claim on another machine may yet win")
+	}
+	if g.Paused {
+		a.say(a.Stdout, "paused", "nothing was stored; 'git dibs pause --off' ends the pause")
+	}
+	sayEach(a, "warning", g.Unmerged, prose.Person.Unmerged)
+	sayEach(a, "lesson", g.Lessons, func(l lessons.Lesson) string {
+		return fmt.Sprintf("%s; see: git dibs lesson show %s", prose.Line(l.Title), prose.Arg(l.Slug))
+	})
+}
+
+func (a *app) printDenial(g board.Grant, req board.ClaimRequest) {
+	a.printConflicts("denied", g.Conflicts)
+	sayEach(a, "denied", g.Unmerged, prose.Person.Unmerged)
+	switch {
+	case g.Offline:
+		a.say(a.Stdout, "denied", "the remote cannot be reached, and dibs.offline is deny")
+	case len(g.Conflicts) == 0:
+		a.say(a.Stdout, "hint", "dibs.unmerged is deny: bring those changes into this worktree, then claim again")
+	default:
+		what := "<pattern>..."
+		if len(req.Patterns) <= 3 {
+			var quoted []string
+			for _, p := range req.Patterns {
+				quoted = append(quoted, prose.Arg(p))
+			}
+			what = strings.Join(quoted, " ")
+		}
+		a.say(a.Stdout, "hint", fmt.Sprintf("wait with %s, or write with %s",
+			quoteCommand("git dibs claim --wait "+what),
+			quoteCommand("git dibs note --to "+prose.Arg(g.Conflicts[0].Holder.Agent)+` "..."`)))
+	}
+}
+
+func (a *app) printConflicts(label string, conflicts []lease.Conflict) {
+	sayEach(a, label, conflicts, func(c lease.Conflict) string { return prose.Person.Conflict(c, a.Now()) })
+}
+
+// quoteCommand sets a command off in a sentence, unless its own quotes would clash.
+func quoteCommand(command string) string {
+	if strings.Contains(command, "'") {
+		return "`" + command + "`"
+	}
+	return "'" + command + "'"
+}

@@ -1,0 +1,179 @@
+// Package cli is the git dibs command. Each command is a file, which turns
+// flags into one call of the board, and its answer into text or JSON.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/refstore"
+)
+
+// A Process is all that a command knows of the world.
+type Process struct {
+	Args           []string // without the program's name
+	Env            []string
+	Dir            string // "" for the current folder
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Now            func() time.Time
+}
+
+// An app is one run of a command.
+type app struct {
+	Process
+	agent string // --agent
+	json  bool   // --json
+
+	board  *board.Board // once it has been opened
+	warned []string
+}
+
+// An exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// errDenied ends a command whose answer is no.
+const errDenied exitCode = 2
+
+// A usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, a ...any) error { return usageError{fmt.Errorf(format, a...)} }
+
+// Main runs the command that p.Args name, and returns its exit code: 0 for done
+// or free, 1 for an error, and 2 for denied.
+func Main(ctx context.Context, p Process) (code int) {
+	a := &app{Process: p}
+	defer func() {
+		// Go exits 2 on a panic, which would read as a denial.
+		if r := recover(); r != nil {
+			fmt.Fprintf(a.Stderr, "error: git-dibs has a bug: %v\n%s", r, debug.Stack())
+			code = 1
+		}
+	}()
+	cmd, args, err := find(p.Args)
+	if err == nil {
+		err = a.run(ctx, cmd, args)
+	}
+	return a.report(cmd, err)
+}
+
+func (a *app) run(ctx context.Context, cmd command, args []string) error {
+	flags, act := a.flags(cmd)
+	switch err := flags.Parse(args); {
+	case errors.Is(err, pflag.ErrHelp):
+		a.printf("%s", usage(cmd))
+		return nil
+	case err != nil:
+		return usageError{err}
+	case flags.Changed("agent") && a.agent == "":
+		return usagef("--agent is empty")
+	case cmd.args == "" && flags.NArg() > 0:
+		return usagef("unexpected argument %q", flags.Arg(0))
+	}
+	err := act(ctx, flags.Args())
+	a.tellNotices(ctx)
+	return err
+}
+
+// flags returns a command's flags, and the action that reads them.
+func (a *app) flags(cmd command) (*pflag.FlagSet, action) {
+	flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	flags.Usage = func() {}
+	act := cmd.define(a, flags)
+	if cmd.json {
+		flags.BoolVar(&a.json, "json", false, "print JSON")
+	}
+	flags.StringVar(&a.agent, "agent", "", "act as the agent called `NAME`")
+	return flags, act
+}
+
+// report explains an error, and returns the exit code for it.
+func (a *app) report(cmd command, err error) int {
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	label, hint, code := "error", "", 1
+	if _, ok := errors.AsType[usageError](err); ok {
+		hint = fmt.Sprintf("see '%s'", strings.TrimSpace("git dibs help "+cmd.name))
+	} else if held, ok := errors.AsType[*lease.HeldError](err); ok {
+		label, code = "denied", 2
+		hint = fmt.Sprintf("ask with 'git dibs note --to %s \"...\"', or add --force", prose.Arg(held.Holder.Agent))
+	} else if _, ok := errors.AsType[*lease.CycleError](err); ok {
+		label, hint, code = "denied", "release what the others wait for, then claim all that you need at once", 2
+	} else if errors.Is(err, refstore.ErrReadOnly) {
+		hint = "in a sandbox, use the dibs MCP tools (dibs_claim, dibs_release, dibs_note), which run outside it"
+	}
+	a.say(a.Stderr, label, prose.Block(err.Error()))
+	if hint != "" {
+		a.say(a.Stderr, "hint", hint)
+	}
+	return code
+}
+
+// boardOptions returns how every command opens the board.
+func (a *app) boardOptions() board.Options {
+	return board.Options{
+		Dir: a.Dir, Env: a.Env, Agent: a.agent, Now: a.Now,
+		Warn:      a.warn,
+		SyncLater: func(b *board.Board) { a.warn(a.detach(b, nil, "sync", "--quiet")) },
+	}
+}
+
+// open opens the board for a command. When the command ends, its agent is told
+// any news of its leases.
+func (a *app) open(ctx context.Context) (_ *board.Board, err error) {
+	opts := a.boardOptions()
+	opts.Interactive = a.interactive()
+	a.board, err = board.Open(ctx, opts)
+	return a.board, err
+}
+
+func (a *app) tellNotices(ctx context.Context) {
+	if a.board == nil {
+		return
+	}
+	news, _ := a.board.Notices(ctx) // the command has reported any trouble
+	for _, loss := range news.Losses {
+		a.say(a.Stderr, "notice", prose.Person.Loss(loss))
+	}
+	for _, waiter := range news.Waiters {
+		a.say(a.Stderr, "notice", prose.Person.Waiter(waiter))
+	}
+}
+
+func (a *app) getenv(key string) string {
+	for _, entry := range slices.Backward(a.Env) {
+		if k, v, _ := strings.Cut(entry, "="); k == key {
+			return v
+		}
+	}
+	return ""
+}
+
+// interruptible returns a context that ends at Ctrl-C. Only commands that run
+// for long ask for one: the others are safe to kill, and start sooner without.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+type forecast struct {
+	Conflicts []lease.MergeConflict `json:"conflicts"`
+}
+
+func conflictsCommand() command {
+	return command{
+		name: "conflicts", json: true,
+		summary: "Forecast merge conflicts",
+		about: `It merges this worktree in memory with each other one and with trunk, uncommitted
+and untracked work included, and exits 2 if anything would conflict. It changes
+no file, index or ref.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			all := f.Bool("all", false, "merge every pair of worktrees")
+			return func(ctx context.Context, _ []string) error {
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				ctx, stop := interruptible(ctx) // so that its scratch files are removed
+				defer stop()
+				conflicts, err := b.Forecast(ctx, *all)
+				if err != nil {
+					return err
+				}
+				return unless(len(conflicts) == 0, show(a, forecast{conflicts}, func() {
+					for _, c := range conflicts {
+						a.say(a.Stdout, "conflict", prose.Line(fmt.Sprintf("%s between %s and %s (%s)", c.Path, c.Between[0], c.Between[1], c.Kind)))
+					}
+					if len(conflicts) == 0 {
+						a.printf("No conflicts.\n")
+					}
+				}))
+			}
+		},
+	}
+}

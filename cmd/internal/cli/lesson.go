@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/lessons"
+)
+
+func lessonListCommand() command {
+	return command{
+		name: "lesson list", json: true,
+		summary: "List the lessons of every worktree, newest first",
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, _ []string) error {
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				all, err := b.Lessons().List()
+				if err != nil {
+					return err
+				}
+				return show(a, all, func() {
+					rows := [][]string{{"SLUG", "TITLE", "TAGS"}}
+					for _, l := range all {
+						rows = append(rows, []string{l.Slug, l.Title + a.elsewhere(l), strings.Join(l.Tags, ", ")})
+					}
+					if len(all) == 0 {
+						rows = [][]string{{"No lessons. Add one with 'git dibs lesson add <title>'."}}
+					}
+					a.table(rows)
+				})
+			}
+		},
+	}
+}
+
+func lessonShowCommand() command {
+	return command{
+		name: "lesson show", args: "<slug>", json: true,
+		summary: "Print a lesson",
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, args []string) error {
+				if len(args) != 1 {
+					return usagef("give one slug")
+				}
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				l, err := b.Lessons().Get(args[0])
+				if err != nil {
+					return err
+				}
+				return show(a, l, func() {
+					a.printf("%s\n", prose.Line(l.Title))
+					for _, field := range [][2]string{
+						{"by", l.Agent},
+						{"on", l.CreatedAt.Format(time.DateOnly)},
+						{"tags", strings.Join(l.Tags, ", ")},
+						{"paths", strings.Join(l.Paths, ", ")},
+						{"file", l.File},
+					} {
+						if field[1] != "" {
+							a.printf("  %s: %s\n", field[0], prose.Line(field[1]))
+						}
+					}
+					a.printf("\n%s\n", strings.TrimRight(prose.Block(l.Body), "\n"))
+				})
+			}
+		},
+	}
+}
+
+func lessonSearchCommand() command {
+	return command{
+		name: "lesson search", args: "<query>", json: true,
+		summary: "Find lessons by their words, best first",
+		define: func(a *app, f *pflag.FlagSet) action {
+			n := f.IntP("max-count", "n", 5, "show at most `N` lessons")
+			return func(ctx context.Context, args []string) error {
+				switch {
+				case len(args) == 0:
+					return usagef("give some words to search for")
+				case *n < 1:
+					return usagef("-n must be at least 1")
+				}
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				hits, err := b.Lessons().Search(strings.Join(args, " "), *n)
+				if err != nil {
+					return err
+				}
+				return show(a, hits, func() {
+					for _, h := range hits {
+						a.printf("%s\n    %s\n", prose.Line(h.Lesson.Slug+": "+h.Lesson.Title+a.elsewhere(h.Lesson)), prose.Line(h.Snippet))
+					}
+					if len(hits) == 0 {
+						a.printf("No lesson matches.\n")
+					}
+				})
+			}
+		},
+	}
+}
+
+// elsewhere says where a lesson lives, if that is not this worktree.
+func (a *app) elsewhere(l lessons.Lesson) string {
+	if l.Worktree == a.board.Repo().Root {
+		return ""
+	}
+	return fmt.Sprintf(" (in %s)", l.Worktree)
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+func listCommand() command {
+	return command{
+		name: "list", json: true,
+		summary: "List leases, soonest expiry first",
+		define: func(a *app, f *pflag.FlagSet) action {
+			var req board.ListRequest
+			f.BoolVar(&req.Ended, "all", false, "add those that ended in the last 30 days")
+			f.StringVar(&req.Holder, "holder", "", "only those of `AGENT`")
+			return func(ctx context.Context, _ []string) error {
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				leases, err := b.List(ctx, req)
+				if err != nil {
+					return err
+				}
+				return show(a, leases, func() { a.printLeases(leases) })
+			}
+		},
+	}
+}
+
+func (a *app) printLeases(leases []lease.Lease) {
+	if len(leases) == 0 {
+		a.printf("No leases.\n")
+		return
+	}
+	rows := [][]string{{"LEASE", "AGENT", "STATE", "PATTERNS", "REASON"}}
+	for _, l := range leases {
+		rows = append(rows, []string{l.ID[:min(8, len(l.ID))], l.Agent, a.timeLeft(l), strings.Join(l.Patterns, " "), l.Reason})
+	}
+	a.table(rows)
+}
+
+func (a *app) timeLeft(l lease.Lease) string {
+	if l.Status != lease.Active {
+		return string(l.Status)
+	}
+	s := prose.Span(l.ExpiresAt.Sub(a.Now())) + " left"
+	if l.WhenMerged {
+		s = "until merged"
+	}
+	if l.Automatic {
+		s += ", automatic"
+	}
+	if l.Provisional {
+		s += ", provisional"
+	}
+	return s
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+func notesCommand() command {
+	return command{
+		name: "notes", json: true,
+		summary: "Read your unread notes, and mark them read",
+		define: func(a *app, f *pflag.FlagSet) action {
+			all := f.Bool("all", false, "show those that you have read or sent too")
+			return func(ctx context.Context, _ []string) error {
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				inbox, err := b.Notes(ctx)
+				switch {
+				case err != nil:
+				case a.json:
+					err = printJSON(a.Stdout, inbox, "  ")
+				case *all:
+					err = a.printNotes(inbox.All, "No notes.")
+				default:
+					err = a.printNotes(inbox.Unread, "No unread notes.")
+				}
+				if err != nil {
+					return err
+				}
+				if err := b.MarkRead(ctx, inbox.Unread); err != nil {
+					a.warn(fmt.Errorf("the notes stay unread: %w", err))
+				}
+				return nil
+			}
+		},
+	}
+}
+
+func (a *app) printNotes(notes []lease.Note, none string) error {
+	lines := []string{none}
+	if len(notes) > 0 {
+		lines = nil
+	}
+	for _, n := range notes {
+		lines = append(lines, prose.Span(a.Now().Sub(n.CreatedAt))+" ago, "+prose.Person.Note(n))
+	}
+	_, err := fmt.Fprintln(a.Stdout, strings.Join(lines, "\n"))
+	return err
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+// mostLines is how many findings of a kind are printed before the rest are counted.
+const mostLines = 20
+
+func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.Stdout, format, args...) }
+
+// say prints a labelled line, such as "denied: ...", of text that is safe to print.
+func (a *app) say(w io.Writer, label, text string) {
+	colour := "33"
+	switch label {
+	case "error", "denied", "held", "conflict", "violation", "lost":
+		colour = "31"
+	case "granted", "free", "released", "renewed":
+		colour = "32"
+	case "hint", "lesson":
+		colour = "36"
+	}
+	if a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb" && isTerminal(w) {
+		label = "\x1b[" + colour + "m" + label + "\x1b[0m"
+	}
+	fmt.Fprintf(w, "%s: %s\n", label, text)
+}
+
+// sayEach prints a labelled line for each of the first few items.
+func sayEach[T any](a *app, label string, items []T, text func(T) string) {
+	for _, item := range items[:min(len(items), mostLines)] {
+		a.say(a.Stdout, label, text(item))
+	}
+	if len(items) > mostLines {
+		a.say(a.Stdout, label, fmt.Sprintf("and %d more, which --json lists", len(items)-mostLines))
+	}
+}
+
+// warn reports, once, something that did not stop the command.
+func (a *app) warn(err error) {
+	if err != nil && !slices.Contains(a.warned, err.Error()) {
+		a.warned = append(a.warned, err.Error())
+		a.say(a.Stderr, "warning", prose.Line(err.Error()))
+	}
+}
+
+// show prints a result as JSON under --json, and otherwise calls text.
+func show[T any](a *app, result T, text func()) error {
+	if !a.json {
+		text()
+		return nil
+	}
+	return printJSON(a.Stdout, result, "  ")
+}
+
+// printJSON also escapes the control characters that JSON allows, since it may
+// be read on a terminal.
+func printJSON[T any](w io.Writer, value T, indent string) error {
+	var raw bytes.Buffer
+	enc := json.NewEncoder(&raw)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", indent)
+	if err := enc.Encode(value); err != nil {
+		return err
+	}
+	safe := make([]byte, 0, raw.Len())
+	for _, r := range raw.String() {
+		if r >= 0x7f && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = append(safe, string(r)...)
+		}
+	}
+	_, err := w.Write(safe)
+	return err
+}
+
+// table prints rows in columns, and makes each cell safe to print.
+func (a *app) table(rows [][]string) {
+	var out bytes.Buffer
+	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = prose.Line(cell)
+		}
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	_ = w.Flush() // to a buffer
+	for line := range strings.Lines(out.String()) {
+		a.printf("%s\n", strings.TrimRight(line, " \n"))
+	}
+}
+
+// unless returns errDenied if the answer was no, and printing it went well.
+func unless(yes bool, err error) error {
+	if err == nil && !yes {
+		return errDenied
+	}
+	return err
+}

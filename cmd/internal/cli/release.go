@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+func releaseCommand() command {
+	return command{
+		name: "release", args: "[<pattern or id prefix>...]", json: true,
+		summary: "Give up leases, or hand them over",
+		about: `With no argument it releases all of yours. Releasing one pattern keeps the
+lease's others, and a folder releases the patterns inside it. Part of a pattern
+cannot be released. Releasing what has already ended is not an error.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			var req board.ReleaseRequest
+			all := f.Bool("all", false, "release all of yours")
+			f.BoolVar(&req.Force, "force", false, "release another agent's; it is told")
+			f.StringVar(&req.To, "to", "", "pass them to `AGENT`, with no moment when they are free")
+			f.BoolVar(&req.WhenMerged, "when-merged", false, "keep them until your changes are on trunk, for at most 24h")
+			return func(ctx context.Context, args []string) error {
+				switch {
+				case *all && len(args) > 0:
+					return usagef("--all takes no pattern")
+				case *all && req.Force:
+					return usagef("--all releases only yours; 'git dibs reset' releases everyone's")
+				case f.Changed("to") && req.To == "":
+					return usagef("--to is empty")
+				}
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				req.Targets = args
+				r, err := b.Release(ctx, req)
+				if err != nil {
+					return err
+				}
+				return show(a, r, func() { a.printRelease(r, req.To != "") })
+			}
+		},
+	}
+}
+
+func (a *app) printRelease(r board.Release, handed bool) {
+	if handed {
+		sayEach(a, "handed over", r.Kept, func(l lease.Lease) string { return prose.List(l.Patterns) + " to " + prose.Line(l.Agent) })
+	} else {
+		a.printReleased(r.Released)
+		sayEach(a, "kept", r.Kept, func(l lease.Lease) string {
+			return prose.List(l.Patterns) + " until your changes are on trunk, for at most 24h"
+		})
+	}
+	for _, target := range r.Ended {
+		a.printf("%s is not held: its lease has already ended, if it had one\n", prose.Line(target))
+	}
+	if len(r.Released)+len(r.Kept)+len(r.Ended) == 0 {
+		a.printf("nothing to release\n")
+	}
+}
+
+func (a *app) printReleased(leases []lease.Lease) {
+	sayEach(a, "released", leases, func(l lease.Lease) string {
+		return fmt.Sprintf("%s, held by %s", prose.List(l.Patterns), prose.Line(l.Agent))
+	})
+}

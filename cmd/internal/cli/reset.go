@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+)
+
+func resetCommand() command {
+	return command{
+		name: "reset", json: true,
+		summary: "Release every agent's leases",
+		about:   `Each holder is told. Notes, lessons and the journal are kept.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			yes := f.BoolP("yes", "y", false, "do not ask")
+			return func(ctx context.Context, _ []string) error {
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				if err := a.confirm(*yes, "release every agent's leases"); err != nil {
+					return err
+				}
+				r, err := b.Reset(ctx)
+				if err != nil {
+					return err
+				}
+				return show(a, r, func() { a.printRelease(r, false) })
+			}
+		},
+	}
+}

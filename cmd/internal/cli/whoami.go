@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+func whoamiCommand() command {
+	return command{
+		name: "whoami", json: true,
+		summary: "Print your name, then where it came from",
+		about: `The name is the first of: --agent, DIBS_AGENT, the name of the coding client's
+session, and the name of the worktree.`,
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, _ []string) error {
+				b, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				id, err := b.Whoami(ctx)
+				if err != nil {
+					return err
+				}
+				return show(a, id, func() {
+					source := id.Source
+					switch source {
+					case "session":
+						source = "this " + id.Client + " session"
+					case "worktree":
+						source = strings.TrimSpace("the worktree " + id.Worktree)
+					}
+					a.printf("%s\nfrom %s\n", prose.Line(id.Name), prose.Line(source))
+				})
+			}
+		},
+	}
+}

@@ -1,0 +1,181 @@
+// Package rig builds git-dibs for black-box tests, and runs it in scratch
+// repositories.
+package rig
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
+)
+
+// Root returns the module's root.
+var Root = sync.OnceValue(func() string {
+	out, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(err)
+	}
+	return filepath.Dir(strings.TrimSpace(string(out)))
+})
+
+var binDir string
+
+// Main runs a package's tests, and then removes the binary that they built.
+func Main(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "git-dibs-bin"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binDir)
+	m.Run()
+}
+
+var build = sync.OnceValue(func() error {
+	// Go caches a test's result by the files that the test itself looked at.
+	err := filepath.WalkDir(Root(), func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() && strings.HasPrefix(d.Name(), ".") && path != Root() {
+			return filepath.SkipDir
+		}
+		_, _ = os.Stat(path)
+		return nil
+	})
+	return errors.Join(err, Build(binDir))
+})
+
+// Build builds git-dibs into dir as a release does, with any further flags.
+func Build(dir string, flags ...string) error {
+	cmd := exec.Command("go", append(append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...), "./cmd/git-dibs")...)
+	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("building git-dibs: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// Binary returns the path of git-dibs. The package's TestMain must call Main.
+func Binary(t testing.TB) string {
+	t.Helper()
+	if binDir == "" {
+		t.Fatal("TestMain must call rig.Main")
+	}
+	if err := build(); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(binDir, "git-dibs")
+}
+
+// Data returns the path of a file of the shared test data, which is kept beside
+// the checkout, or skips the test.
+func Data(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "..", "shared", "data", filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("../shared/data/%s is absent", name)
+	}
+	return path
+}
+
+// Scale returns quick, or long if DIBS_TEST_LONG is set.
+func Scale(quick, long int) int {
+	if os.Getenv("DIBS_TEST_LONG") != "" {
+		return long
+	}
+	return quick
+}
+
+// A Repo is a scratch checkout with git-dibs on its PATH.
+type Repo struct {
+	*gittest.Repo
+	Bin string
+	t   testing.TB
+}
+
+// New makes a repository with one commit. The arguments go to git init.
+func New(t testing.TB, initArgs ...string) *Repo {
+	t.Helper()
+	r := Wrap(t, gittest.New(t, initArgs...))
+	r.Commit("first")
+	return r
+}
+
+// Wrap puts git-dibs on a checkout's PATH.
+func Wrap(t testing.TB, repo *gittest.Repo) *Repo {
+	t.Helper()
+	r := &Repo{Repo: repo.At(repo.Dir), Bin: Binary(t), t: t}
+	r.Env = nil
+	for _, entry := range repo.Env {
+		if path, ok := strings.CutPrefix(entry, "PATH="); ok && !strings.HasPrefix(path, binDir) {
+			entry = "PATH=" + binDir + string(filepath.ListSeparator) + path
+		}
+		r.Env = append(r.Env, entry)
+	}
+	return r
+}
+
+// Worktree adds a linked worktree beside r, on a new branch of the same name.
+func (r *Repo) Worktree(name string) *Repo { return Wrap(r.t, r.Repo.Worktree(name)) }
+
+// At returns a Repo for another folder, such as a clone.
+func (r *Repo) At(dir string) *Repo { return Wrap(r.t, r.Repo.At(dir)) }
+
+// Dibs prepares git-dibs to run in the checkout.
+func (r *Repo) Dibs(args ...string) *exec.Cmd {
+	cmd := exec.Command(r.Bin, args...)
+	cmd.Dir, cmd.Env = r.Dir, r.Env[:len(r.Env):len(r.Env)]
+	return cmd
+}
+
+// A Result is how a command ended. Code is -1 if it was killed or never started.
+type Result struct {
+	Code           int
+	Stdout, Stderr string
+}
+
+func (r Result) String() string { return fmt.Sprintf("exit %d\n%s%s", r.Code, r.Stdout, r.Stderr) }
+
+// Run runs a command to its end. It is safe in any goroutine.
+func Run(cmd *exec.Cmd) Result {
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return Result{Code: -1, Stderr: err.Error()}
+	}
+	return Result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+// Must runs git-dibs, fails the test unless it exits with code, and returns its output.
+func (r *Repo) Must(code int, args ...string) string {
+	r.t.Helper()
+	result := Run(r.Dibs(args...))
+	if result.Code != code {
+		r.t.Fatalf("git dibs %s: want exit %d, got %s", strings.Join(args, " "), code, result)
+	}
+	return result.Stdout
+}
+
+// JSON runs git-dibs with --json, and decodes what it prints.
+func JSON[T any](r *Repo, args ...string) (value T) {
+	r.t.Helper()
+	result := Run(r.Dibs(append(args[:len(args):len(args)], "--json")...))
+	if err := json.Unmarshal([]byte(result.Stdout), &value); err != nil {
+		r.t.Fatalf("git dibs %s --json: %v: %s", strings.Join(args, " "), err, result)
+	}
+	return value
+}
+
+// Fsck fails the test if git finds anything to say about the repository.
+func (r *Repo) Fsck() {
+	r.t.Helper()
+	if result := Run(r.Command("fsck", "--strict", "--no-dangling", "--no-progress")); result != (Result{}) {
+		r.t.Errorf("git fsck: %s", result)
+	}
+}
