@@ -64,11 +64,17 @@ func nativeDir(dir string) string {
 }
 
 // command names the program for a client that starts it without a shell.
-func (b binary) command(scope Scope) string {
-	if b.dir == "" || scope == Team {
-		return program
+func (b binary) command() string { return filepath.Join(b.dir, program) }
+
+// pluginBinary is command in JavaScript, and like pathPrefix keeps this
+// machine's path out of the team's file.
+func (b binary) pluginBinary(scope Scope) string {
+	if b.dir == "" || scope == Personal {
+		return string(compactJSON(b.command()))
 	}
-	return filepath.Join(b.dir, program)
+	return `await import("node:child_process")
+  .then((cp) => cp.execFileSync("git", ["config", "` + binDirKey + `"], { encoding: "utf8" }).trim() + "/` + program + `")
+  .catch(() => "` + program + `")`
 }
 
 // lookPath searches the PATH that was passed in, which exec.LookPath cannot.

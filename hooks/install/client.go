@@ -134,14 +134,14 @@ func (c client) entry(e event, command string) []byte {
 // hooks is what the client's hook file gets.
 func (c client) hooks(bin binary, scope Scope) addition {
 	if c.name == "opencode" {
-		return plugin{bin.command(scope)}
+		return plugin{bin.pluginBinary(scope)}
 	}
 	return hookSettings{c, bin.pathPrefix(scope)}
 }
 
 // server is what the client's serverFile gets.
 func (c client) server(bin binary) addition {
-	command := bin.command(Personal)
+	command := bin.command()
 	switch c.name {
 	case "codex":
 		return codexServer{command}

@@ -17,6 +17,8 @@ type Change struct {
 	Path   string `json:"path"`
 	Action Action `json:"action"`
 	What   string `json:"what"`
+	// Elsewhere is set for a file in another worktree.
+	Elsewhere bool `json:"elsewhere"`
 }
 
 // A Report says what an Installer has done, and what it has left to the user.
@@ -31,7 +33,7 @@ type Report struct {
 // changed leaves out bookkeeping, which has no description.
 func (r *Report) changed(path string, action Action, what string) {
 	if what != "" {
-		r.Changes = append(r.Changes, Change{path, action, what})
+		r.Changes = append(r.Changes, Change{Path: path, Action: action, What: what})
 	}
 }
 
@@ -50,7 +52,8 @@ func (r *Report) byHand(step string) {
 func (in *Installer) Report() Report {
 	r := Report{Changes: []Change{}, Todo: append([]string{}, in.report.Todo...), Incomplete: in.report.Incomplete}
 	for _, c := range in.report.Changes {
-		c.Path = in.display(c.Path)
+		root := in.rootOf(c.Path)
+		c.Path, c.Elsewhere = in.display(c.Path), root != in.root && root != in.commonDir
 		r.Changes = append(r.Changes, c)
 	}
 	return r

@@ -60,6 +60,12 @@ func groups() []group {
 			syncCommand(),
 		}},
 		{"Set-up", []command{
+			initCommand(),
+			hookInstallCommand(),
+			hookUninstallCommand(),
+			postCheckoutCommand(),
+			doctorCommand(),
+			uninstallCommand(),
 			versionCommand(),
 			helpCommand(),
 		}},

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+type finding struct {
+	Problem string `json:"problem"`
+	Remedy  string `json:"remedy"`
+	Fixable bool   `json:"fixable"`
+	fix     func(context.Context) error
+}
+
+type diagnosis struct {
+	Healthy   bool      `json:"healthy"`
+	Installed []string  `json:"installed"`
+	Findings  []finding `json:"findings"`
+	Fixed     []finding `json:"fixed"`
+}
+
+func (d *diagnosis) add(problem, remedy string, fix func(context.Context) error) {
+	d.Healthy = false
+	d.Findings = append(d.Findings, finding{problem, remedy, fix != nil, fix})
+}
+
+func doctorCommand() command {
+	return command{
+		name: "doctor", json: true,
+		summary: "Check that the hooks would run and the state is sound",
+		about: `Looks for a hook that would not run in some worktree, a Codex hook that is not
+trusted, a missing MCP server or binary, a leftover lock, a damaged ref, trouble
+with the remote, and recent hook failures. Each finding comes with its remedy.
+Exits 1 if any is left.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			fix := f.Bool("fix", false, "apply the remedies that are safe")
+			return func(ctx context.Context, _ []string) error {
+				d, err := a.diagnose(ctx)
+				if err == nil && *fix {
+					d, err = a.repair(ctx, d)
+				}
+				if err != nil {
+					return err
+				}
+				if err = show(a, d, func() { a.printDiagnosis(d) }); err == nil && !d.Healthy {
+					return exitCode(1)
+				}
+				return err
+			}
+		},
+	}
+}
+
+func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
+	repo, in, err := a.installer()
+	if err != nil {
+		return diagnosis{}, err
+	}
+	d := diagnosis{Healthy: true, Installed: append([]string{}, in.Installed()...), Findings: []finding{}, Fixed: []finding{}}
+	findings, err := in.Diagnose(ctx)
+	for _, f := range findings {
+		d.add(f.Problem, f.Remedy, f.Fix)
+	}
+	if b, openErr := board.Open(ctx, a.boardOptions()); openErr != nil {
+		d.add(openErr.Error(), "correct that; until then commands fail, and hooks let everything through", nil)
+	} else {
+		for _, p := range b.Diagnose(ctx) {
+			d.add(p.What, p.Remedy, p.Fix)
+		}
+	}
+	_ = repo
+	return d, err
+}
+
+// repair tries each fix once, and looks again, because one problem can hide
+// another. Only a problem that has gone counts as fixed.
+func (a *app) repair(ctx context.Context, d diagnosis) (_ diagnosis, err error) {
+	among := func(list []finding, f finding) bool {
+		return slices.ContainsFunc(list, func(other finding) bool { return other.Problem == f.Problem })
+	}
+	var tried []finding
+	for range 4 {
+		before := len(tried)
+		for _, f := range d.Findings {
+			if f.Fixable && !among(tried, f) {
+				tried = append(tried, f)
+				a.warn(f.fix(ctx))
+			}
+		}
+		if len(tried) == before {
+			break
+		}
+		if d, err = a.diagnose(ctx); err != nil {
+			return d, err
+		}
+	}
+	for _, f := range tried {
+		if !among(d.Findings, f) {
+			d.Fixed = append(d.Fixed, f)
+		}
+	}
+	for i := range d.Findings {
+		d.Findings[i].Fixable = false
+	}
+	return d, nil
+}
+
+func (a *app) printDiagnosis(d diagnosis) {
+	for _, f := range d.Fixed {
+		a.say(a.Stdout, "fixed", prose.Line(f.Problem))
+	}
+	fixable := 0
+	for _, f := range d.Findings {
+		a.say(a.Stdout, "problem", prose.Line(f.Problem))
+		a.printf("  remedy: %s\n", prose.Line(f.Remedy))
+		if f.Fixable {
+			fixable++
+		}
+	}
+	switch {
+	case fixable > 0:
+		a.say(a.Stdout, "hint", "'git dibs doctor --fix' mends "+prose.Count(fixable, "problem"))
+	case len(d.Installed) == 0:
+		if d.Healthy {
+			a.printf("no problems found\n")
+		}
+		a.say(a.Stdout, "hint", "no hooks are installed, so nothing stops an edit or a commit; 'git dibs init --all' installs them")
+	case d.Healthy:
+		a.printf("no problems found; hooks are in place for %s\n", strings.Join(d.Installed, ", "))
+	}
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/hooks/install"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+func hookInstallCommand() command {
+	return command{
+		name: "hook install", args: "<target>...", json: true,
+		summary: "Install the hooks for git or for a client",
+		about: `The targets are pre-commit (which also installs post-commit), claude, codex,
+gemini, copilot, opencode and cursor. A client's hooks go into the file that a
+team commits, such as .claude/settings.json. Hooks and settings that are already
+there are kept.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			personal := f.Bool("personal", false, "install for you alone, in every worktree and out of git status")
+			return func(ctx context.Context, targets []string) error {
+				in, err := a.installerFor(targets)
+				if err != nil {
+					return err
+				}
+				scope := install.Team
+				if *personal {
+					scope = install.Personal
+				}
+				err = in.Install(ctx, scope, targets...)
+				if err == nil && in.Report().Incomplete {
+					err = errors.New("a git hook will not run until you have added its line")
+				}
+				return a.showSetUp(in.Report(), "already installed", err)
+			}
+		},
+	}
+}
+
+func hookUninstallCommand() command {
+	return command{
+		name: "hook uninstall", args: "<target>...", json: true,
+		summary: "Remove the hooks for git or for a client",
+		about: `Removes the target's hooks, yours and the team's, and the MCP server that init
+registered with it. Each file gets back the bytes that it had before.`,
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, targets []string) error {
+				in, err := a.installerFor(targets)
+				if err != nil {
+					return err
+				}
+				err = in.Uninstall(ctx, targets...)
+				return a.showSetUp(in.Report(), "nothing to remove", err)
+			}
+		},
+	}
+}
+
+func postCheckoutCommand() command {
+	return command{
+		name: "hook post-checkout", args: "[<git's arguments>]", hidden: true,
+		summary: "Give a new worktree the personal set-up",
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, _ []string) error {
+				_, in, err := a.installer()
+				if err == nil {
+					err = in.SetUpWorktree(ctx)
+				}
+				if err != nil {
+					a.warn(fmt.Errorf("git-dibs could not set up this worktree: %w", err))
+				}
+				return nil
+			}
+		},
+	}
+}
+
+func (a *app) installer() (*gitrepo.Repo, *install.Installer, error) {
+	repo, err := gitrepo.Find(cmp.Or(a.Dir, "."), a.Env)
+	if err != nil {
+		return nil, nil, err
+	}
+	executable, _ := os.Executable() // without it, hooks rely on PATH
+	in, err := install.New(repo, executable)
+	return repo, in, err
+}
+
+func (a *app) installerFor(targets []string) (*install.Installer, error) {
+	if len(targets) == 0 {
+		return nil, usagef("name a target: %s", strings.Join(install.Targets(), ", "))
+	}
+	_, in, err := a.installer()
+	return in, err
+}
+
+// showSetUp prints what was done even if not everything was, and then returns
+// the failure. It says idle if there is nothing else to say.
+func (a *app) showSetUp(r install.Report, idle string, failure error) error {
+	return errors.Join(failure, show(a, r, func() {
+		a.printSetUp(r)
+		if len(r.Changes) == 0 && failure == nil {
+			a.printf("%s\n", idle)
+		}
+	}))
+}
+
+func (a *app) printSetUp(r install.Report) {
+	a.printChanges(r.Changes)
+	for _, step := range r.Todo {
+		a.say(a.Stdout, "todo", strings.ReplaceAll(prose.Block(step), "\n", "\n    "))
+	}
+}
+
+// printChanges only counts the changes in other worktrees, of which there can be dozens.
+func (a *app) printChanges(changes []install.Change) {
+	elsewhere := 0
+	for _, c := range changes {
+		if c.Elsewhere {
+			elsewhere++
+		} else {
+			a.say(a.Stdout, string(c.Action), prose.Line(fmt.Sprintf("%s (%s)", c.Path, c.What)))
+		}
+	}
+	if elsewhere > 0 {
+		a.printf("and %s in other worktrees\n", prose.Count(elsewhere, "change"))
+	}
+}

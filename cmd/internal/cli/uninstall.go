@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+func uninstallCommand() command {
+	return command{
+		name: "uninstall", json: true,
+		summary: "Remove dibs from this repository",
+		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, and every lease,
+note and event in this clone. It stops sharing, and leaves the remote as it is.
+Lessons are kept.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			yes := f.BoolP("yes", "y", false, "do not ask")
+			return func(ctx context.Context, _ []string) error {
+				repo, in, err := a.installer()
+				if err != nil {
+					return err
+				}
+				if err := a.confirm(*yes, "remove dibs's hooks, and every agent's leases and notes"); err != nil {
+					return err
+				}
+				// Hooks go first, or one could write the refs again.
+				err = errors.Join(in.RemoveAll(ctx), a.destroyBoard(ctx))
+				worktrees, listErr := repo.Worktrees()
+				for _, w := range worktrees {
+					if dir := lessonsDir(w.Root); removeIfEmpty(dir) {
+						removeIfEmpty(filepath.Dir(dir))
+					}
+				}
+				if err = errors.Join(err, listErr); err != nil {
+					return a.showSetUp(in.Report(), "", err)
+				}
+				return show(a, in.Report(), func() {
+					a.printSetUp(in.Report())
+					a.say(a.Stdout, "removed", "all leases, notes and events")
+				})
+			}
+		},
+	}
+}
+
+// destroyBoard keeps the board to itself: looking for notices when the command
+// ends would bring the private folder back.
+func (a *app) destroyBoard(ctx context.Context) error {
+	b, err := board.Open(ctx, a.boardOptions())
+	if err != nil {
+		return err
+	}
+	if b.Settings().Remote != "" {
+		a.warn(b.Unshare(ctx)) // damaged state must not stand in the way of its removal
+	}
+	return b.Destroy(ctx)
+}
+
+func removeIfEmpty(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && os.Remove(dir) == nil
+}
