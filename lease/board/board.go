@@ -60,6 +60,14 @@ type Session struct {
 	Parent string // the session of which this one is a sub-agent
 	Sub    string // a sub-agent that keeps its parent's ID
 	PID    int    // a process whose death ends the session; by default, the client's
+
+	// Name is what to call a session that must not take a worktree's name. It
+	// overrides [Options.Agent] and DIBS_AGENT.
+	Name string
+	// StandIn marks a session that the caller made up, to tell itself from others
+	// in its worktree. It is used only if there is neither a chosen name nor a
+	// client's session. What it claims in the worktree's name outlasts it.
+	StandIn bool
 }
 
 // A Board is one agent's access to a repository's leases. It reads its settings
@@ -135,13 +143,13 @@ func (b *Board) identify(ctx context.Context) (ledger.Caller, error) {
 	s, getenv := b.opts.Session, b.repo.Getenv
 	c := ledger.Caller{
 		Place:     b.place(ctx, b.repo.Worktree),
-		Name:      cmp.Or(b.opts.Agent, getenv("DIBS_AGENT")),
-		Direct:    s.ID != "",
+		Name:      cmp.Or(s.Name, b.opts.Agent, getenv("DIBS_AGENT")),
+		Direct:    s.ID != "" && !s.StandIn,
 		Parent:    s.Parent,
 		Sub:       s.Sub,
 		Ancestors: sync.OnceValue(identity.Ancestors),
 		Process: func(client string) identity.Process {
-			if s.PID != 0 {
+			if s.PID != 0 && (!s.StandIn || client == s.Client) {
 				return identity.Lookup(s.PID)
 			}
 			return identity.ClientProcess(client, getenv)
@@ -149,9 +157,12 @@ func (b *Board) identify(ctx context.Context) (ledger.Caller, error) {
 	}
 	if c.Direct {
 		c.Sessions = []identity.Session{{Client: s.Client, ID: s.ID}}
-		c.Sticky = c.Name != "" && b.opts.Hook
+		c.Sticky = s.Name != "" || c.Name != "" && b.opts.Hook
 	} else {
 		c.Sessions = identity.FromEnv(getenv)
+	}
+	if s.StandIn && c.Name == "" {
+		c.StandIn = identity.Session{Client: s.Client, ID: s.ID}
 	}
 	if n := len(s.ID) + len(s.Parent) + len(s.Sub) + len(s.Client); n > 1<<10 {
 		return c, &lease.LimitError{What: "a session's id", Limit: "1 KiB"}

@@ -23,6 +23,7 @@ type Caller struct {
 	Sticky bool   // Name was given to the client itself, and so is the whole session's
 
 	Sessions []identity.Session // the ids on offer
+	StandIn  identity.Session   // the session to use if there is no other
 	Direct   bool               // the client itself gave the id, rather than the environment
 	Parent   string             // the session of which this one is a sub-agent
 	Sub      string             // a sub-agent that keeps its parent's session id
@@ -50,6 +51,10 @@ type Actor struct {
 func (l *Ledger) Identify(c Caller) Actor {
 	a := Actor{Place: c.Place, Name: c.Name, Chosen: c.Name != "", Sub: c.Sub}
 	s, id := l.sessionOf(c)
+	standIn := s == nil && len(c.Sessions) == 0 && c.StandIn.ID != ""
+	if standIn {
+		c.Sessions, s = []identity.Session{c.StandIn}, l.session(c.StandIn.ID)
+	}
 	if s == nil && len(c.Sessions) == 0 {
 		a.Name = cmp.Or(a.Name, l.Qualify(c.Checkout))
 		return a
@@ -58,6 +63,7 @@ func (l *Ledger) Identify(c Caller) Actor {
 		id = c.Sessions[0].ID
 		s = &Session{IDs: []string{cmp.Or(c.Parent, id)}, Client: c.Sessions[0].Client}
 		s.Name = l.freeName(c.Checkout, s.IDs[0])
+		s.Outlasted = standIn && s.Name == l.Qualify(c.Checkout)
 	}
 	if id != "" && (c.Parent != "" || slices.Contains(s.Children, id)) && !slices.Contains(s.IDs, id) {
 		a.Sub = id

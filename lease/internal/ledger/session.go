@@ -22,7 +22,8 @@ type Session struct {
 	Client    string           `json:"client"`
 	Name      string           `json:"name"`
 	Chosen    bool             `json:"chosen,omitempty"`
-	Cleared   string           `json:"cleared,omitempty"` // the checkout in which its next id is expected
+	Outlasted bool             `json:"outlasted,omitempty"` // it acts for its worktree, whose leases do not end with it
+	Cleared   string           `json:"cleared,omitempty"`   // the checkout in which its next id is expected
 	Process   identity.Process `json:"process,omitzero"`
 	StartedAt time.Time        `json:"started_at"`
 	SeenAt    time.Time        `json:"seen_at"`
@@ -81,7 +82,7 @@ func (l *Ledger) EndSession(a Actor, now time.Time) {
 }
 
 func (l *Ledger) endSession(s *Session, now time.Time) {
-	made := l.leases.find(func(row *summary) bool { return row.session == s.IDs[0] })
+	made := l.leases.find(func(row *summary) bool { return row.session == s.IDs[0] && !s.Outlasted })
 	l.end(slices.DeleteFunc(made, func(r *Record) bool { return r.Fixed }), s.Name, lease.Details{Cause: lease.SessionEnded}, now)
 	if i := slices.Index(l.Sessions, s); i >= 0 {
 		l.Sessions, l.changed = slices.Delete(l.Sessions, i, i+1), true
