@@ -56,6 +56,7 @@ func groups() []group {
 			lessonSearchCommand(),
 		}},
 		{"Other machines and tools", []command{
+			mcpCommand(),
 			shareCommand(),
 			syncCommand(),
 		}},

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/mcp"
+)
+
+func mcpCommand() command {
+	return command{
+		name:    "mcp",
+		summary: "Serve the tools for coding agents over MCP",
+		about: `Speaks the Model Context Protocol on standard input and output, for a client
+that starts it. It works in the repository that --repo names, else in the
+client's first root that is in one, else in the current folder.
+
+With --http it serves agents in containers instead, each connection as an agent
+of its own, and prints its URL. Requests need the bearer token in
+DIBS_MCP_TOKEN; without that variable, one is made up and printed too.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			repo := f.String("repo", "", "work in the repository at `DIR`")
+			tools := f.String("tools", string(mcp.Dibs), "serve the tools called `SET`: dibs or agnt-lock")
+			addr := f.String("http", "", "serve HTTP at `ADDR`: a port on loopback, or host:port")
+			var hosts commaList
+			f.Var(&hosts, "allow-host", "with --http, also answer to the host `NAME`")
+			return func(ctx context.Context, _ []string) error {
+				switch {
+				case f.Changed("http") && *addr == "":
+					return usagef("--http is empty")
+				case *addr != "" && a.agent != "":
+					return usagef("--agent cannot go with --http, where each connection is its own agent")
+				case *addr == "" && len(hosts) > 0:
+					return usagef("--allow-host needs --http")
+				}
+				server, err := mcp.NewServer(mcp.Options{
+					Board: a.serverOptions(*repo), IgnoreRoots: *repo != "", Tools: mcp.Toolset(*tools), Version: version(),
+				})
+				if err != nil {
+					return usageError{err}
+				}
+				ctx, stop := interruptible(ctx)
+				defer stop()
+				if *addr != "" {
+					return a.serveMCP(ctx, server, *addr, hosts)
+				}
+				return server.ServeStdio(ctx, a.Stdin, a.Stdout)
+			}
+		},
+	}
+}
+
+// serverOptions is boardOptions for boards that are used at the same time.
+func (a *app) serverOptions(repo string) board.Options {
+	opts := a.boardOptions()
+	if opts.Dir = filepath.Join(a.Dir, repo); filepath.IsAbs(repo) {
+		opts.Dir = repo
+	}
+	var mu sync.Mutex // over the app's list of warnings
+	warn, syncLater := opts.Warn, opts.SyncLater
+	opts.Warn = func(err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		warn(err)
+	}
+	opts.SyncLater = func(b *board.Board) {
+		mu.Lock()
+		defer mu.Unlock()
+		syncLater(b)
+	}
+	return opts
+}
+
+func (a *app) serveMCP(ctx context.Context, server *mcp.Server, addr string, hosts []string) error {
+	if !strings.Contains(addr, ":") {
+		addr = ":" + addr
+	}
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return usageError{err}
+	}
+	host = cmp.Or(host, "127.0.0.1")
+	chosen := a.getenv("DIBS_MCP_TOKEN")
+	access := mcp.Access{Token: cmp.Or(chosen, rand.Text()), Hosts: append(hosts, host)}
+	if err := access.Check(); err != nil {
+		return usagef("DIBS_MCP_TOKEN: %w", err)
+	}
+	l, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return err
+	}
+	a.printf("http://%s/mcp\n", l.Addr())
+	if chosen == "" {
+		a.printf("Authorization: Bearer %s\n", access.Token)
+	}
+	return server.ServeStreamable(ctx, l, access)
+}

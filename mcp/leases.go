@@ -1,0 +1,146 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/lessons"
+)
+
+func claim(ctx context.Context, c *call) (result, error) {
+	g, err := c.board.Claim(ctx, board.ClaimRequest{
+		Patterns: c.Patterns, Reason: c.Reason, TTL: time.Duration(c.TTL),
+		Wait: time.Duration(c.Wait), Waiting: c.progress(ctx),
+	})
+	if cycle, ok := errors.AsType[*lease.CycleError](err); ok {
+		return refuseWait(ctx, c, cycle)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &granting{Grant: g}
+	switch {
+	case g.Paused:
+		r.say("GRANTED, but not recorded: git-dibs is paused in this worktree")
+	case g.Granted:
+		r.say("GRANTED to %s for %s: %s", prose.Line(g.Lease.Agent), c.left(*g.Lease), prose.List(g.Lease.Patterns))
+	case g.Offline:
+		r.say("DENIED: the shared remote cannot be reached, and dibs.offline is deny. Try again later.")
+	case len(g.Conflicts) == 0:
+		r.say("DENIED: others have unmerged changes there. Bring them into this worktree first, or do other work.")
+	default:
+		r.say("DENIED: nothing was claimed. Do other work, claim again with wait, or ask the holder with dibs_note.")
+	}
+	r.Conflicts = list(&r.reply, g.Conflicts, c.conflict)
+	r.Unmerged = list(&r.reply, g.Unmerged, voice.Unmerged)
+	list(&r.reply, g.Lessons, func(l lessons.Lesson) string { return "lesson " + lesson(l) })
+	return r.with(r), nil
+}
+
+type granting struct {
+	reply
+	board.Grant
+}
+
+// refuseWait words a wait that could never end as the denial that it is.
+func refuseWait(ctx context.Context, c *call, cycle *lease.CycleError) (result, error) {
+	report, err := c.board.Check(ctx, c.Patterns...)
+	if err != nil {
+		return nil, err
+	}
+	r := &granting{Grant: board.Grant{Unmerged: []lease.Unmerged{}, Lessons: []lessons.Lesson{}}}
+	r.say("DENIED: %s. Release what they wait for, then claim again.", prose.Line(cycle.Error()))
+	r.Conflicts = list(&r.reply, report.Conflicts, c.conflict)
+	return r.with(r), nil
+}
+
+// progress tells a client that asked for it what a claim is waiting for. That
+// also keeps many clients from timing the call out.
+func (c *call) progress(ctx context.Context) func([]lease.Conflict) {
+	token := c.req.Params.GetProgressToken()
+	if token == nil {
+		return nil
+	}
+	var sent float64
+	return func(conflicts []lease.Conflict) {
+		sent++
+		// If the client has gone, the wait ends with ctx.
+		_ = c.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+			ProgressToken: token, Progress: sent, Message: "waiting: " + c.conflict(conflicts[0]),
+		})
+	}
+}
+
+func (c *call) conflict(conflict lease.Conflict) string { return voice.Conflict(conflict, c.now()) }
+
+func (c *call) left(l lease.Lease) string { return prose.Span(l.ExpiresAt.Sub(c.now())) }
+
+func check(ctx context.Context, c *call) (result, error) {
+	if len(c.Paths) == 0 {
+		return nil, errors.New("paths is empty: name the files to check")
+	}
+	report, err := c.board.Check(ctx, c.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	r := &struct {
+		reply
+		board.Report
+	}{Report: report}
+	if report.Free {
+		r.say("FREE: no other agent holds %s", prose.List(c.Paths))
+	} else {
+		r.say("HELD: a claim would be denied")
+	}
+	r.Conflicts = list(&r.reply, report.Conflicts, c.conflict)
+	r.Unmerged = list(&r.reply, report.Unmerged, voice.Unmerged)
+	return r.with(r), nil
+}
+
+func release(ctx context.Context, c *call) (result, error) {
+	switch all := c.All != nil && *c.All; {
+	case all && len(c.Patterns) > 0:
+		return nil, errors.New("give either patterns or all, not both")
+	case !all && len(c.Patterns) == 0 && (c.Patterns != nil || c.All != nil):
+		return nil, errors.New("nothing was named: give patterns, or set all to true")
+	}
+	done, err := c.board.Release(ctx, board.ReleaseRequest{Targets: c.Patterns, To: c.To})
+	if held, ok := errors.AsType[*lease.HeldError](err); ok {
+		return nil, fmt.Errorf("nothing was released: %s is held by %s, whom you can ask with dibs_note",
+			prose.List(held.Holder.Patterns), voice.Holder(held.Holder))
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &struct {
+		reply
+		board.Release
+	}{Release: done}
+	switch {
+	case len(done.Kept) > 0:
+		r.say("Handed to %s: %s", prose.Line(c.To), prose.List(patterns(done.Kept)))
+	case len(done.Released) > 0:
+		r.say("Released %s", prose.List(patterns(done.Released)))
+	case len(done.Ended) == 0:
+		r.say("You hold nothing.")
+	}
+	if len(done.Ended) > 0 {
+		r.say("Already free: %s", prose.List(done.Ended))
+	}
+	r.Released, r.Kept = first(done.Released), first(done.Kept)
+	return r.with(r), nil
+}
+
+func patterns(leases []lease.Lease) (all []string) {
+	for _, l := range leases {
+		all = append(all, l.Patterns...)
+	}
+	return all
+}

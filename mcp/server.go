@@ -1,0 +1,146 @@
+// Package mcp serves a repository's board to coding agents over the Model
+// Context Protocol. It decides nothing: each tool is a call on a
+// [board.Board], with the answer put into words.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// A Toolset is a choice of tools to serve.
+type Toolset string
+
+// The toolsets. Both work on the same leases.
+const (
+	Dibs     Toolset = "dibs"
+	AgntLock Toolset = "agnt-lock" // the four tools that prompts written for AGNT-LOCK call
+)
+
+// Options configure a server. All are optional.
+type Options struct {
+	// Board is how a board is opened for each call. The server sets its Session,
+	// and its Dir to the client's root if that is in a repository.
+	Board board.Options
+	// IgnoreRoots keeps the server in Board.Dir, whatever roots the client has.
+	IgnoreRoots bool
+	// Tools are [Dibs] by default.
+	Tools Toolset
+	// Version is what the server tells clients that it is.
+	Version string
+}
+
+// A Server answers any number of connections.
+type Server struct {
+	opts         Options
+	instructions string
+	tools        []tool
+}
+
+// NewServer returns a server. It needs no repository yet: without one, its
+// tools say what is wrong.
+func NewServer(opts Options) (*Server, error) {
+	if opts.Board.Env == nil {
+		opts.Board.Env = os.Environ()
+	}
+	if opts.Board.Now == nil {
+		opts.Board.Now = time.Now
+	}
+	var err error
+	if opts.Board.Dir, err = filepath.Abs(opts.Board.Dir); err != nil {
+		return nil, err
+	}
+	switch cmp.Or(opts.Tools, Dibs) {
+	case Dibs:
+		return &Server{opts, dibsInstructions, dibsTools()}, nil
+	case AgntLock:
+		return &Server{opts, lockInstructions, lockTools()}, nil
+	}
+	return nil, fmt.Errorf("unknown tools %q: want %s or %s", opts.Tools, Dibs, AgntLock)
+}
+
+// ServeStdio serves the client that started this process, until in or ctx ends.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	h := s.newHub(ctx, false)
+	defer h.close()
+	err := h.protocol.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+// A hub is a server at work on one transport.
+type hub struct {
+	opts     Options
+	protocol *sdk.Server
+	serving  context.Context
+	remote   bool // its clients are not on this machine, as far as we know
+
+	mu          sync.Mutex
+	connections map[*sdk.ServerSession]*connection
+	open        sync.WaitGroup
+}
+
+func (s *Server) newHub(ctx context.Context, remote bool) *hub {
+	h := &hub{opts: s.opts, serving: ctx, remote: remote, connections: map[*sdk.ServerSession]*connection{}}
+	h.opts.IgnoreRoots = h.opts.IgnoreRoots || remote
+	h.protocol = sdk.NewServer(&sdk.Implementation{Name: "git-dibs", Version: cmp.Or(s.opts.Version, "unknown")}, &sdk.ServerOptions{
+		Instructions: s.instructions,
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+		RootsListChangedHandler: func(_ context.Context, req *sdk.RootsListChangedRequest) {
+			h.connection(req.Session).roots.forget()
+		},
+	})
+	if !h.opts.IgnoreRoots {
+		h.protocol.AddReceivingMiddleware(preferHandshake)
+	}
+	for _, t := range s.tools {
+		h.protocol.AddTool(t.describe(), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return h.answer(ctx, t, req), nil
+		})
+	}
+	return h
+}
+
+// connection returns what we keep for a client, from its first call to its end.
+func (h *hub) connection(session *sdk.ServerSession) *connection {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c := h.connections[session]
+	if c == nil {
+		c = &connection{opts: h.opts, remote: h.remote, id: rand.Text()}
+		h.connections[session] = c
+		h.open.Go(func() {
+			_ = session.Wait() // however it ended
+			c.end(context.WithoutCancel(h.serving))
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			delete(h.connections, session)
+		})
+	}
+	return c
+}
+
+// close ends every connection, and waits until they have given up their leases.
+func (h *hub) close() {
+	for session := range h.protocol.Sessions() {
+		_ = session.Close()
+	}
+	h.open.Wait()
+}
