@@ -24,11 +24,11 @@ func lockTools() []tool {
 	file := param{"filepath", text, required, "Relative to the project's folder, or absolute."}
 	agent := param{"agent_name", text, required, "Your name, which no other agent may use."}
 	return []tool{{
-		name: "acquire_lock", title: "Lock a file", effect: adds, run: attempt(acquireLock),
+		name: "acquire_lock", title: "Lock a file", effect: adds, run: acquireLock,
 		about:  "Lock a file for 15 minutes before you change it, or learn who has it. Lock it again to extend.",
 		params: []param{file, agent, {"intent", text, required, "What you are doing, in a few words."}},
 	}, {
-		name: "release_lock", title: "Unlock a file", effect: adds, run: attempt(releaseLock),
+		name: "release_lock", title: "Unlock a file", effect: adds, run: releaseLock,
 		about:  "Give up your own lock on a file when you are done with it.",
 		params: []param{file, agent},
 	}, {
@@ -91,27 +91,18 @@ func (o outcome) finish(news []string) *sdk.CallToolResult {
 	return &sdk.CallToolResult{Content: content(string(data)), StructuredContent: json.RawMessage(data), IsError: !o.Success}
 }
 
-// attempt makes a tool of something done under agent_name. Its callers parse
-// the text, so even an error is JSON.
-func attempt(do func(context.Context, *call) (outcome, error)) func(context.Context, *call) (result, error) {
-	return func(ctx context.Context, c *call) (result, error) {
-		if c.AgentName == "" {
-			c.news = nil
-			return outcome{Message: "agent_name is empty"}, nil
-		}
-		o, err := do(ctx, c)
-		if err != nil {
-			o.Message = prose.Line(err.Error())
-		}
-		return o, nil
-	}
+// lockFailure is JSON too, since callers parse every result.
+func lockFailure(err error) *sdk.CallToolResult {
+	return outcome{Message: explain(err)}.finish(nil)
 }
 
-func acquireLock(ctx context.Context, c *call) (outcome, error) {
+func acquireLock(ctx context.Context, c *call) (result, error) {
 	g, err := c.board.Claim(ctx, board.ClaimRequest{Patterns: []string{c.Filepath}, Reason: c.Intent, TTL: lockTTL})
+	if err != nil {
+		return nil, err
+	}
 	o := outcome{Success: g.Granted, Unmerged: first(g.Unmerged)}
 	switch {
-	case err != nil:
 	case g.Granted:
 		o.Lock = lockOf(*g.Lease, g.Lease.Patterns[0])
 		o.Message = fmt.Sprintf("Locked %s for %s.", prose.Line(o.Lock.Filepath), c.left(*g.Lease))
@@ -122,10 +113,10 @@ func acquireLock(ctx context.Context, c *call) (outcome, error) {
 	default:
 		o.Message = "Others have unmerged changes to it, and dibs.unmerged is deny."
 	}
-	return o, err
+	return o, nil
 }
 
-func releaseLock(ctx context.Context, c *call) (outcome, error) {
+func releaseLock(ctx context.Context, c *call) (result, error) {
 	done, err := c.board.Release(ctx, board.ReleaseRequest{Targets: []string{c.Filepath}})
 	if held, ok := errors.AsType[*lease.HeldError](err); ok {
 		return outcome{
@@ -133,8 +124,11 @@ func releaseLock(ctx context.Context, c *call) (outcome, error) {
 			BlockedBy: lockOf(held.Holder, held.Holder.Patterns[0]),
 		}, nil
 	}
-	if err != nil || len(done.Released) == 0 {
-		return outcome{Success: err == nil, Message: prose.Line(c.Filepath) + " was not locked."}, err
+	if err != nil {
+		return nil, err
+	}
+	if len(done.Released) == 0 {
+		return outcome{Success: true, Message: prose.Line(c.Filepath) + " was not locked."}, nil
 	}
 	l := done.Released[0]
 	return outcome{Success: true, Message: "Released " + prose.List(patterns(done.Released)), Lock: lockOf(l, l.Patterns[0])}, nil

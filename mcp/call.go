@@ -37,7 +37,7 @@ type result interface {
 func (h *hub) answer(ctx context.Context, t tool, req *sdk.CallToolRequest) (res *sdk.CallToolResult) {
 	defer func() {
 		if p := recover(); p != nil { // one call must not end every agent's session
-			res = failure(fmt.Errorf("a bug in git-dibs: %v", p))
+			res = h.fail(fmt.Errorf("a bug in git-dibs: %v", p))
 		}
 	}()
 	ctx, cancel := context.WithCancel(ctx)
@@ -47,11 +47,11 @@ func (h *hub) answer(ctx context.Context, t tool, req *sdk.CallToolRequest) (res
 
 	c, err := h.begin(ctx, t, req)
 	if err != nil {
-		return failure(err)
+		return h.fail(err)
 	}
 	r, err := t.run(ctx, c)
 	if err != nil {
-		return failure(err)
+		return h.fail(err)
 	}
 	return r.finish(c.postscript(ctx))
 }
@@ -79,15 +79,18 @@ func (h *hub) begin(ctx context.Context, t tool, req *sdk.CallToolRequest) (_ *c
 }
 
 func failure(err error) *sdk.CallToolResult {
-	return &sdk.CallToolResult{IsError: true, Content: content(fmt.Sprintf("error: %.2000s", prose.Line(err.Error())))}
+	return &sdk.CallToolResult{IsError: true, Content: content("error: " + explain(err))}
 }
+
+// explain bounds an error, which may quote all of a huge argument.
+func explain(err error) string { return fmt.Sprintf("%.2000s", prose.Line(err.Error())) }
 
 func content(text string) []sdk.Content { return []sdk.Content{&sdk.TextContent{Text: text}} }
 
 func (c *call) warn(err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if warning := "warning: " + prose.Line(err.Error()); len(c.warnings) < 3 && !slices.Contains(c.warnings, warning) {
+	if warning := "warning: " + explain(err); len(c.warnings) < 3 && !slices.Contains(c.warnings, warning) {
 		c.warnings = append(c.warnings, warning)
 	}
 }

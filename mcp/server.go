@@ -46,6 +46,7 @@ type Server struct {
 	opts         Options
 	instructions string
 	tools        []tool
+	fail         func(error) *sdk.CallToolResult
 }
 
 // NewServer returns a server. It needs no repository yet: without one, its
@@ -63,9 +64,9 @@ func NewServer(opts Options) (*Server, error) {
 	}
 	switch cmp.Or(opts.Tools, Dibs) {
 	case Dibs:
-		return &Server{opts, dibsInstructions, dibsTools()}, nil
+		return &Server{opts, dibsInstructions, dibsTools(), failure}, nil
 	case AgntLock:
-		return &Server{opts, lockInstructions, lockTools()}, nil
+		return &Server{opts, lockInstructions, lockTools(), lockFailure}, nil
 	}
 	return nil, fmt.Errorf("unknown tools %q: want %s or %s", opts.Tools, Dibs, AgntLock)
 }
@@ -87,7 +88,7 @@ func (unclosed) Close() error { return nil }
 
 // A hub is a server at work on one transport.
 type hub struct {
-	opts     Options
+	Server
 	protocol *sdk.Server
 	serving  context.Context
 	remote   bool // its clients are not on this machine, as far as we know
@@ -98,7 +99,7 @@ type hub struct {
 }
 
 func (s *Server) newHub(ctx context.Context, remote bool) *hub {
-	h := &hub{opts: s.opts, serving: ctx, remote: remote, connections: map[*sdk.ServerSession]*connection{}}
+	h := &hub{Server: *s, serving: ctx, remote: remote, connections: map[*sdk.ServerSession]*connection{}}
 	h.opts.IgnoreRoots = h.opts.IgnoreRoots || remote
 	h.protocol = sdk.NewServer(&sdk.Implementation{Name: "git-dibs", Version: cmp.Or(s.opts.Version, "unknown")}, &sdk.ServerOptions{
 		Instructions: s.instructions,

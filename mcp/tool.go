@@ -115,7 +115,8 @@ func (t tool) parse(raw json.RawMessage) (args arguments, _ error) {
 		}
 	}
 	for _, p := range t.params {
-		if value := string(given[p.name]); p.required && (value == "" || value == "null") {
+		// An empty agent_name would act as someone else, but a reason may be blank.
+		if value := string(given[p.name]); p.required && (value == "" || value == "null" || value == `""` && p.name == "agent_name") {
 			return args, fmt.Errorf("%s is missing: call %s", p.name, t.signature())
 		}
 	}
