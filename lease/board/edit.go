@@ -18,6 +18,9 @@ type Verdict struct {
 	// Unmerged are others' changes that stand in the way: those that a discard
 	// would destroy, or that stop an edit under dibs.unmerged=deny.
 	Unmerged []lease.Unmerged
+	// You is the name of the agent that edits. It is also a holder's if one of
+	// its sub-agents stands in another's way.
+	You string
 }
 
 func (v Verdict) clear() bool { return len(v.Conflicts) == 0 && len(v.Unmerged) == 0 }
@@ -146,6 +149,7 @@ func (b *Board) editObstacles(ctx context.Context, v *view, edits []edit) (confl
 
 // judge applies dibs.guard to findings. A warning is given only once.
 func (b *Board) judge(a ledger.Actor, v Verdict) Verdict {
+	v.You = a.Name
 	if v.Blocked = !v.clear() && b.settings.Guard == Block; !v.Blocked {
 		v.Conflicts = slices.DeleteFunc(v.Conflicts, func(c lease.Conflict) bool {
 			return !b.memory.first("held", listener(a), c.Holder.ID, c.Pattern)

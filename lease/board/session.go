@@ -11,6 +11,9 @@ import (
 type Briefing struct {
 	You    string
 	Leases []lease.Lease // everyone's that could stop it, and its own
+	// Repeated is set if the session has started before under this id, as when
+	// its client runs two sets of hooks.
+	Repeated bool
 }
 
 // StartSession gives the board's session its name. With continues, the client
@@ -21,6 +24,7 @@ func (b *Board) StartSession(ctx context.Context, continues bool) (Briefing, err
 		return Briefing{}, nil
 	}
 	b.refresh(ctx, freshFor)
+	repeated := b.opts.Session.ID != "" && !b.memory.first("briefed", b.opts.Session.ID)
 	return update(ctx, b, func(v *view) (Briefing, error) {
 		if continues {
 			v.Continue(v.actor)
@@ -30,7 +34,7 @@ func (b *Board) StartSession(ctx context.Context, continues bool) (Briefing, err
 		leases := slices.DeleteFunc(v.Leases(v.now), func(l lease.Lease) bool {
 			return l.Automatic && l.Worktree != b.repo.Root && b.settings.AutoClaim != Everywhere
 		})
-		return Briefing{You: v.actor.Name, Leases: bySoonestExpiry(leases)}, nil
+		return Briefing{You: v.actor.Name, Leases: bySoonestExpiry(leases), Repeated: repeated}, nil
 	})
 }
 
