@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/hooks"
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+func hookCommand() command {
+	return command{
+		name: "hook", args: "<client>",
+		summary: "Answer a coding client's hook",
+		about: `This is what the hooks of claude, codex, gemini, copilot, opencode and cursor
+run. It reads the client's JSON on standard input. To deny a tool it prints the
+client's JSON, says why on standard error, and exits 2. If it cannot do its job,
+it warns and exits 0.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			event := f.String("event", "", "the `NAME` of Copilot's event, which its JSON leaves out")
+			return func(ctx context.Context, args []string) error {
+				if len(args) != 1 {
+					return usagef("name one of: install, uninstall, pre-commit, or a client")
+				}
+				answer, err := hooks.Agent(ctx, a.boardOptions(), hooks.Call{Client: args[0], Event: *event, Payload: a.Stdin})
+				if errors.Is(err, hooks.ErrUnknownClient) {
+					return usageError{err}
+				}
+				if len(answer.Output) > 0 {
+					a.printf("%s", answer.Output)
+				}
+				if answer.Denial != "" {
+					fmt.Fprintln(a.Stderr, answer.Denial)
+				}
+				return unless(answer.Denial == "", err)
+			}
+		},
+	}
+}
+
+func preCommitCommand() command {
+	return command{
+		name: "hook pre-commit", json: true,
+		summary: "Refuse a commit that touches another agent's claim",
+		about: `This is what git's pre-commit hook runs. It judges what is staged, and exits 2
+to refuse it. In a merge it judges only the paths that differ from every parent.
+If it cannot do its job, it warns and exits 0.`,
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, _ []string) error {
+				v := hooks.PreCommit(ctx, a.boardOptions())
+				r := board.Report{Free: len(v.Conflicts) == 0, Conflicts: append([]lease.Conflict{}, v.Conflicts...), Unmerged: []lease.Unmerged{}}
+				return unless(!v.Blocked, show(a, r, func() { a.printCommitVerdict(v) }))
+			}
+		},
+	}
+}
+
+func postCommitCommand() command {
+	return command{
+		name: "hook post-commit", hidden: true,
+		summary: "Record a commit, and warn if it went into another agent's claim",
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, _ []string) error {
+				if conflicts := hooks.PostCommit(ctx, a.boardOptions()); len(conflicts) > 0 {
+					a.sayConflicts("violation", conflicts)
+					a.say(a.Stderr, "hint", "the commit went into that claim; tell its holder with "+noteTo(conflicts[0]))
+				}
+				return nil
+			}
+		},
+	}
+}
+
+func (a *app) printCommitVerdict(v board.Verdict) {
+	if !v.Blocked {
+		a.sayConflicts("warning", v.Conflicts)
+		return
+	}
+	a.sayConflicts("denied", v.Conflicts)
+	a.say(a.Stderr, "hint", "leave that out of the commit, wait for its release, or ask with "+noteTo(v.Conflicts[0]))
+	// An agent would take the way through for the next step, so only a person is told.
+	if isTerminal(a.Stderr) {
+		a.say(a.Stderr, "hint", "to commit it all the same, put DIBS_GUARD=warn before the command")
+	}
+}
+
+// sayConflicts writes to standard error, as git's hooks do. Whoever is not at
+// a terminal is likely a model.
+func (a *app) sayConflicts(label string, conflicts []lease.Conflict) {
+	voice := prose.Model
+	if isTerminal(a.Stderr) {
+		voice = prose.Person
+	}
+	for _, c := range conflicts[:min(len(conflicts), mostLines)] {
+		a.say(a.Stderr, label, voice.Conflict(c, a.Now()))
+	}
+	if len(conflicts) > mostLines {
+		a.say(a.Stderr, label, fmt.Sprintf("and %d more", len(conflicts)-mostLines))
+	}
+}
+
+func noteTo(c lease.Conflict) string {
+	return fmt.Sprintf(`'git dibs note --to %s "..."'`, prose.Arg(c.Holder.Agent))
+}

@@ -1,0 +1,86 @@
+package hooks
+
+import (
+	"context"
+	"os"
+
+	"github.com/git-dibs/git-dibs/hooks/internal/client"
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// A guard acts on one event of a coding client, whichever client that is.
+type guard struct {
+	*run
+	event client.Event
+	home  *board.Board // of the session's folder, or nil if that is in no repository
+
+	denial string
+	told   []string // lines for the model
+}
+
+func (g *guard) act(ctx context.Context) (err error) {
+	if g.event.Moment == 0 {
+		return nil
+	}
+	if g.home, err = g.open(ctx, g.opts.Dir, g.opts.Env); err != nil {
+		return err
+	}
+	switch moment := g.event.Moment; {
+	case moment == client.BeforeTool:
+		return g.beforeTool(ctx)
+	case moment == client.AfterTool:
+		g.attempt(func() error { return g.afterTool(ctx) })
+		return g.tellNews(ctx)
+	case moment == client.TurnEnd || moment == client.SessionEnd:
+		return g.end(ctx)
+	case g.home == nil || g.home.Settings().Guard == board.Off:
+		return nil
+	case moment == client.SessionStart:
+		return g.start(ctx)
+	case moment == client.Prompt && g.event.Listens:
+		return g.tellNews(ctx)
+	}
+	// That much puts a sub-agent on the books, as its parent's.
+	_, err = g.home.Edit(ctx)
+	return err
+}
+
+func (g *guard) start(ctx context.Context) error {
+	briefing, err := g.home.StartSession(ctx, g.event.Continues)
+	if err != nil {
+		return err
+	}
+	if briefing.You != "" && (!briefing.Repeated || g.event.Forgot) {
+		g.told = append(g.told, brief(briefing, g.opts.Now())...)
+	}
+	return g.tellNews(ctx)
+}
+
+// tellNews passes on notes and notices. Taking them marks them as read, so it
+// is done only where the model will hear.
+func (g *guard) tellNews(ctx context.Context) error {
+	if g.home == nil || g.home.Settings().Guard == board.Off || !g.event.Listens {
+		return nil
+	}
+	news, err := g.home.News(ctx)
+	g.told = append(g.told, newsLines(news)...)
+	return err
+}
+
+// end ends a turn or a session, in every repository that it is known to have edited.
+func (g *guard) end(ctx context.Context) error {
+	if g.home == nil {
+		return nil
+	}
+	g.openVisited(ctx)
+	for _, b := range g.boards {
+		g.attempt(func() error {
+			if g.event.Moment == client.TurnEnd {
+				return b.EndTurn(ctx)
+			}
+			_ = os.Remove(memo(b.Repo(), visited, g.event.Session))
+			return b.EndSession(ctx, g.event.Continues && b == g.home)
+		})
+	}
+	return nil
+}

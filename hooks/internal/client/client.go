@@ -1,0 +1,111 @@
+// Package client translates between each coding client's hooks and the guard:
+// a payload becomes an [Event], and a [Reply] becomes the client's JSON.
+package client
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// A Moment is a point in a session at which a hook runs.
+type Moment int
+
+// The moments. The zero Moment is one that the guard has no use for.
+const (
+	SessionStart Moment = iota + 1
+	Prompt
+	BeforeTool
+	AfterTool
+	SubagentStart
+	TurnEnd // of the session, or of its sub-agent
+	SessionEnd
+)
+
+// An Event is one run of a hook.
+type Event struct {
+	Moment  Moment
+	Session board.Session
+	Dir     string // the session's folder, if the client says
+	Tool    Tool
+
+	// Continues marks the end and the start that make up clearing a conversation.
+	Continues bool
+	// Forgot marks a start at which the model may have lost what it was told.
+	Forgot bool
+
+	// Listens says that context in the reply reaches the model.
+	Listens bool
+	// AdviseLate says that it does not before a tool, but only after.
+	AdviseLate bool
+	// NoGitHooks says that the client's shell runs git with its hooks off.
+	NoGitHooks bool
+
+	encode        func(Reply) []byte
+	alwaysReplies bool
+}
+
+// A Reply answers an event. There is no way to allow a tool, because in some
+// clients that would skip the user's own permission prompt.
+type Reply struct {
+	Deny    string // why the tool must not run
+	Context string // for the model
+	Warning string // for the person
+}
+
+// Encode returns what the hook prints, which may be nothing.
+func (e Event) Encode(r Reply) []byte {
+	if e.encode == nil || r == (Reply{}) && !e.alwaysReplies {
+		return nil
+	}
+	return e.encode(r)
+}
+
+// A Call is what a hook was run with.
+type Call struct {
+	Payload []byte
+	Event   string // for a client whose payloads do not name their event
+	Getenv  func(string) string
+}
+
+// An Adapter reads one client's calls. Even with an error, it returns an event
+// that can encode a warning.
+type Adapter func(Call) (Event, error)
+
+// Named returns the adapter of a client, or nil.
+func Named(name string) Adapter {
+	switch name {
+	case "claude":
+		return claude
+	case "codex":
+		return codex
+	case "gemini":
+		return gemini
+	case "copilot":
+		return copilot
+	case "opencode":
+		return openCode
+	case "cursor":
+		return cursor
+	}
+	return nil
+}
+
+func decode[T any](payload []byte) (p T, _ error) {
+	// PowerShell puts a byte-order mark on what it pipes.
+	if err := json.Unmarshal(bytes.TrimPrefix(payload, []byte("\uFEFF")), &p); err != nil {
+		return p, fmt.Errorf("cannot read the hook's input: %w", err)
+	}
+	return p, nil
+}
+
+// line encodes a reply, whose strings and booleans cannot fail to encode.
+func line[T any](reply T) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(reply)
+	return out.Bytes()
+}

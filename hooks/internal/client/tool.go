@@ -1,0 +1,93 @@
+package client
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/hooks/internal/patch"
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// A Tool is what a call of a tool may change. Most change nothing.
+type Tool struct {
+	Writes  []board.Write // relative to the session's folder
+	Command string        // for a shell
+	Dir     string        // where the shell starts, if not in the session's folder
+	// Loose says that a file that is not there is looked for in other folders.
+	Loose bool
+}
+
+// arguments has every client's names for what matters in a tool's input. The
+// names do not clash, and clients that run each other's hooks mix them.
+type arguments struct {
+	FilePath      string `json:"file_path"`
+	FilePathCamel string `json:"filePath"`
+	NotebookPath  string `json:"notebook_path"`
+	TargetFile    string `json:"target_file"`
+	Path          string `json:"path"`
+
+	Command   string `json:"command"`
+	PatchText string `json:"patchText"`
+	Patch     string `json:"patch"`
+	Input     string `json:"input"`
+
+	Workdir          string `json:"workdir"`
+	DirPath          string `json:"dir_path"`
+	WorkingDirectory string `json:"working_directory"`
+	Cwd              string `json:"cwd"`
+}
+
+// read also takes a string, which is a patch or else more JSON.
+func (a *arguments) read(data []byte) error {
+	var text string
+	if data[0] != '"' || json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, a)
+	}
+	if strings.HasPrefix(text, "{") {
+		return json.Unmarshal([]byte(text), a)
+	}
+	a.Patch = text
+	return nil
+}
+
+// A kind is what a tool does, as far as the guard cares.
+type kind int
+
+const (
+	other kind = iota
+	edits      // one file, or those of a patch
+	deletes
+	runs
+)
+
+// readTool reads a tool's input. That of other tools can have any shape.
+func readTool(k kind, input json.RawMessage) (Tool, error) {
+	if k == other || len(input) == 0 {
+		return Tool{}, nil
+	}
+	var a arguments
+	if err := a.read(input); err != nil {
+		return Tool{}, fmt.Errorf("cannot read the tool's input: %w", err)
+	}
+	if k == runs {
+		return Tool{Command: a.Command, Dir: cmp.Or(a.Workdir, a.DirPath, a.WorkingDirectory, a.Cwd)}, nil
+	}
+	if path := cmp.Or(a.FilePath, a.FilePathCamel, a.NotebookPath, a.TargetFile, a.Path); path != "" {
+		if a.Command == "view" { // Copilot's str_replace_editor reads too
+			return Tool{}, nil
+		}
+		return Tool{Writes: []board.Write{{Path: path, Entry: k == deletes}}}, nil
+	}
+	text := cmp.Or(a.PatchText, a.Patch, a.Input, a.Command)
+	if text == "" {
+		return Tool{}, errors.New("the tool's input names no file in a way that dibs knows")
+	}
+	var tool Tool
+	for _, f := range patch.Envelope(text) {
+		tool.Writes = append(tool.Writes, board.Write{Path: f.Path, Entry: f.Removed})
+	}
+	return tool, nil
+}

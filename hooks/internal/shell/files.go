@@ -1,0 +1,94 @@
+package shell
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxPatchFile is the largest file that is read to see what it would patch.
+const maxPatchFile = 16 << 20
+
+// path returns the absolute path that a word names, or unknown.
+func (sh *shell) path(name string) string {
+	switch {
+	case name == "" || !known(name) || strings.Contains(name, "\x00"):
+		return unknown
+	case filepath.IsAbs(name):
+		return name
+	case !known(sh.dir) || strings.HasPrefix(name, "/"): // on Windows, a root that only the shell can place
+		return unknown
+	case name == ".":
+		return sh.dir
+	}
+	return strings.TrimSuffix(sh.dir, string(filepath.Separator)) + string(filepath.Separator) + name
+}
+
+// entry describes what has a name now, or returns nil.
+func (sh *shell) entry(name string) fs.FileInfo {
+	if path := sh.path(name); known(path) {
+		info, _ := os.Lstat(path)
+		return info
+	}
+	return nil
+}
+
+// isFolder reports whether a name leads to a folder, or will by this point in the command.
+func (sh *shell) isFolder(name string) bool {
+	path := sh.path(name)
+	if !known(path) {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || slices.Contains(sh.folders, filepath.Clean(path))
+}
+
+// contents returns the text that a file will have by this point in the command.
+func (sh *shell) contents(name string) stream {
+	path := sh.path(name)
+	if text, written := sh.texts[filepath.Clean(path)]; written || !known(path) {
+		return text
+	}
+	return func() string {
+		// Opening a pipe or a device could block, or take what is meant for the command.
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() || info.Size() > maxPatchFile || !sh.spend(int(info.Size())/bytesPerStep) {
+			return ""
+		}
+		data, _ := os.ReadFile(path)
+		return string(data)
+	}
+}
+
+func (sh *shell) record(name string, entry bool) {
+	if path := sh.path(name); known(path) && sh.spend(1) {
+		sh.Writes = append(sh.Writes, Write{Path: path, Entry: entry})
+	}
+}
+
+// writeFile records that a file's contents change.
+func (sh *shell) writeFile(name string) {
+	device := strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/")
+	if !device && !sh.isFolder(name) {
+		sh.record(name, false)
+	}
+}
+
+// rewrite records changes to those of names that exist. So it does not matter
+// if a script, or a backup's suffix, was taken for a file's name.
+func (sh *shell) rewrite(names []string) {
+	for _, name := range names {
+		if sh.entry(name) != nil {
+			sh.writeFile(name)
+		}
+	}
+}
+
+// remove records that a name goes, and with recursive even a folder's.
+func (sh *shell) remove(name string, recursive bool) {
+	if info := sh.entry(name); info != nil && (recursive || !info.IsDir()) {
+		sh.record(name, true)
+	}
+}

@@ -1,0 +1,194 @@
+package shell
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A shell is the state that a subshell gets a copy of.
+type shell struct {
+	*analysis
+	dir    string // or unknown
+	pushed []string
+	vars   map[string]string
+}
+
+func (sh *shell) subshell() *shell {
+	sh.spend(len(sh.vars)/8 + len(sh.pushed)/8)
+	return &shell{analysis: sh.analysis, dir: sh.dir, pushed: slices.Clone(sh.pushed), vars: maps.Clone(sh.vars)}
+}
+
+// in returns a subshell in another folder, as an option such as -C asks for.
+func (sh *shell) in(dir string) *shell {
+	sub := sh.subshell()
+	sub.dir = sh.path(dir)
+	return sub
+}
+
+func (sh *shell) set(name, value string) {
+	if sh.vars == nil {
+		sh.vars = map[string]string{}
+	}
+	sh.vars[name] = value
+}
+
+// maybe follows statements that may not run. Their writes count, and what they
+// change in the shell is no longer known.
+func (sh *shell) maybe(stmts []*syntax.Stmt, stdin stream) {
+	sub := sh.subshell()
+	sub.statements(stmts, stdin)
+	if sub.dir != sh.dir {
+		sh.dir = unknown
+	}
+	for name, value := range sub.vars {
+		if sh.vars[name] != value {
+			sh.set(name, unknown)
+		}
+	}
+}
+
+func (sh *shell) statements(stmts []*syntax.Stmt, stdin stream) {
+	for _, stmt := range stmts {
+		sh.statement(stmt, stdin)
+	}
+}
+
+func (sh *shell) statement(stmt *syntax.Stmt, stdin stream) (stdout stream) {
+	if stmt == nil || !sh.spend(1) {
+		return nil
+	}
+	if stmt.Background {
+		sh = sh.subshell()
+	}
+	stdin, file := sh.redirect(stmt.Redirs, stdin)
+	stdout = sh.command(stmt.Cmd, stdin)
+	if file == "" {
+		return stdout
+	}
+	// A patch is often saved by one command and applied by the next.
+	if sh.texts == nil {
+		sh.texts = map[string]stream{}
+	}
+	sh.texts[filepath.Clean(file)] = stdout
+	return nil
+}
+
+// redirect returns a command's input, and the file that takes its output.
+func (sh *shell) redirect(redirects []*syntax.Redirect, stdin stream) (_ stream, stdout string) {
+	for _, r := range redirects {
+		sh.substitutions(r)
+		switch r.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			stdin = func() string { return sh.document(r) }
+		case syntax.WordHdoc:
+			stdin = func() string { return sh.literal(r.Word) }
+		case syntax.RdrIn:
+			stdin = sh.contents(sh.literal(r.Word))
+		case syntax.DplIn:
+		default:
+			names := sh.fields(r.Word)
+			if len(names) != 1 || r.Op == syntax.DplOut && strings.Trim(names[0], "0123456789-") == "" {
+				continue
+			}
+			sh.writeFile(names[0])
+			if r.N == nil {
+				stdout = sh.path(names[0])
+			}
+		}
+	}
+	return stdin, stdout
+}
+
+func (sh *shell) command(cmd syntax.Command, stdin stream) (stdout stream) {
+	switch cmd := cmd.(type) {
+	case *syntax.CallExpr:
+		sh.substitutions(cmd)
+		if len(cmd.Args) > 0 {
+			return sh.call(cmd, stdin)
+		}
+		sh.assign(cmd.Assigns)
+	case *syntax.DeclClause:
+		sh.substitutions(cmd)
+		sh.assign(cmd.Args)
+	case *syntax.BinaryCmd:
+		switch cmd.Op {
+		case syntax.AndStmt:
+			sh.statement(cmd.X, stdin)
+			return sh.statement(cmd.Y, stdin)
+		case syntax.OrStmt:
+			sh.statement(cmd.X, stdin)
+			sh.maybe([]*syntax.Stmt{cmd.Y}, stdin)
+		default:
+			return sh.subshell().statement(cmd.Y, sh.subshell().statement(cmd.X, stdin))
+		}
+	case *syntax.Block:
+		sh.statements(cmd.Stmts, stdin)
+	case *syntax.Subshell:
+		sh.subshell().statements(cmd.Stmts, stdin)
+	case *syntax.TimeClause:
+		return sh.statement(cmd.Stmt, stdin)
+	case *syntax.IfClause:
+		for branch := cmd; branch != nil; branch = branch.Else {
+			sh.statements(branch.Cond, stdin)
+			sh.maybe(branch.Then, stdin)
+		}
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			sh.maybe(item.Stmts, stdin)
+		}
+	case *syntax.WhileClause:
+		sh.statements(cmd.Cond, nil)
+		sh.maybe(cmd.Do, nil)
+	case *syntax.ForClause:
+		sh.loop(cmd)
+	}
+	return nil
+}
+
+func (sh *shell) loop(cmd *syntax.ForClause) {
+	over, ok := cmd.Loop.(*syntax.WordIter)
+	if !ok {
+		sh.maybe(cmd.Do, nil)
+		return
+	}
+	sh.substitutions(over)
+	items := []string{unknown}
+	if over.InPos.IsValid() {
+		items = sh.fields(over.Items...)
+	}
+	for _, item := range items {
+		sh.set(over.Name.Value, item)
+		sh.statements(cmd.Do, nil)
+	}
+}
+
+func (sh *shell) assign(assigns []*syntax.Assign) {
+	for _, a := range assigns {
+		switch {
+		case a.Name == nil || a.Naked:
+		case a.Append || a.Index != nil || a.Array != nil:
+			sh.set(a.Name.Value, unknown)
+		default:
+			sh.set(a.Name.Value, sh.literal(a.Value))
+		}
+	}
+}
+
+// substitutions follows the commands that run while node's words are expanded.
+func (sh *shell) substitutions(node syntax.Node) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			sh.subshell().statements(node.Stmts, nil)
+		case *syntax.ProcSubst:
+			sh.subshell().statements(node.Stmts, nil)
+		default:
+			return true
+		}
+		return false
+	})
+}

@@ -1,0 +1,147 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// unknown stands in a word for a part that only running the command would tell.
+// Unicode reserves the character for such uses.
+const unknown = "\uFFFF"
+
+func known(word string) bool { return !strings.Contains(word, unknown) }
+
+// bytesPerStep is how much expanded text costs as much as following a command.
+const bytesPerStep = 1 << 10
+
+// fields expands words as a command's arguments, globs included.
+func (sh *shell) fields(words ...*syntax.Word) []string {
+	var fields []string
+	config := sh.config()
+	for _, word := range words {
+		for field, err := range expand.FieldsSeq(config, word) {
+			if err != nil || !sh.spend(1+len(field)/bytesPerStep) {
+				fields = append(fields, unknown)
+				break
+			}
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// literal expands a word as the value of a variable.
+func (sh *shell) literal(word *syntax.Word) string {
+	text, err := expand.AssignValue(sh.config(), word)
+	if err != nil || !sh.spend(len(text)/bytesPerStep) {
+		return unknown
+	}
+	return text
+}
+
+// document returns the text of a here-document.
+func (sh *shell) document(r *syntax.Redirect) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	text := r.Hdoc.Lit()
+	if quoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`); !quoted {
+		text, _ = expand.Document(sh.config(), r.Hdoc)
+	}
+	if !sh.spend(len(text) / bytesPerStep) {
+		return ""
+	}
+	if r.Op == syntax.Hdoc {
+		return text
+	}
+	var trimmed strings.Builder
+	for line := range strings.Lines(text) {
+		trimmed.WriteString(strings.TrimLeft(line, "\t"))
+	}
+	return trimmed.String()
+}
+
+func (sh *shell) config() *expand.Config {
+	return &expand.Config{
+		Env:       variables{sh},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return unknown, nil },
+		CmdSubst: func(w io.Writer, cmd *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, sh.output(cmd))
+			return err
+		},
+		ReadDir2: func(dir string) ([]fs.DirEntry, error) {
+			if !sh.spend(10) {
+				return nil, errors.New("too many folders")
+			}
+			return os.ReadDir(dir)
+		},
+	}
+}
+
+// output returns what a substitution prints. It knows the usual ways to ask
+// where the repository is, and to quote a long text.
+func (sh *shell) output(cmd *syntax.CmdSubst) string {
+	if len(cmd.Stmts) != 1 {
+		return unknown
+	}
+	stmt := cmd.Stmts[0]
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok {
+		return unknown
+	}
+	var words []string
+	for _, word := range call.Args {
+		words = append(words, word.Lit())
+	}
+	switch strings.Join(words, " ") {
+	case "pwd":
+		return sh.dir
+	case "git rev-parse --show-toplevel":
+		return sh.toplevel()
+	case "cat":
+		if len(stmt.Redirs) == 1 && stmt.Redirs[0].Hdoc != nil {
+			return sh.document(stmt.Redirs[0])
+		}
+	}
+	return unknown
+}
+
+// toplevel returns the root of the checkout that the shell is in.
+func (sh *shell) toplevel() string {
+	for dir := filepath.Clean(sh.dir); dir != filepath.Dir(dir) && known(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return unknown
+}
+
+// variables are those that the command has set, over those that it inherits.
+// Any other is unknown rather than empty: an earlier command may have set it.
+type variables struct{ *shell }
+
+func (v variables) Get(name string) expand.Variable {
+	value, ok := v.vars[name]
+	switch {
+	case ok:
+	case name == "IFS":
+		return expand.Variable{}
+	case name == "PWD":
+		value = v.dir
+	case name == "OLDPWD" || name == "_":
+		value = unknown
+	default:
+		value = cmp.Or(v.getenv(name), unknown)
+	}
+	return expand.Variable{Set: true, Kind: expand.String, Str: value}
+}
+
+func (variables) Each(func(string, expand.Variable) bool) {}

@@ -1,0 +1,105 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// visited is the memo that lists the other repositories in which a session acts.
+const visited = "visited"
+
+// checkoutOf returns the root of the innermost checkout around a path that
+// need not exist, or "".
+func checkoutOf(path string) string {
+	for path != filepath.Dir(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+			break
+		}
+		path = filepath.Dir(path)
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// checkout returns the repository as seen from a checkout's root, or nil.
+func (g *guard) checkout(root string) (*gitrepo.Repo, error) {
+	if root == "" {
+		return nil, nil
+	}
+	if g.home != nil && g.home.Repo().Root == root {
+		return g.home.Repo(), nil
+	}
+	repo, err := gitrepo.Find(root, gitrepo.Detach(g.opts.Env))
+	if errors.Is(err, gitrepo.ErrNotRepository) {
+		return nil, nil
+	}
+	return repo, err
+}
+
+// boardOf returns a repository's board. One serves all its worktrees.
+func (g *guard) boardOf(ctx context.Context, repo *gitrepo.Repo) (*board.Board, error) {
+	for _, b := range g.boards {
+		if b.Repo().CommonDir == repo.CommonDir {
+			return b, nil
+		}
+	}
+	b, err := g.open(ctx, repo.Root, repo.Environ())
+	if b != nil && g.home != nil && b.Settings().Guard != board.Off {
+		// The end of the turn may be reported from either folder.
+		g.remember(g.home.Repo(), repo.Root)
+		g.remember(repo, g.home.Repo().Root)
+	}
+	return b, err
+}
+
+// include adds the board of a checkout to those that are asked.
+func (g *guard) include(ctx context.Context, root string) {
+	g.attempt(func() error {
+		repo, err := g.checkout(root)
+		if repo != nil && err == nil {
+			_, err = g.boardOf(ctx, repo)
+		}
+		return err
+	})
+}
+
+// includeOwners adds the boards of any other repositories that writes fall in.
+// A file in a submodule answers to the claims of both.
+func (g *guard) includeOwners(ctx context.Context, writes []board.Write) {
+	seen := map[string]bool{}
+	for _, w := range writes {
+		path := w.Path
+		if w.Entry {
+			path = filepath.Dir(path)
+		}
+		if root := checkoutOf(path); !seen[root] {
+			seen[root] = true
+			g.include(ctx, root)
+		}
+	}
+}
+
+func (g *guard) remember(in *gitrepo.Repo, root string) {
+	path := memo(in, visited, g.event.Session)
+	if roots := recall(path); !slices.Contains(strings.Split(roots, "\x00"), root) {
+		keep(path, roots+root+"\x00")
+	}
+}
+
+func (g *guard) openVisited(ctx context.Context) {
+	for root := range strings.SplitSeq(recall(memo(g.home.Repo(), visited, g.event.Session)), "\x00") {
+		g.include(ctx, root)
+	}
+}

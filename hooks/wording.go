@@ -1,0 +1,134 @@
+package hooks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/lessons"
+)
+
+const (
+	// maxLines is how many things of a kind a model is told at once.
+	maxLines = 5
+	// maxLine bounds each, as paths can be long. It has room for the longest reason.
+	maxLine = 2 << 10
+	// maxTitle bounds what a lesson's file says of itself.
+	maxTitle = 200
+)
+
+// An act is what an agent was stopped from doing, which decides what it is told.
+type act int
+
+const (
+	editing act = iota
+	sweeping
+	committing
+)
+
+func (a act) findings(v board.Verdict, now time.Time) []string {
+	unmerged := prose.Model.Unmerged
+	if a == sweeping {
+		unmerged = func(u lease.Unmerged) string {
+			return fmt.Sprintf("%s has uncommitted changes by %s, who is still at work here", prose.Line(u.Path), prose.Line(u.Agent))
+		}
+	}
+	return slices.Concat(
+		few(v.Conflicts, func(c lease.Conflict) string { return prose.Model.Conflict(c, now) }),
+		few(v.Unmerged, unmerged),
+	)
+}
+
+// denial says what is in the way, and ends in what to do.
+func (a act) denial(v board.Verdict, now time.Time) string {
+	var holder, path string
+	if len(v.Conflicts) > 0 {
+		holder, path = v.Conflicts[0].Holder.Agent, v.Conflicts[0].Example
+	} else {
+		holder = v.Unmerged[0].Agent
+	}
+	ask := fmt.Sprintf(`ask with: git dibs note --to %s "..."`, prose.Arg(holder))
+	var hint string
+	switch {
+	case a == sweeping:
+		hint = "This git command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, or " + ask
+	case a == committing:
+		hint = "Leave that out of the commit, or " + ask
+	case path == "":
+		hint = "Bring that change in first, work on something else, or " + ask
+	case v.Conflicts[0].Holder.Automatic && v.Conflicts[0].Holder.Agent == v.You:
+		hint = "Another of your session's sub-agents is editing it. Work on something else, and try again when it has finished."
+	default:
+		hint = fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs claim --wait=2m %s, or %s",
+			prose.Arg(":/"+path), ask)
+	}
+	return strings.Join(append(labelled("denied", a.findings(v, now)), hint), "\n")
+}
+
+func brief(b board.Briefing, now time.Time) []string {
+	lines := []string{fmt.Sprintf("git-dibs: you are the agent %s. Other agents may work in this repository. A file that you edit is claimed "+
+		"for you until your turn ends, and an edit of another agent's file is refused. 'git dibs status' shows who holds what.", prose.Line(b.You))}
+	return append(lines, few(b.Leases, func(l lease.Lease) string {
+		holder := prose.Model.Holder(l) + " holds"
+		if l.Agent == b.You {
+			holder = "you hold"
+		}
+		return fmt.Sprintf("%s %s, %s left", holder, prose.List(l.Patterns), prose.Span(l.ExpiresAt.Sub(now)))
+	})...)
+}
+
+func adviceLines(a board.Advice) []string {
+	return slices.Concat(
+		labelled("warning", few(a.Unmerged, prose.Model.Unmerged)),
+		labelled("lesson", few(a.Lessons, func(l lessons.Lesson) string {
+			title := prose.Model.Said(clip(l.Title, maxTitle))
+			if l.Agent != "" {
+				title += " by " + prose.Model.Said(clip(l.Agent, maxTitle))
+			}
+			return title + "; read it with: git dibs lesson show " + prose.Arg(l.Slug)
+		})),
+	)
+}
+
+func newsLines(n board.News) []string {
+	lines := labelled("notice", slices.Concat(few(n.Losses, prose.Model.Loss), few(n.Waiters, prose.Model.Waiter)))
+	// These are marked as read, so none may be cut. The board has bounded them.
+	for _, note := range n.Notes {
+		lines = append(lines, "git-dibs note from "+prose.Model.Note(note))
+	}
+	if n.MoreNotes > 0 {
+		lines = append(lines, fmt.Sprintf("git-dibs: %s; see: git dibs notes", prose.Count(n.MoreNotes, "more unread note")))
+	}
+	return lines
+}
+
+// few words the first few items, and counts the rest.
+func few[T any](items []T, word func(T) string) []string {
+	var lines []string
+	for _, item := range items[:min(len(items), maxLines)] {
+		lines = append(lines, clip(word(item), maxLine))
+	}
+	if len(items) > maxLines {
+		lines = append(lines, fmt.Sprintf("and %d more", len(items)-maxLines))
+	}
+	return lines
+}
+
+// labelled says on each line who is speaking, as a model reads it among a tool's output.
+func labelled(label string, lines []string) []string {
+	for i, line := range lines {
+		lines[i] = "git-dibs " + label + ": " + line
+	}
+	return lines
+}
+
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "..."
+}
