@@ -24,7 +24,6 @@ func (s *Store) objectPath(id ID) string { return loosePath(s.gitPath("objects")
 
 func (s *Store) readBlob(ctx context.Context, name string, id ID) ([]byte, error) {
 	if data, err := readLoose(s.copyPath(id), "blob"); err == nil {
-		s.heal(id)
 		return data, nil
 	}
 	if data, err := readLoose(s.objectPath(id), "blob"); err == nil {

@@ -33,7 +33,9 @@ func TestLostObjects(t *testing.T) {
 		f.fsck() // reading has healed it
 
 		check(t, os.Remove(object))
-		f.mend("missing")
+		_, err := f.store.Resolve(t.Context(), "leases")
+		check(t, err)
+		f.fsck() // and so has resolving
 
 		check(t, os.Remove(object))
 		check(t, os.WriteFile(object, nil, 0o444))

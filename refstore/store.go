@@ -80,12 +80,15 @@ func Open(repo *gitrepo.Repo) (*Store, error) {
 func (s *Store) Dir() string { return s.dir }
 
 // Resolve returns the id of name's blob, or "" if there is none. A damaged ref
-// is an error.
+// is an error. If gc has pruned the blob in a race, Resolve puts it back.
 func (s *Store) Resolve(ctx context.Context, name string) (ID, error) {
 	if err := checkName(name); err != nil {
 		return "", err
 	}
 	id, err := s.repo.Resolve(ctx, namespace+name)
+	if id != "" {
+		s.heal(ID(id))
+	}
 	return ID(id), err
 }
 
@@ -125,11 +128,11 @@ func (s *Store) Stamp(name string) string {
 		tables, _ := os.ReadFile(s.gitPath("reftable", "tables.list"))
 		return string(tables)
 	}
-	id, err := s.Resolve(context.Background(), name)
+	id, err := s.repo.Resolve(context.Background(), namespace+name)
 	if err != nil {
 		return err.Error()
 	}
-	return string(id)
+	return id
 }
 
 func (s *Store) gitPath(elem ...string) string {

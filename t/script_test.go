@@ -24,10 +24,10 @@ func TestMain(m *testing.M) { rig.Main(m) }
 func TestScript(t *testing.T) {
 	t.Parallel()
 	env := rig.Wrap(t, gittest.New(t)).Env
-	runScripts(t, "testdata/script", env, func(git gitFunc, work string) string {
+	runScripts(t, "testdata/script", env, func(git gitFunc, work string) (string, []string) {
 		repo := filepath.Join(work, "repo")
 		seed(git, repo)
-		return repo
+		return repo, nil
 	})
 }
 
@@ -41,7 +41,7 @@ func seed(git gitFunc, dir string, initArgs ...string) {
 }
 
 // runScripts runs a folder of scripts, each in the folder that prepare returns.
-func runScripts(t *testing.T, dir string, env []string, prepare func(git gitFunc, work string) string) {
+func runScripts(t *testing.T, dir string, env []string, prepare func(git gitFunc, work string) (cd string, vars []string)) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
@@ -62,13 +62,14 @@ func runScripts(t *testing.T, dir string, env []string, prepare func(git gitFunc
 		Setup: func(e *testscript.Env) error {
 			home := filepath.Join(e.WorkDir, ".home")
 			e.Vars = append(append(e.Vars, env...), "HOME="+home, "XDG_CONFIG_HOME="+filepath.Join(home, ".config"), "TMPDIR="+e.Getenv("TMPDIR"))
-			e.Cd = prepare(func(dir string, args ...string) {
+			cd, vars := prepare(func(dir string, args ...string) {
 				cmd := exec.Command("sh", append([]string{"-c", `mkdir -p "$0" && cd "$0" && exec git "$@"`, dir}, args...)...)
 				cmd.Env = e.Vars
 				if result := rig.Run(cmd); result.Code != 0 {
 					e.T().Fatal("git ", args, ": ", result)
 				}
 			}, e.WorkDir)
+			e.Cd, e.Vars = cd, append(e.Vars, vars...)
 			return os.MkdirAll(home, 0o777)
 		},
 	})

@@ -80,10 +80,14 @@ func checkTotals(leases, patterns, size int) error {
 // checkRoom refuses a new record that would take l over its limits. Only
 // growth is refused, so a full ledger can always be emptied.
 func (l *Ledger) checkRoom(r *Record) error {
-	size := l.leases.flush() + l.agents.flush() + len(marshal(r))
+	size := l.leases.size() + l.agents.size() + len(marshal(r))
 	patterns := len(r.Patterns)
 	for i := range l.leases.rows {
-		patterns += strings.Count(l.leases.rows[i].bounds, "\x00") / 2
+		if row := &l.leases.rows[i]; row.value != nil {
+			patterns += len(row.value.Patterns)
+		} else {
+			patterns += strings.Count(row.bounds, "\x00") / 2
+		}
 	}
 	for _, w := range l.Waiters {
 		patterns += len(w.Patterns)

@@ -111,6 +111,19 @@ func (t *table[T]) flush() (size int) {
 	return size
 }
 
+// size is about the length of all the text. It encodes only rows that are new,
+// so that a decision may ask for it many times.
+func (t *table[T]) size() (size int) {
+	for i := range t.rows {
+		r := &t.rows[i]
+		if r.text == "" {
+			r.text = string(marshal(r.value))
+		}
+		size += len(r.text)
+	}
+	return size
+}
+
 func tableOf[T summarizer](values []*T) table[T] {
 	t := table[T]{rows: make([]row[T], 0, len(values))}
 	t.add(values...)

@@ -1,0 +1,54 @@
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
+)
+
+// BenchmarkLessonSearch searches the Cranfield abstracts, and four copies of
+// them. The cold runs have no cache.
+func BenchmarkLessonSearch(b *testing.B) {
+	data, err := os.ReadFile(rig.Data(b, "cranfield/docs.jsonl"))
+	must(b, err)
+	for _, copies := range []int{1, 4} {
+		repo, n := rig.New(b), 0
+		for line := range strings.Lines(strings.Repeat(string(data), copies)) {
+			var doc struct{ Title, Body string }
+			must(b, json.Unmarshal([]byte(line), &doc))
+			n++
+			repo.Write(fmt.Sprintf(".dibs/lessons/%d.md", n), fmt.Sprintf("---\ntitle: %q\n---\n%s\n", doc.Title, doc.Body))
+		}
+		time.Sleep(settle)
+		search := func() time.Duration {
+			return timed(b, repo.Dibs("lesson", "search", "heat transfer in a laminar boundary layer at high speed"), 0)
+		}
+		b.Run(strconv.Itoa(n), func(b *testing.B) { compare(b, "x-rev-parse", search, revParse(b, repo)) })
+		b.Run(fmt.Sprint(n, "-cold"), func(b *testing.B) {
+			compare(b, "x-rev-parse", func() time.Duration {
+				must(b, os.RemoveAll(repo.Dir+"/.git/dibs"))
+				return search()
+			}, revParse(b, repo))
+		})
+	}
+}
+
+// settle is how long a file must be unchanged for a cache to trust its time.
+const settle = 3 * time.Second
+
+func BenchmarkClaimWithLessons(b *testing.B) {
+	repo := fleet(b, 200)[1]
+	stock(b, repo, 10, byWorktree)
+	b.Run("0", func(b *testing.B) { compare(b, "x-rev-parse", claim(b, repo, sourceFile(2)), revParse(b, repo)) })
+	for i := range 200 {
+		repo.Write(fmt.Sprintf(".dibs/lessons/%d.md", i), fmt.Sprintf("---\ntitle: Lesson %d\npaths: [%q, 'lib%d/**/*.go']\n---\nA body.\n", i, sourceFile(i), i))
+	}
+	time.Sleep(settle)
+	b.Run("200", func(b *testing.B) { compare(b, "x-rev-parse", claim(b, repo, sourceFile(2)), revParse(b, repo)) })
+}

@@ -1,0 +1,64 @@
+package bench
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+// timed runs a process with its output discarded, and wants an exit code.
+func timed(b *testing.B, cmd *exec.Cmd, code int) time.Duration {
+	start := time.Now()
+	err := cmd.Run()
+	took := time.Since(start)
+	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != code {
+		b.Fatalf("%v: want exit %d, got %v", cmd.Args, code, err)
+	}
+	return took
+}
+
+func revParse(b *testing.B, repo *rig.Repo) func() time.Duration {
+	return func() time.Duration { return timed(b, repo.Command("rev-parse", "--git-common-dir"), 0) }
+}
+
+// compare alternates a subject with a baseline, after one run to fill the
+// caches, and reports the ratio of their medians.
+func compare(b *testing.B, unit string, subject, baseline func() time.Duration) {
+	subject()
+	var subjects, baselines []time.Duration
+	for b.Loop() {
+		baselines = append(baselines, baseline())
+		subjects = append(subjects, subject())
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(median(subjects))/float64(median(baselines)), unit)
+	b.ReportMetric(milliseconds(median(subjects)), "ms")
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// withInput gives cmd a file to read, so that no goroutine of ours feeds it.
+func withInput(b *testing.B, cmd *exec.Cmd, path string) (_ *exec.Cmd, done func()) {
+	f, err := os.Open(path)
+	must(b, err)
+	cmd.Stdin = f
+	return cmd, func() { _ = f.Close() }
+}

@@ -1,0 +1,151 @@
+package faults
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/t/internal/rig"
+)
+
+func TestDamagedStateIsAnErrorThatDoctorMends(t *testing.T) {
+	t.Parallel()
+	ref := func(repo *rig.Repo) string { return filepath.Join(repo.Dir, ".git", "refs", "dibs", "leases") }
+	for name, damage := range map[string]func(*testing.T, *rig.Repo){
+		"not JSON":   func(t *testing.T, r *rig.Repo) { plant(t, r, "leases", `{"version":1,"leases":[{"id"`) },
+		"no version": func(t *testing.T, r *rig.Repo) { plant(t, r, "leases", `{}`) },
+		"a bad pattern": func(t *testing.T, r *rig.Repo) {
+			plant(t, r, "leases", strings.Replace(r.Git("cat-file", "-p", "refs/dibs/leases"), `"a.go"`, `"../a"`, 1))
+		},
+		"an empty ref": func(t *testing.T, r *rig.Repo) { must(t, os.WriteFile(ref(r), nil, 0o666)) },
+		"a dangling ref": func(t *testing.T, r *rig.Repo) {
+			must(t, os.WriteFile(ref(r), []byte(strings.Repeat("1", 40)+"\n"), 0o666))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := rig.New(t)
+			repo.Must(0, "claim", "a.go", "--agent", "alice")
+			repo.Must(0, "claim", "b.go", "--agent", "alice")
+			damage(t, repo)
+
+			for _, args := range [][]string{{"check", "a.go"}, {"claim", "a.go"}, {"list"}, {"status"}} {
+				want(t, rig.Run(repo.Dibs(args...)), 1, "git dibs doctor")
+			}
+			if result := edit(repo, "a.go"); result.Code == 2 {
+				t.Errorf("the hook should fail open: %s", result)
+			}
+			want(t, rig.Run(repo.Dibs("doctor")), 1, "refs/dibs/leases")
+			rig.Run(repo.Dibs("doctor", "--fix"))
+			repo.Must(2, "check", "a.go")
+			repo.Must(2, "check", "b.go")
+			repo.Fsck()
+		})
+	}
+}
+
+func TestNewerFormatIsNeverRewritten(t *testing.T) {
+	t.Parallel()
+	for name, command := range map[string]string{"leases": "claim", "notes": "note"} {
+		repo := rig.New(t)
+		repo.Must(0, command, "a.go")
+		id := plant(t, repo, name, `{"version":2,"leases":"of another shape","notes":7}`)
+		want(t, rig.Run(repo.Dibs(command, "b.go")), 1, "upgrade git-dibs")
+		want(t, rig.Run(repo.Dibs("doctor", "--fix")), 1, "newer git-dibs")
+		if result := edit(repo, "a.go"); result.Code == 2 {
+			t.Errorf("the hook should fail open: %s", result)
+		}
+		if now := repo.Git("rev-parse", "refs/dibs/"+name); now != id {
+			t.Errorf("refs/dibs/%s was rewritten", name)
+		}
+	}
+}
+
+func TestLostJournalSegment(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	for range 70 {
+		repo.Must(0, "claim", "a.go")
+	}
+	repo.Git("update-ref", "-d", repo.Git("for-each-ref", "--format=%(refname)", "refs/dibs/journal"))
+	repo.Must(0, "claim", "b.go")
+	want(t, rig.Run(repo.Dibs("log", "-n", "100")), 1, "git dibs doctor")
+	rig.Run(repo.Dibs("doctor", "--fix"))
+	want(t, rig.Run(repo.Dibs("log", "-n", "100")), 0, "b.go")
+}
+
+func TestPrivateFolderIsDisposable(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	private := filepath.Join(repo.Dir, ".git", "dibs")
+	repo.Must(0, "claim", "a.go", "--agent", "alice")
+	repo.Must(0, "note", "hello", "--agent", "alice")
+
+	indexes, _ := filepath.Glob(filepath.Join(private, "index", "*"))
+	if len(indexes) != 1 {
+		t.Fatalf("indexes = %v, want one", indexes)
+	}
+	index, err := os.ReadFile(indexes[0])
+	must(t, err)
+	must(t, os.WriteFile(indexes[0], []byte(strings.ReplaceAll(string(index), "a.go", "z.go")), 0o666))
+	repo.Must(2, "check", "a.go")
+
+	waiter := repo.Dibs("claim", "a.go", "--wait=1m", "--agent", "bob")
+	must(t, waiter.Start())
+	for len(rig.JSON[board.Status](repo, "status").Waiting) == 0 {
+		time.Sleep(5 * time.Millisecond)
+	}
+	for os.RemoveAll(private) != nil { // the waiter may be writing there
+		time.Sleep(time.Millisecond)
+	}
+	want(t, edit(repo, "a.go"), 2, "alice")
+	want(t, rig.Run(repo.Dibs("notes")), 0, "hello")
+	repo.Must(0, "release", "--agent", "alice")
+	must(t, waiter.Wait())
+}
+
+func TestMovedOrRemovedWorktree(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	moved, removed := repo.Worktree("moved"), repo.Worktree("removed")
+	moved.Must(0, "claim", "a.go")
+	removed.Must(0, "claim", "b.go")
+	must(t, os.Rename(moved.Dir, moved.Dir+"-by-hand"))
+	must(t, os.RemoveAll(removed.Dir))
+
+	repo.At(moved.Dir+"-by-hand").Must(0, "release", "a.go")
+	repo.Must(2, "claim", "b.go")
+	for _, args := range [][]string{{"status"}, {"conflicts", "--all"}, {"claim", "a.go"}, {"release", "--force", "b.go"}} {
+		if result := rig.Run(repo.Dibs(args...)); result.Code != 0 || result.Stderr != "" {
+			t.Errorf("git dibs %v: %s", args, result)
+		}
+	}
+}
+
+func TestClockSteppedBack(t *testing.T) {
+	t.Parallel()
+	repo, now := rig.New(t), time.Now()
+	claim := func(agent string) board.Grant {
+		b, err := board.Open(t.Context(), board.Options{Dir: repo.Dir, Env: repo.Env, Agent: agent, Now: func() time.Time { return now }})
+		must(t, err)
+		g, err := b.Claim(t.Context(), board.ClaimRequest{Patterns: []string{"a.go"}})
+		must(t, err)
+		return g
+	}
+	first := claim("alice")
+	now = now.Add(-time.Hour)
+	if claim("bob").Granted || claim("alice").Lease.ExpiresAt != first.Lease.ExpiresAt {
+		t.Error("a lease from the future should stand as it is")
+	}
+	now = first.Lease.ExpiresAt
+	if !claim("bob").Granted {
+		t.Fatal("the lease should have expired")
+	}
+	now = now.Add(-time.Hour)
+	if claim("alice").Granted {
+		t.Error("a lease that was taken over came back to life")
+	}
+}

@@ -1,0 +1,50 @@
+package faults
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// want checks a result's exit code, and that its output says something.
+func want(t *testing.T, result rig.Result, code int, says string) {
+	t.Helper()
+	if result.Code != code || !strings.Contains(result.Stdout+result.Stderr, says) {
+		t.Errorf("want exit %d and %q, got %.2000s", code, says, result)
+	}
+}
+
+// editPayload is what Claude Code sends before it edits a file.
+func editPayload(repo *rig.Repo, file string) *strings.Reader {
+	return strings.NewReader(fmt.Sprintf(
+		`{"session_id":"s","cwd":%q,"hook_event_name":"PreToolUse","tool_name":"Edit","tool_input":{"file_path":%q}}`,
+		repo.Dir, filepath.Join(repo.Dir, file)))
+}
+
+func edit(repo *rig.Repo, file string) rig.Result {
+	cmd := repo.Dibs("hook", "claude")
+	cmd.Stdin = editPayload(repo, file)
+	return rig.Run(cmd)
+}
+
+// plant points a dibs ref at a blob, as a stranger or a newer version might.
+func plant(t *testing.T, repo *rig.Repo, name, content string) string {
+	t.Helper()
+	cmd := repo.Command("hash-object", "-w", "--stdin")
+	cmd.Stdin = strings.NewReader(content)
+	id := strings.TrimSpace(rig.Run(cmd).Stdout)
+	repo.Git("update-ref", "refs/dibs/"+name, id)
+	return id
+}
