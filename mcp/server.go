@@ -58,6 +58,7 @@ func NewServer(opts Options) (*Server, error) {
 	if opts.Board.Now == nil {
 		opts.Board.Now = time.Now
 	}
+	opts.Board.Cache = cmp.Or(opts.Board.Cache, new(board.Cache))
 	var err error
 	if opts.Board.Dir, err = filepath.Abs(opts.Board.Dir); err != nil {
 		return nil, err

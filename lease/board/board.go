@@ -36,6 +36,8 @@ type Options struct {
 	Session Session
 	// Now is the clock. The default is [time.Now].
 	Now func() time.Time
+	// Cache speeds up reads in a program that runs for long.
+	Cache *Cache
 
 	// Interactive lets git ask for credentials on the terminal.
 	Interactive bool

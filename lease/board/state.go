@@ -53,7 +53,7 @@ func (b *Board) load(ctx context.Context) (*ledger.Ledger, refstore.ID, error) {
 	if err != nil || id == "" {
 		return new(ledger.Ledger), "", err
 	}
-	if l, ok := ledger.FromIndex(b.memory.index(id), string(id)); ok {
+	if l, ok := b.opts.Cache.open(b.memory, id); ok {
 		return l, id, nil
 	}
 	blob, err := b.store.Read(ctx, leasesRef)

@@ -49,6 +49,21 @@ func FromIndex(data []byte, blob string) (*Ledger, bool) {
 	return l, !in.short
 }
 
+// Fork returns a ledger to make decisions on, at a fraction of the cost of
+// opening the index again. l must be fresh from FromIndex, and stays so.
+func (l *Ledger) Fork() *Ledger {
+	fork := &Ledger{
+		leases: l.leases.fork(), agents: l.agents.fork(), losses: l.losses.fork(),
+		published: l.published.fork(), events: l.events.fork(), outbox: l.outbox.fork(),
+	}
+	_ = json.Unmarshal(marshal(&l.head), &fork.head) // a deep copy
+	return fork
+}
+
+func (t *table[T]) fork() table[T] {
+	return table[T]{rows: append(make([]row[T], 0, cap(t.rows)), t.rows...)}
+}
+
 func (t *table[T]) appendIndex(data []byte) []byte {
 	data = binary.LittleEndian.AppendUint64(data, uint64(len(t.rows)))
 	for i := range t.rows {
