@@ -83,7 +83,7 @@ func (in *Installer) installGitHook(ctx context.Context, scope Scope, dir, name 
 	if root == "" {
 		return byHand("core.hooksPath is outside the repository, where dibs writes nothing")
 	}
-	if advice := in.managerAdvice(dir, shared); advice != "" {
+	if advice := in.managerAdvice(dir, shared); advice != "" && (root == in.root || root == in.commonDir) {
 		in.report.todo(advice)
 	}
 	if other := linkTo(path); other != "" {

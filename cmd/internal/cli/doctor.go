@@ -2,14 +2,20 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
+
+// recentFailure is how long a hook's failure is worth a person's attention.
+const recentFailure = 72 * time.Hour
 
 type finding struct {
 	Problem string `json:"problem"`
@@ -74,7 +80,13 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 			d.add(p.What, p.Remedy, p.Fix)
 		}
 	}
-	_ = repo
+	for _, f := range hooks.Failures(repo) {
+		if a.Now().Sub(f.At) < recentFailure {
+			d.add(fmt.Sprintf("the %s hook failed at %s: %s", f.Hook, f.At.Local().Format(time.DateTime), f.Message),
+				"remove the cause; 'git dibs doctor --fix' only clears this report",
+				func(context.Context) error { return hooks.ForgetFailures(repo) })
+		}
+	}
 	return d, err
 }
 
