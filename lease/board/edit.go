@@ -49,8 +49,8 @@ func (b *Board) Edit(ctx context.Context, writes ...Write) (Verdict, error) {
 			v.KeepEditing(actor.In(e.place), e.patterns(), v.now)
 			usual = usual && len(b.uncovered(ctx, v, e)) == 0 && len(v.Obstacles(actor.In(e.place), e.patterns(), v.now)) == 0
 		}
-	}); err != nil {
-		return Verdict{}, err
+	}); err != nil && usual {
+		return Verdict{}, err // else a denial may follow, which needs no write
 	}
 	var verdict Verdict
 	if !usual {

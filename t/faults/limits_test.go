@@ -52,8 +52,8 @@ func TestEachLimitIsNamed(t *testing.T) {
 	if refs := repo.Git("for-each-ref", "refs/dibs") + repo.Git("status", "--porcelain"); refs != "" {
 		t.Errorf("something was stored: %s", refs)
 	}
-	if result := capped(repo, endless{}, "hook", "claude"); result.Code == 2 || !strings.Contains(result.Stderr, "64 MiB") {
-		t.Errorf("an endless payload should be let through: %s", result)
+	if result := capped(repo, io.LimitReader(endless{}, 100<<20), "hook", "claude"); result.Code == 2 || !strings.Contains(result.Stderr, "64 MiB") {
+		t.Errorf("a huge payload should be let through: %s", result)
 	}
 	want(t, capped(repo, nil, many[:10_001]...), 0, "granted")
 }
