@@ -8,7 +8,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -72,21 +71,6 @@ func NewServer(opts Options) (*Server, error) {
 	return nil, fmt.Errorf("unknown tools %q: want %s or %s", opts.Tools, Dibs, AgntLock)
 }
 
-// ServeStdio serves the client that started this process, until in or ctx ends.
-func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	h := s.newHub(ctx, false)
-	defer h.close()
-	err := h.protocol.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
-}
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
-
 // A hub is a server at work on one transport.
 type hub struct {
 	Server
@@ -105,7 +89,7 @@ func (s *Server) newHub(ctx context.Context, remote bool) *hub {
 	h.protocol = sdk.NewServer(&sdk.Implementation{Name: "git-dibs", Version: cmp.Or(s.opts.Version, "unknown")}, &sdk.ServerOptions{
 		Instructions: s.instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-		RootsListChangedHandler: func(_ context.Context, req *sdk.RootsListChangedRequest) {
+		RootsListChangedHandler: func(_ context.Context, req *sdk.RootsListChangedRequest) { //nolint:staticcheck // see listRoots
 			h.connection(req.Session).roots.forget()
 		},
 	})

@@ -1,7 +1,10 @@
 package mcp
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -122,4 +125,29 @@ func TestCursorIsNotItsOwnRival(t *testing.T) {
 	}
 	cursor := sdk.NewClient(&sdk.Implementation{Name: "cursor-vscode", Version: "1"}, nil)
 	connect(t, cursor, &sdk.CommandTransport{Command: r.Dibs("mcp")}).want("dibs_claim", claiming("a.go"), "GRANTED")
+}
+
+// The server outlives /clear, and still has the old session's id.
+func TestServerFollowsClear(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	hook := func(id, event string, more object) string {
+		payload, _ := json.Marshal(with(with(with(more, "session_id", id), "hook_event_name", event), "cwd", r.Dir))
+		cmd := r.Dibs("hook", "claude")
+		cmd.Stdin = bytes.NewReader(payload)
+		return rig.Run(cmd).Stdout
+	}
+	hook("other", "SessionStart", object{"source": "startup"})
+	hook("old", "SessionStart", object{"source": "startup"})
+	a := serve(t, r.Dibs("mcp"), "CLAUDE_CODE_SESSION_ID=old")
+	hook("old", "SessionEnd", object{"reason": "clear"})
+	hook("new", "SessionStart", object{"source": "clear"})
+
+	a.want("dibs_claim", claiming("a.go"), "GRANTED to main:")
+	for id, denied := range map[string]bool{"new": false, "other": true} {
+		said := hook(id, "PreToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": filepath.Join(r.Dir, "a.go")}})
+		if strings.Contains(said, `"deny"`) != denied {
+			t.Errorf("an edit by %s: %q", id, said)
+		}
+	}
 }

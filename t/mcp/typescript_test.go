@@ -32,8 +32,8 @@ func TestTypeScriptClient(t *testing.T) {
 					defer cancel()
 					script := filepath.Join(rig.Root(), "t", "mcp", "testdata", "client.cjs")
 					node := exec.CommandContext(ctx, "node", script, "@modelcontextprotocol/"+pkg, tools, server)
-					node.Dir, node.WaitDelay = r.Dir, time.Second
-					node.Env = append(r.Dibs().Env, "DIBS_MCP_TOKEN="+token, "NODE_PATH="+filepath.Join(cache, "node_modules"))
+					node.Dir, node.Env, node.WaitDelay = r.Dir, r.Env, time.Second
+					node.Env = append(node.Env, "DIBS_MCP_TOKEN="+token, "NODE_PATH="+filepath.Join(cache, "node_modules"))
 					if result := rig.Run(node); result.Code != 0 || !strings.HasPrefix(result.Stdout, "called") {
 						t.Fatal(result)
 					}

@@ -10,8 +10,8 @@ import (
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
-const waitForFile = `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"dibs_claim","_meta":{"progressToken":"p"},
-	"arguments":{"patterns":["a.go"],"reason":"next","wait":true}}}`
+const waitForFile = `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"dibs_claim","_meta":{"progressToken":"p"},` +
+	`"arguments":{"patterns":["a.go"],"reason":"next","wait":true}}}`
 
 // queue starts a server whose claim waits behind bob's.
 func queue(t *testing.T) (*rig.Repo, *wire) {
@@ -48,6 +48,7 @@ func TestCancelledWaitLeavesTheQueueAndTheNotes(t *testing.T) {
 }
 
 func TestWaitingServerStops(t *testing.T) {
+	t.Parallel()
 	for name, stop := range map[string]func(*wire) error{
 		"input ends": func(w *wire) error { return w.in.Close() },
 		"terminated": func(w *wire) error { return w.cmd.Process.Signal(syscall.SIGTERM) },

@@ -149,3 +149,15 @@ func TestRecordedHandshakes(t *testing.T) {
 		})
 	}
 }
+
+func TestScriptGetsEveryAnswerDespiteBadLines(t *testing.T) {
+	t.Parallel()
+	server := rig.New(t).Dibs("mcp")
+	server.Stdin = strings.NewReader(strings.Join([]string{
+		initialize, initialized, "", "{oops", `{"hello":1}`, "[]", request(1, "dibs_claim", claiming("a.go")),
+	}, "\r\n"))
+	got := rig.Run(server)
+	if got.Code != 0 || strings.Count(got.Stdout, "-32700") != 1 || strings.Count(got.Stdout, "-32600") != 2 || !strings.Contains(got.Stdout, "GRANTED") {
+		t.Error(got)
+	}
+}
