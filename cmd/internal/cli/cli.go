@@ -137,6 +137,7 @@ func (a *app) boardOptions() board.Options {
 	return board.Options{
 		Dir: a.Dir, Env: a.Env, Agent: a.agent, Now: a.Now,
 		Warn:      a.warn,
+		Observe:   a.announce,
 		SyncLater: func(b *board.Board) { a.warn(a.detach(b, nil, "sync", "--quiet")) },
 	}
 }

@@ -59,6 +59,7 @@ func groups() []group {
 			mcpCommand(),
 			shareCommand(),
 			syncCommand(),
+			webhookCommand(),
 		}},
 		{"Set-up", []command{
 			initCommand(),
@@ -70,6 +71,8 @@ func groups() []group {
 			postCheckoutCommand(),
 			doctorCommand(),
 			uninstallCommand(),
+			completionCommand(),
+			completeCommand(),
 			versionCommand(),
 			helpCommand(),
 		}},

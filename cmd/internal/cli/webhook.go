@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/cmd/internal/webhook"
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+func webhookCommand() command {
+	return command{
+		name: "webhook", hidden: true,
+		summary: "Post the events that are waiting for dibs.webhook",
+		define: func(a *app, _ *pflag.FlagSet) action {
+			return func(ctx context.Context, _ []string) error {
+				// Not a.open, which would use up the notices of the worktree's agent.
+				b, err := board.Open(ctx, a.boardOptions())
+				if err != nil {
+					return err
+				}
+				return webhook.Of(b).Deliver(ctx, a.Now)
+			}
+		},
+	}
+}
+
+// announce has events posted to dibs.webhook, by a process that no one waits for.
+func (a *app) announce(b *board.Board, events []lease.Event) {
+	outbox := webhook.Of(b)
+	added, err := outbox.Add(events)
+	if added && err == nil {
+		err = a.detach(b, nil, "webhook")
+	}
+	if err != nil {
+		outbox.Record(err)
+	}
+}

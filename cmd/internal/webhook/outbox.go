@@ -1,0 +1,135 @@
+// Package webhook posts denials, forced releases and violations to the URLs in
+// dibs.webhook. Whoever caused an event only leaves it in a folder; a process
+// that no one waits for posts it.
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// perCall is how many of one call's events are posted. A reset may have thousands.
+const perCall = 5
+
+// An Outbox is the folder in which a repository's events wait to be posted.
+type Outbox struct {
+	board *board.Board
+	dir   string
+}
+
+// Of returns the outbox of a board's repository.
+func Of(b *board.Board) Outbox {
+	return Outbox{b, filepath.Join(b.Repo().CommonDir, "dibs", "webhook")}
+}
+
+// Add keeps the events that receivers are told of, and reports whether there
+// were any. If so, someone must call [Outbox.Deliver].
+func (o Outbox) Add(events []lease.Event) (bool, error) {
+	if len(o.board.Settings().Webhooks) == 0 {
+		return false, nil
+	}
+	var batch []message
+	for _, e := range events {
+		switch {
+		case !notable(e):
+		case len(batch) < perCall:
+			batch = append(batch, message{Event: e, Repository: o.board.RepositoryName()})
+		default:
+			batch[perCall-1].Omitted++
+		}
+	}
+	if batch == nil {
+		return false, nil
+	}
+	if err := os.MkdirAll(o.dir, 0o777); err != nil {
+		return false, err
+	}
+	return true, o.write(fmt.Sprintf("%020d-%s.batch", batch[0].Seq, batch[0].ID), batch)
+}
+
+// Deliver posts what is waiting. If another process is at it, that one will.
+func (o Outbox) Deliver(ctx context.Context, now func() time.Time) error {
+	lock := flock.New(filepath.Join(o.dir, "lock"), flock.SetPermissions(0o666))
+	// Looking again after unlocking finds what came from those that we kept out.
+	for len(o.batches()) > 0 {
+		if locked, err := lock.TryLock(); !locked {
+			return err
+		}
+		err := o.deliver(ctx, now())
+		if err := errors.Join(err, lock.Unlock()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o Outbox) deliver(ctx context.Context, now time.Time) error {
+	var limit limiter
+	o.read("limiter.json", &limit)
+	var admitted []message
+	for _, name := range o.batches() {
+		var batch []message
+		o.read(name, &batch)
+		if err := os.Remove(filepath.Join(o.dir, name)); err != nil {
+			return err
+		}
+		admitted = append(admitted, limit.admit(batch, now)...)
+	}
+	if len(admitted) == 0 && limit.Omitted == 0 {
+		return nil
+	}
+	if err := o.write("limiter.json", limit); err != nil || len(admitted) == 0 {
+		return err
+	}
+	o.Record(postAll(ctx, o.board.Settings().Webhooks, admitted))
+	return nil
+}
+
+// Record keeps the outcome of the last attempt in the file "error", since
+// whoever made it has no one to tell.
+func (o Outbox) Record(err error) {
+	if path := filepath.Join(o.dir, "error"); err == nil {
+		_ = os.Remove(path)
+	} else {
+		_ = os.WriteFile(path, []byte(err.Error()+"\n"), 0o666)
+	}
+}
+
+// batches returns the names of the waiting files, oldest first.
+func (o Outbox) batches() (names []string) {
+	entries, _ := os.ReadDir(o.dir)
+	for _, e := range entries {
+		names = append(names, e.Name())
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != ".batch" })
+}
+
+// read takes a file that is missing or damaged for an empty one: the journal
+// has the events, and the private folder may be deleted at any time.
+func (o Outbox) read(name string, into any) {
+	data, _ := os.ReadFile(filepath.Join(o.dir, name))
+	_ = json.Unmarshal(data, into)
+}
+
+func (o Outbox) write(name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(o.dir, name)
+	if err := os.WriteFile(path+".new", data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
