@@ -17,6 +17,7 @@ func git(c *invocation) {
 	if len(o.operands) == 0 || o.has("--git-dir", "--work-tree", "-h", "--help") || slices.Contains(o.operands, "--help") {
 		return
 	}
+	c.spend(len(c.vars) / 8)
 	for name := range c.vars {
 		if movesGit(name) {
 			return

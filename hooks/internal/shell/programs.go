@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -90,7 +89,7 @@ func (sh *shell) call(call *syntax.CallExpr, stdin stream) (stdout stream) {
 	case args[0] == "cat":
 		return sh.cat(call.Args[1:], stdin)
 	case args[0] == "echo":
-		return sync.OnceValue(func() string { return strings.Join(sh.fields(call.Args[1:]...), " ") })
+		return func() string { return strings.Join(sh.fields(call.Args[1:]...), " ") }
 	case program(args[0]) == nil:
 		return nil
 	case slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name != nil && movesGit(a.Name.Value) }):

@@ -180,7 +180,9 @@ func (sh *shell) assign(assigns []*syntax.Assign) {
 
 // substitutions follows the commands that run while node's words are expanded.
 func (sh *shell) substitutions(node syntax.Node) {
+	nodes := 0
 	syntax.Walk(node, func(node syntax.Node) bool {
+		nodes++
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
 			sh.subshell().statements(node.Stmts, nil)
@@ -191,4 +193,5 @@ func (sh *shell) substitutions(node syntax.Node) {
 		}
 		return false
 	})
+	sh.spend(nodes / 64)
 }
