@@ -1,0 +1,79 @@
+package cli
+
+// writeTopics writes what belongs to no one command.
+func writeTopics(p page) {
+	p.section("Exit codes")
+	p.list(entry{"Code", "Meaning"}, []entry{
+		{"0", "Done, or free."},
+		{"1", "An error, including a mistake in the command line."},
+		{"2", "Denied, held, in conflict or in violation."},
+	})
+	p.paragraph("`run` exits as its command does. A hook that cannot do its job warns and exits 0.")
+
+	p.section("Patterns")
+	p.paragraph("A pattern is a path or a glob, relative to the current folder. Quote a glob: " +
+		"one that the shell has expanded covers only the files that exist now.")
+	p.list(entry{"Pattern", "Meaning"}, []entry{
+		{"src/auth/", "The folder and all that is in it. One that exists needs no slash."},
+		{"docs/new.md", "A path that exists in no worktree is a file if it has an extension, else a folder."},
+		{":/README.md", "From the repository's root. An absolute path in any worktree works too."},
+		{"*", "Any characters within one segment of a path."},
+		{"**", "Any number of segments, or none."},
+		{"?", "One character, other than a slash."},
+		{"[a-z]", "One of these characters; `[!a-z]` is any other but a slash."},
+		{"{a,b}", "Either alternative."},
+		{`\*`, "The character itself."},
+	})
+	p.paragraph("A segment that names something existing is literal, as in `app/[id]/`. Otherwise a segment with " +
+		"brackets covers both its literal and its glob reading. Comparison ignores letter case and Unicode " +
+		"normalization on every system. Two patterns conflict exactly when some path matches both, " +
+		"so `src/**/*.go` and `**/*.md` do not.")
+
+	p.section("Settings")
+	p.paragraph("Settings are git config keys, as in `git config dibs.ttl 1h`. A committed `.dibs/config`, in the same " +
+		"syntax, gives a team's defaults for those marked (team). The others are never read from it, " +
+		"so that a clone cannot make a machine send anything anywhere.")
+	p.list(entry{"Key", "Meaning"}, settingEntries())
+
+	p.section("Environment")
+	p.list(entry{"Variable", "Meaning"}, variableEntries())
+
+	p.section("Files")
+	p.list(entry{"Place", "Meaning"}, []entry{
+		{"refs/dibs/", "The leases, notes and journal, as JSON that `git cat-file -p refs/dibs/leases` shows."},
+		{".git/dibs/", "Locks and caches. Deleting it loses no lease or note."},
+		{".dibs/lessons/", "The lessons, for you to commit."},
+		{".dibs/config", "The team's settings."},
+	})
+}
+
+func settingEntries() []entry {
+	return []entry{
+		{"dibs.ttl", "(team) How long a claim lasts, up to 24h. The default is `30m`."},
+		{"dibs.guard", "(team) What hooks do about another agent's claim: `block` (the default), `warn` or `off`."},
+		{"dibs.autoClaim", "(team) Where the claim made by an agent's first edit stops others: " +
+			"`checkout` (the default), `everywhere` or `off`."},
+		{"dibs.exempt", "(team) A pattern that is never claimed automatically or warned of, besides the common lock files. " +
+			"A bare name applies in every folder. It may be repeated; an empty value clears those before it, and the lock files."},
+		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
+			"`warn` (the default), `deny` or `off`."},
+		{"dibs.dormant", "(team) A worktree that has been untouched for this long raises no warnings. The default is `72h`."},
+		{"dibs.trunk", "(team) The branch where work lands. The default is the remote's HEAD, else `main` or `master`."},
+		{"dibs.remote", "The remote through which leases are shared. `share` sets it."},
+		{"dibs.remoteRef", "The ref on that remote. The default is `refs/dibs/shared`."},
+		{"dibs.offline", "What a claim gets when the remote cannot be reached: `provisional` (the default) or `deny`."},
+		{"dibs.webhook", "A URL to which each denial, forced release and violation is posted. It may be repeated."},
+		{"dibs.binDir", "The folder in which a team's hooks find the program, when PATH leads to npm's launcher or nowhere. " +
+			"Installing hooks sets it."},
+	}
+}
+
+func variableEntries() []entry {
+	return []entry{
+		{"DIBS_AGENT", "The name to act under, unless `--agent` gives one."},
+		{"DIBS_GUARD", "Overrides `dibs.guard`, as in `DIBS_GUARD=warn git commit`."},
+		{"DIBS_MCP_TOKEN", "The bearer token that `mcp --http` asks for."},
+		{"DIBS_SESSION", "The id of an OpenCode session, which the plugin sets. Other clients have variables of their own."},
+		{"NO_COLOR", "Turns colour off, unless it is empty."},
+	}
+}
