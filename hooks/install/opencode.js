@@ -8,11 +8,9 @@ const patienceMs = 15000;
 // run resolves to the hook's reply, which is empty if anything goes wrong.
 function run(payload) {
   return new Promise((resolve) => {
-    const child = spawn(binary, ["hook", "opencode"], {
-      stdio: ["pipe", "pipe", "ignore"],
-      timeout: patienceMs,
-      windowsHide: true,
-    });
+    const child = spawn(binary, ["hook", "opencode"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    // The timeout option would keep OpenCode from exiting when the binary is missing.
+    setTimeout(() => child.kill(), patienceMs).unref();
     let reply = "";
     child.on("error", () => resolve(""));
     child.on("close", () => resolve(reply));
