@@ -23,10 +23,12 @@ func (g *guard) beforeTool(ctx context.Context) error {
 		}
 	}
 	g.includeOwners(ctx, writes)
+	advised := true
 	for _, b := range g.boards {
 		g.attempt(func() error {
 			verdict, err := b.Edit(ctx, writes...)
 			g.rule(verdict, editing)
+			advised = advised && verdict.Advised
 			return err
 		})
 		if g.denial != "" {
@@ -35,7 +37,7 @@ func (g *guard) beforeTool(ctx context.Context) error {
 	}
 	if g.event.AdviseLate {
 		g.postpone()
-	} else {
+	} else if !advised {
 		g.advise(ctx, writes)
 	}
 	return nil

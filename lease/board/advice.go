@@ -30,8 +30,7 @@ func (b *Board) Advise(ctx context.Context, writes ...Write) (Advice, error) {
 	for _, e := range edits {
 		var files []pattern.Pattern
 		for _, t := range e.targets {
-			under := v.Covering(v.actor.In(e.place), t.pattern)
-			if b.memory.first("advised", listener(v.actor), e.place.Checkout, under, t.pattern.Key()) && !b.overlooked(ctx, e.repo, t.path) {
+			if b.memory.first(adviceKey(v, e, t)...) && !b.overlooked(ctx, e.repo, t.path) {
 				files = append(files, t.pattern)
 			}
 		}
@@ -44,4 +43,10 @@ func (b *Board) Advise(ctx context.Context, writes ...Write) (Advice, error) {
 		advice.Lessons = b.lessonsAbout(v.actor, all)
 	}
 	return advice, nil
+}
+
+// adviceKey is what is remembered once a file has been looked into.
+func adviceKey(v *view, e edit, t target) []string {
+	under := v.Covering(v.actor.In(e.place), t.pattern)
+	return []string{"advised", listener(v.actor), e.place.Checkout, under, t.pattern.Key()}
 }

@@ -21,6 +21,8 @@ type Verdict struct {
 	// You is the name of the agent that edits. It is also a holder's if one of
 	// its sub-agents stands in another's way.
 	You string
+	// Advised says that [Board.Advise] has nothing to add about the same writes.
+	Advised bool
 }
 
 func (v Verdict) clear() bool { return len(v.Conflicts) == 0 && len(v.Unmerged) == 0 }
@@ -40,7 +42,7 @@ func (b *Board) Edit(ctx context.Context, writes ...Write) (Verdict, error) {
 		return Verdict{}, err
 	}
 	var actor ledger.Actor
-	usual := true
+	usual, advised := true, true
 	if err := b.upkeep(ctx, func(v *view) {
 		actor = v.actor
 		v.KeepAlive(actor, v.now)
@@ -48,11 +50,12 @@ func (b *Board) Edit(ctx context.Context, writes ...Write) (Verdict, error) {
 		for _, e := range edits {
 			v.KeepEditing(actor.In(e.place), e.patterns(), v.now)
 			usual = usual && len(b.uncovered(ctx, v, e)) == 0 && len(v.Obstacles(actor.In(e.place), e.patterns(), v.now)) == 0
+			advised = advised && usual && !slices.ContainsFunc(e.targets, func(t target) bool { return !b.memory.known(adviceKey(v, e, t)...) })
 		}
 	}); err != nil && usual {
 		return Verdict{}, err // else a denial may follow, which needs no write
 	}
-	var verdict Verdict
+	verdict := Verdict{Advised: advised}
 	if !usual {
 		if verdict, err = b.firstEdit(ctx, edits); err != nil {
 			return Verdict{}, err

@@ -69,6 +69,9 @@ func (m memory) first(key ...string) bool {
 	}), fs.ErrExist)
 }
 
+// known reports whether first has been asked about a key.
+func (m memory) known(key ...string) bool { return !m.touched(told, key...).IsZero() }
+
 // touch sets the time of a key's file, which holds the key.
 func (m memory) touch(kind, key string, now time.Time) {
 	if os.Chtimes(m.file(kind, key), now, now) != nil {
