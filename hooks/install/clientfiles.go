@@ -18,7 +18,11 @@ func (in *Installer) installForTeam(ctx context.Context, c client) (err error) {
 		err = errors.Join(err, in.removeHooks(ctx, c))
 	}
 	path := filepath.Join(in.root, c.teamFile)
-	return errors.Join(err, in.reveal(path), in.add(path, c.hooks(in.bin, Team), c.title+" hooks"))
+	err = errors.Join(err, in.reveal(path), in.add(path, c.hooks(in.bin, Team), c.title+" hooks"))
+	if ignored, _ := in.repo.Ignored(ctx, c.teamFile); ignored {
+		in.report.todo(fmt.Sprintf("git ignores %s: to share it, run 'git add --force %[1]s'", c.teamFile))
+	}
+	return err
 }
 
 func (in *Installer) installForMe(ctx context.Context, c client) (err error) {

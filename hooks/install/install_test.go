@@ -69,7 +69,8 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 func TestLaterEditsSurviveUninstall(t *testing.T) {
 	f := newFixture(t)
 	f.Write(".claude/settings.json", "{ }")
-	f.install(Team, "claude")
+	f.Write(".gitignore", ".claude\n")
+	f.wantIn(strings.Join(f.install(Team, "claude").Todo, "\n"), "git add --force .claude/settings.json")
 	f.Write(".claude/settings.json", strings.Replace(f.read(".claude/settings.json"), "{\n", "{\n  \"model\": \"opus\",\n", 1))
 	f.removeAll()
 	if got, want := f.read(".claude/settings.json"), "{\n  \"model\": \"opus\"\n}"; got != want {

@@ -105,7 +105,7 @@ func (a *app) installerFor(targets []string) (*install.Installer, error) {
 func (a *app) showSetUp(r install.Report, idle string, failure error) error {
 	return errors.Join(failure, show(a, r, func() {
 		a.printSetUp(r)
-		if len(r.Changes) == 0 && failure == nil {
+		if len(r.Changes) == 0 && !r.Incomplete && failure == nil {
 			a.printf("%s\n", idle)
 		}
 	}))
