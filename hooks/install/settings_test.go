@@ -34,7 +34,7 @@ func TestRemovalUndoesAdditionInAnyLayout(t *testing.T) {
 			if gap := gaps[random.IntN(len(gaps))]; !plain || !strings.Contains(gap, "/") {
 				b.WriteString(gap)
 			}
-			if !plain && strings.Contains("]}", token) && random.IntN(3) == 0 {
+			if !plain && (token == "]" || token == "}") && random.IntN(3) == 0 {
 				b.WriteString(",")
 			}
 			b.WriteString(token)
