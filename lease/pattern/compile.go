@@ -77,7 +77,7 @@ func compile(terms []term) (*glob, error) {
 	lead := terms[0].folded
 	c.subtree = key == "**" || len(terms) == 3 && strings.HasSuffix(lead, "/") && strings.HasSuffix(key, "/**") &&
 		terms[1].kind == starTerm
-	c.bounds = c.findBounds(lead, terms[len(terms)-1].folded)
+	c.bounds = c.findBounds(terms)
 	return c.glob, c.err
 }
 

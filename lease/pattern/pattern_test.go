@@ -165,7 +165,7 @@ func TestDirAndBounds(t *testing.T) {
 		{"a/b\xffc", "a", "a/b", "c"},
 	} {
 		p := MustParse(tt.text)
-		if p.Dir() != tt.dir || p.Bounds() != (Bounds{tt.prefix, tt.suffix}) {
+		if p.Dir() != tt.dir || p.Bounds().Prefix != tt.prefix || p.Bounds().Suffix != tt.suffix {
 			t.Errorf("%q: got %q and %q, want %q", p, p.Dir(), p.Bounds(), tt)
 		}
 	}

@@ -86,7 +86,7 @@ func TestMatchAgreesWithDoublestar(t *testing.T) {
 			if p.Match(path) != matches || key.Match(path) != matches {
 				t.Fatalf("%q or its key %q on %q: doublestar says %v", p, key, path, matches)
 			}
-			if matches && (!strings.HasPrefix(path, bounds.Prefix) || !strings.HasSuffix(path, bounds.Suffix)) {
+			if matches && (!strings.HasPrefix(path, bounds.Prefix) || !strings.Contains(path, bounds.Infix) || !strings.HasSuffix(path, bounds.Suffix)) {
 				t.Fatalf("%q matches %q, outside its bounds %q", p, path, bounds)
 			}
 			if dir := p.Dir(); matches && dir != "" && !strings.HasPrefix(path+"/", Fold(dir)+"/") {
@@ -137,7 +137,7 @@ func TestSetMissesNothing(t *testing.T) {
 			if _, ok := Overlap(m, p); ok && !slices.Contains(near, m) {
 				t.Fatalf("%q overlaps %q but is not near it", m, p)
 			}
-			if m.Bounds().meets(p.Bounds()) {
+			if (&member{m.Bounds(), m}).near(p.Bounds()) {
 				want++
 			}
 		}

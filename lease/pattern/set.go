@@ -68,7 +68,7 @@ func (s *Set) near(b Bounds, yield func(Pattern) bool) {
 		s.search(b, yield)
 	default:
 		for i := range s.members {
-			if m := &s.members[i]; m.meets(b) && !yield(m.pattern) {
+			if m := &s.members[i]; m.near(b) && !yield(m.pattern) {
 				return
 			}
 		}
@@ -88,7 +88,7 @@ func (s *Set) search(b Bounds, yield func(Pattern) bool) {
 		}
 		for _, run := range runs {
 			for _, e := range run {
-				if e.meets(b) && !yield(e.pattern) {
+				if e.near(b) && !yield(e.pattern) {
 					return
 				}
 			}
@@ -107,7 +107,7 @@ func (s *Set) Touches(b Bounds) bool {
 // Match reports whether any member matches path.
 func (s *Set) Match(path string) bool {
 	path = Fold(path)
-	for p := range s.Near(Bounds{path, path}) {
+	for p := range s.Near(Bounds{Prefix: path, Suffix: path}) {
 		if p.matchFolded(path) {
 			return true
 		}

@@ -18,8 +18,11 @@ type status struct {
 
 // Lookup returns the process with that id, or the zero Process.
 func Lookup(pid int) Process {
+	if pid <= 0 {
+		return Process{}
+	}
 	s, ok := stat(pid)
-	if !ok || pid <= 0 || space() == "" {
+	if !ok || space() == "" {
 		return Process{}
 	}
 	return Process{PID: pid, Start: s.start, Space: space()}

@@ -13,7 +13,7 @@ import (
 //	magic, blob id, head JSON, then each table's count and rows, then a CRC-32
 //
 // Numbers are 8 bytes, little-endian. A string follows its length.
-const indexMagic = "dibs index 1"
+const indexMagic = "dibs index 2"
 
 // Index returns the index of l, which was just read from or encoded to blob.
 func (l *Ledger) Index(blob string) []byte {

@@ -86,7 +86,7 @@ func (l *Ledger) checkRoom(r *Record) error {
 		if row := &l.leases.rows[i]; row.value != nil {
 			patterns += len(row.value.Patterns)
 		} else {
-			patterns += strings.Count(row.bounds, "\x00") / 2
+			patterns += strings.Count(row.bounds, "\x00") / 3
 		}
 	}
 	for _, w := range l.Waiters {

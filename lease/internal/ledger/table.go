@@ -26,7 +26,7 @@ type row[T summarizer] struct {
 type summary struct {
 	agent, session string
 	expires, renew int64  // Unix milliseconds, or 0 for never
-	bounds         string // each pattern's prefix and suffix, each ended by NUL
+	bounds         string // each pattern's prefix, infix and suffix, each ended by NUL
 }
 
 func (r *row[T]) decode() {
@@ -71,6 +71,7 @@ func (t *table[T]) near(set *pattern.Set) []*T {
 		for rest := s.bounds; rest != ""; {
 			var b pattern.Bounds
 			b.Prefix, rest, _ = strings.Cut(rest, "\x00")
+			b.Infix, rest, _ = strings.Cut(rest, "\x00")
 			b.Suffix, rest, _ = strings.Cut(rest, "\x00")
 			if set.Touches(b) {
 				return true
@@ -140,7 +141,7 @@ func boundsOf(patterns []pattern.Pattern) string {
 	var s strings.Builder
 	for _, p := range patterns {
 		b := p.Bounds()
-		s.WriteString(b.Prefix + "\x00" + b.Suffix + "\x00")
+		s.WriteString(b.Prefix + "\x00" + b.Infix + "\x00" + b.Suffix + "\x00")
 	}
 	return s.String()
 }
