@@ -47,6 +47,20 @@ type Details struct {
 	Message string `json:"message,omitempty"`
 
 	// A commit.
-	Commit string   `json:"commit,omitempty"`
-	Files  []string `json:"files,omitempty"`
+	Commit   string   `json:"commit,omitempty"`
+	Files    []string `json:"files,omitempty"`
+	Worktree string   `json:"worktree,omitempty"`
+	// Leases are the ids of those known to cover any of the files.
+	Leases map[string]Bearing `json:"leases,omitempty"`
 }
+
+// A Bearing says what a lease meant for a commit to its paths. Names alone do
+// not tell: a session can hold under two, and not every lease binds everywhere.
+type Bearing string
+
+// The bearings of a lease on a commit.
+const (
+	Own      Bearing = "own"
+	Passed   Bearing = "passed" // another agent's, which did not bind the committer
+	Violated Bearing = "violated"
+)

@@ -45,6 +45,7 @@ func groups() []group {
 			listCommand(),
 			logCommand(),
 			conflictsCommand(),
+			conformanceCommand(),
 			whoamiCommand(),
 		}},
 		{"Notes and lessons", []command{
@@ -59,6 +60,8 @@ func groups() []group {
 			mcpCommand(),
 			shareCommand(),
 			syncCommand(),
+			exportCommand(),
+			importCommand(),
 			webhookCommand(),
 		}},
 		{"Set-up", []command{

@@ -81,7 +81,17 @@ func (l *Ledger) EndTurn(a Actor, now time.Time) {
 func (l *Ledger) Commit(a Actor, id string, files []pattern.Pattern, now time.Time) []lease.Conflict {
 	l.Attend(a, "", now)
 	conflicts := l.Obstacles(a, files, now)
-	d := lease.Details{Commit: id}
+	d := lease.Details{Commit: id, Worktree: a.Worktree, Leases: map[string]lease.Bearing{}}
+	for _, r := range l.overlapping(pattern.NewSet(files...)) {
+		switch {
+		case a.stoppedBy(r):
+			d.Leases[r.ID] = lease.Violated
+		case a.owns(r):
+			d.Leases[r.ID] = lease.Own
+		default:
+			d.Leases[r.ID] = lease.Passed
+		}
+	}
 	for _, file := range files {
 		path, _ := file.Path()
 		d.Files = append(d.Files, path)

@@ -32,6 +32,11 @@ func (l *Ledger) Reset(a Actor, now time.Time) []lease.Lease {
 	return l.Release(a, whole(l.leases.all()), now)
 }
 
+// Retract ends an imported lease that was released where it was made.
+func (l *Ledger) Retract(v lease.Lease, now time.Time) {
+	l.end(l.withPrefix(v.ID), v.Agent, lease.Details{}, now)
+}
+
 // Vacate ends the leases that were made in a's checkout, other than another
 // agent's explicit ones and those that wait for a merge.
 func (l *Ledger) Vacate(a Actor, now time.Time) []lease.Lease {

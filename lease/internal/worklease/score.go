@@ -15,63 +15,78 @@ type Report struct {
 	Total      int         `json:"total"`
 	Respected  int         `json:"respected"`
 	Violations []Violation `json:"violations"`
-	Warnings   []Warning   `json:"warnings"`
+	Warnings   []Change    `json:"warnings"` // changes that no claim covered
+}
+
+// A Change is one file that an agent changed.
+type Change struct {
+	Agent  string `json:"agent"`
+	File   string `json:"file"`
+	Commit string `json:"commit,omitempty"` // known only from a journal
 }
 
 // A Violation is a change to a file that another agent's claim covered at the time.
 type Violation struct {
-	Agent            string `json:"agent"`
-	File             string `json:"file"`
-	ConflictingClaim Claim  `json:"conflicting_claim"`
+	Change
+	ConflictingClaim Claim `json:"conflicting_claim"`
 }
 
-// A Warning is a change to a file that no claim covered at the time.
-type Warning struct {
-	Agent string `json:"agent"`
-	File  string `json:"file"`
+func newReport() Report { return Report{Score: 1, Violations: []Violation{}, Warnings: []Change{}} }
+
+// add grades a change by the others' claims that it went into, and by whether its agent had one.
+func (r *Report) add(c Change, violated []Claim, claimed bool) {
+	for _, claim := range violated {
+		r.Violations = append(r.Violations, Violation{c, claim})
+	}
+	switch {
+	case len(violated) > 0:
+	case claimed:
+		r.Respected++
+	default:
+		r.Warnings = append(r.Warnings, c)
+	}
+	r.Total++
+	r.Score = float64(r.Respected) / float64(r.Total)
 }
 
 // Score grades each file of each merge. It is a violation of every other agent's live claim that
 // covers it; failing that, respected if the agent's own does; failing that, a warning.
 // A glob that [ParseGlob] refuses covers nothing.
 func Score(claims []Claim, merges []Merge, now time.Time) Report {
-	type change struct {
-		agent, file string
-		at          time.Time
-		covering    []int
-	}
-	var changes []*change
+	var changes []*timedChange
 	for _, m := range merges {
 		if m.At.IsZero() {
 			m.At = now
 		}
 		for _, file := range m.Files {
-			changes = append(changes, &change{agent: m.Agent, file: file, at: m.At})
+			changes = append(changes, &timedChange{Change: Change{Agent: m.Agent, File: file}, at: m.At})
 		}
 	}
-	history := newHistory(claims)
-	for _, c := range slices.SortedFunc(slices.Values(changes), func(a, b *change) int { return a.at.Compare(b.at) }) {
-		c.covering = history.covering(strings.TrimPrefix(c.file, "./"), c.at)
-	}
-
-	report := Report{Score: 1, Total: len(changes), Violations: []Violation{}, Warnings: []Warning{}}
+	findCovering(claims, changes)
+	report := newReport()
 	for _, c := range changes {
-		before := len(report.Violations)
+		var violated []Claim
 		for _, i := range c.covering {
-			if claims[i].Agent != c.agent {
-				report.Violations = append(report.Violations, Violation{c.agent, c.file, claims[i]})
+			if claims[i].Agent != c.Agent {
+				violated = append(violated, claims[i])
 			}
 		}
-		if len(c.covering) == 0 {
-			report.Warnings = append(report.Warnings, Warning{c.agent, c.file})
-		} else if len(report.Violations) == before {
-			report.Respected++
-		}
-	}
-	if report.Total > 0 {
-		report.Score = float64(report.Respected) / float64(report.Total)
+		report.add(c.Change, violated, len(c.covering) > 0)
 	}
 	return report
+}
+
+type timedChange struct {
+	Change
+	at       time.Time
+	covering []int // the indexes of the claims on it then
+}
+
+func findCovering(claims []Claim, changes []*timedChange) {
+	history := newHistory(claims)
+	for _, c := range slices.SortedFunc(slices.Values(changes), func(a, b *timedChange) int { return a.at.Compare(b.at) }) {
+		c.covering = history.covering(strings.TrimPrefix(c.File, "./"), c.at)
+	}
 }
 
 // A history finds the claims on a file as time moves forwards. It narrows by path and then by time,
