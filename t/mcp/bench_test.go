@@ -39,10 +39,14 @@ func BenchmarkCheck(b *testing.B) {
 			b.Run("free", func(b *testing.B) { compare(b, r, "src/free.go", "FREE") })
 			b.Run("held", func(b *testing.B) { compare(b, r, "src/pkg7/a.go", "HELD") })
 			// With more worktrees, a check also looks in each for unmerged work.
+			var linked *rig.Repo
 			for i := range 4 {
-				r.Worktree(fmt.Sprint("linked", i))
+				linked = r.Worktree(fmt.Sprint("linked", i))
 			}
 			b.Run("worktrees=5", func(b *testing.B) { compare(b, r, "src/free.go", "FREE") })
+			// Where it finds some, it runs git to describe it.
+			linked.Write("src/free.go", "package changed\n")
+			b.Run("unmerged", func(b *testing.B) { compare(b, r, "src/free.go", "has changes by") })
 		})
 	}
 }
