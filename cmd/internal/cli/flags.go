@@ -64,7 +64,7 @@ type commaList []string
 
 func (l *commaList) Set(s string) error {
 	depth := 0
-	for _, item := range strings.Split(s, ",") {
+	for item := range strings.SplitSeq(s, ",") {
 		if depth > 0 {
 			(*l)[len(*l)-1] += "," + item
 		} else if item = strings.TrimSpace(item); item != "" {
