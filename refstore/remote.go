@@ -18,6 +18,10 @@ import (
 // had moved, or it does not allow the update.
 var ErrRejected = errors.New("the remote rejected the push")
 
+// ErrNotShared means that the remote was reached, and its ref names something
+// that Push could not have written.
+var ErrNotShared = errors.New("it does not hold shared blobs")
+
 // Remote is a set of named blobs on a git remote, held in the tree of the
 // commit that one ref names. Hold its Lock around its other methods.
 type Remote struct {
@@ -92,7 +96,7 @@ func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
 	snapshot, err := r.cache.load(ID(commit))
 	if err != nil {
 		r.cache.clear() // whatever came with it may be large
-		return Snapshot{}, fmt.Errorf("it does not hold shared blobs: %w", err)
+		return Snapshot{}, fmt.Errorf("%w: %w", ErrNotShared, err)
 	}
 	r.cache.remember(snapshot.Commit)
 	return snapshot, nil

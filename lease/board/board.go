@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -84,6 +85,8 @@ type Board struct {
 	caller   ledger.Caller
 	dir      string // to which patterns are relative
 
+	via atomic.Pointer[address] // unlike the settings, it follows a change
+
 	worktrees    func() ([]gitrepo.Worktree, error)
 	hookDeadline func() time.Time
 }
@@ -119,6 +122,7 @@ func Open(ctx context.Context, opts Options) (*Board, error) {
 	if b.settings, err = readSettings(repo); err != nil {
 		return nil, err
 	}
+	b.via.Store(&address{b.settings.Remote, b.settings.RemoteRef})
 	if b.caller, err = b.identify(ctx); err != nil {
 		return nil, err
 	}

@@ -107,12 +107,16 @@ func (b *Board) settle(ctx context.Context, c ledger.Claim) (Grant, ledger.Actor
 	var offline error
 	for asked := 0; ; asked++ {
 		var actor ledger.Actor
+		var clone string
 		var final bool
 		g, err := update(ctx, b, func(v *view) (Grant, error) {
 			b.settleHolds(ctx, v, c.Patterns)
-			actor = v.actor
+			actor, clone = v.actor, v.Clone
 			granted, conflicts, err := v.Claim(v.actor, c, v.now)
-			confirmed := slices.ContainsFunc(conflicts, func(c lease.Conflict) bool { return !c.Holder.Provisional })
+			// Another worktree's claim that is still on its way may yet be outrun.
+			confirmed := slices.ContainsFunc(conflicts, func(c lease.Conflict) bool {
+				return !c.Holder.Provisional || !c.Holder.ExpiresAt.After(v.now)
+			})
 			final = !b.shared() || offline != nil || asked > 0 && confirmed || asked > 8
 			if err == nil && granted == nil && final {
 				err = b.deny(v, c, conflicts)
@@ -123,7 +127,7 @@ func (b *Board) settle(ctx context.Context, c ledger.Claim) (Grant, ledger.Actor
 		case err != nil, !b.shared():
 			return g, actor, err
 		case g.Granted:
-			if g, err = b.confirm(ctx, g, offline); !errors.Is(err, errOutrun) {
+			if g, err = b.confirm(ctx, g, clone, offline); !errors.Is(err, errOutrun) {
 				return g, actor, err
 			}
 		case final:
@@ -160,7 +164,7 @@ var errOutrun = errors.New("outrun")
 
 // confirm pushes a grant, unless the remote is already known to be offline,
 // and takes it back if it may not stand.
-func (b *Board) confirm(ctx context.Context, g Grant, offline error) (Grant, error) {
+func (b *Board) confirm(ctx context.Context, g Grant, clone string, offline error) (Grant, error) {
 	pushErr := offline
 	if pushErr == nil {
 		pushErr = b.exchange(ctx, pushFirst)
@@ -172,8 +176,12 @@ func (b *Board) confirm(ctx context.Context, g Grant, offline error) (Grant, err
 	}
 	current, live := v.Lease(g.Lease.ID, v.now)
 	unreachable := errors.Is(pushErr, errUnreachable)
+	// Another worktree's push may have carried a new lease. An extension shows no sign of that.
+	confirmed := !current.Provisional && (pushErr == nil || current.Renewals == 0)
 	switch {
-	case live && (!current.Provisional && pushErr == nil || unreachable && b.settings.Offline == Provisional):
+	case live && v.Clone != clone:
+		return Grant{}, errOutrun // by a copy of this clone, under the same name
+	case live && (confirmed || unreachable && b.settings.Offline == Provisional):
 		b.warn(pushErr)
 		g.Lease = &current
 		return g, nil
@@ -192,6 +200,9 @@ func (b *Board) confirm(ctx context.Context, g Grant, offline error) (Grant, err
 	case unreachable:
 		b.warn(pushErr)
 		return Grant{Offline: true}, nil
+	}
+	if b.opts.SyncLater != nil { // the push may have landed, and others should not wait for that lease
+		b.opts.SyncLater(b)
 	}
 	return Grant{}, fmt.Errorf("the claim was not confirmed: %w", cmp.Or(pushErr, errUnreachable))
 }

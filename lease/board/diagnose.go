@@ -85,6 +85,9 @@ func (b *Board) diagnoseRemote(ctx context.Context, v *view) []refstore.Problem 
 	if errors.Is(err, errUnreachable) {
 		return []refstore.Problem{{What: err.Error(), Remedy: "make 'git fetch' work for it, or stop sharing with 'git dibs share --off'"}}
 	}
+	if errors.Is(err, refstore.ErrReadOnly) {
+		return nil // a sandbox cannot fetch, and that is not the remote's fault
+	}
 	if err != nil {
 		return []refstore.Problem{{What: err.Error(), Remedy: "upgrade git-dibs if the format is newer; else delete that ref on the remote, and each clone will send its leases again"}}
 	}

@@ -1,10 +1,9 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -14,262 +13,184 @@ import (
 
 const (
 	// hookPatience is all that a hook may wait, for the remote or for a lock.
-	hookPatience = 1800 * time.Millisecond
+	hookPatience = 1700 * time.Millisecond
+	// readerPatience is how long a reader waits for a fresher copy.
+	readerPatience = 5 * time.Second
 	// commandPatience is how long a command keeps trying to win a push.
 	commandPatience = 90 * time.Second
-	// transferPatience is how long one fetch or push may take.
-	transferPatience = 20 * time.Second
-	// remoteSegments is how many of the journal's segments the remote keeps.
-	remoteSegments = 4
 )
-
-var errUnreachable = errors.New("cannot reach the remote")
 
 // A plan says how an exchange with the remote goes.
-type plan int
+type plan struct {
+	fetch    bool // at the start, and not only after losing a race
+	push     urge
+	patience time.Duration
+}
+
+// An urge says what is reason enough to push.
+type urge int
 
 const (
-	pushFirst  plan = iota // push what is waiting, and fetch only if that loses
-	pushAlways             // likewise, even if nothing is waiting
-	fetchFirst             // fetch, then push what is waiting
-	fetchOnly              // leave what is waiting
-	flush                  // fetch, then push even what could wait
+	never   urge = iota
+	changes      // something that other machines need
+	backlog      // any event
+	always       // showing that we are here
 )
 
-// exchange brings the clone and the remote into step. The remote's atomic ref
-// update is the only arbiter: after any failed push we fetch, rebase and look.
+var (
+	pushFirst  = plan{false, changes, commandPatience}
+	pushAlways = plan{false, always, commandPatience}
+	fetchFirst = plan{true, changes, commandPatience}
+	flush      = plan{true, backlog, commandPatience}
+	glance     = plan{true, changes, readerPatience}
+	fetchOnly  = plan{true, never, readerPatience}
+)
+
+// exchange brings the clone and the remote into step.
 func (b *Board) exchange(ctx context.Context, p plan) error {
-	deadline := time.Now().Add(commandPatience)
+	asked, deadline := b.now(), time.Now().Add(p.patience)
 	if b.opts.Hook {
 		deadline = b.hookDeadline()
+	} else if b.opts.Interactive { // someone may be typing a password
+		deadline = time.Now().Add(commandPatience)
 	}
-	x := b.exchanger(ctx)
 	timed, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	unlock, err := x.remote.Lock(timed)
-	if err != nil {
-		return err
+	x := &exchanger{Board: b, to: b.connect(b.address()), ctx: context.WithoutCancel(ctx), urge: p.push}
+	unlock, err := x.to.Lock(timed)
+	if err == nil {
+		defer unlock()
+		// What another worktree found out while we waited is as good as asking.
+		if b.touchedSince(down, asked) {
+			return x.to.unreachable(errors.New("it has just failed another command"))
+		}
+		err = x.run(timed, p.fetch && !b.touchedSince(fetched, asked))
 	}
-	defer unlock()
 
-	err = x.run(timed, p)
+	late := err != nil && timed.Err() != nil
 	switch {
-	case ctx.Err() != nil && !errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
-	case errors.Is(err, errUnreachable):
+	case errors.Is(err, errUnreachable), late && b.opts.Hook:
 		b.memory.touch(landmark, down, b.now())
-	case err == nil && x.reached:
-		b.memory.forget(landmark, down)
-		b.memory.touch(landmark, fetched, b.now())
+	}
+	// A remote that is too slow for a hook may be quick enough for a sync.
+	if late && b.opts.Hook && b.opts.SyncLater != nil {
+		b.opts.SyncLater(b)
 	}
 	return err
 }
 
-// An exchanger holds the remote's lock, so one clone's worktrees take turns.
+func (b *Board) touchedSince(name string, since time.Time) bool {
+	at := b.memory.touched(landmark, name)
+	return at.After(since) && !at.After(b.now())
+}
+
+// An exchanger contends for the remote with what this clone has to tell it.
 type exchanger struct {
 	*Board
-	remote  *refstore.Remote
-	local   context.Context // for storing what we learn, even when time is up
-	reached bool
+	to   *connection
+	ctx  context.Context // never ends, so that what we learn is stored even when time is up
+	urge urge
 }
 
-func (b *Board) exchanger(ctx context.Context) *exchanger {
-	remote := b.store.Remote(b.settings.Remote, b.settings.RemoteRef, b.opts.Interactive)
-	return &exchanger{Board: b, remote: remote, local: context.WithoutCancel(ctx)}
-}
-
-func (x *exchanger) run(ctx context.Context, p plan) error {
+func (x *exchanger) run(ctx context.Context, fetch bool) error {
 	v, err := x.read(ctx)
-	if err != nil {
+	if err != nil || x.address() != x.to.address || !x.shared() {
 		return err
 	}
-	var base refstore.Snapshot
-	var known bool
-	if v.Link != nil && v.Link.Target == x.shareTarget() && v.Link.Commit != "" && p < fetchFirst {
-		base, known = x.remote.Cached(refstore.ID(v.Link.Commit))
-	}
-	var pushErr error
-	for attempt, refusals := 0, 0; ; attempt++ {
-		start := time.Now()
-		if !known {
-			before := base.Commit
-			if base, err = x.fetch(ctx); err != nil {
-				if x.reached && ctx.Err() != nil && !x.opts.Hook {
-					return fmt.Errorf("gave up after losing %d races for the remote: %w", attempt, pushErr)
-				}
-				return err
-			}
-			// A push that keeps failing while no one else's succeeds is not losing a race.
-			if refusals++; base.Commit != before || pushErr == nil {
-				refusals = 0
-			}
-			if refusals == 6 {
-				return fmt.Errorf("%s refuses %s: %w", x.settings.Remote, x.settings.RemoteRef, pushErr)
-			}
-		}
-		if p == fetchOnly {
-			return nil
-		}
-		var again bool
-		if again, pushErr = x.push(ctx, base, p); !again {
-			return pushErr
-		}
-		known = false
-		if attempt > 0 { // the first loss is usually only to an old copy
-			backOff(ctx, attempt, time.Since(start), refusals > 0)
+	var base *refstore.Snapshot
+	if !fetch && v.Target() == x.to.target() {
+		if s, ok := x.to.Cached(refstore.ID(v.Link.Commit)); ok {
+			base = &s
 		}
 	}
+	return x.to.contest(ctx, x, base)
 }
 
-// backOff spreads rivals out over a time that grows with their number, as
-// judged by our losses, and with how long an attempt takes.
-func backOff(ctx context.Context, losses int, attempt time.Duration, alone bool) {
-	window := min(attempt*time.Duration(min(1<<min(losses, 8), 12)), 8*time.Second)
-	if alone {
-		window = 100 * time.Millisecond
-	}
-	select {
-	case <-ctx.Done():
-	case <-time.After(rand.N(window + 1)):
-	}
+// basedOn reports whether v was last rebased on s.
+func (x *exchanger) basedOn(v *view, s refstore.Snapshot) bool {
+	return v.Target() == x.to.target() && v.Link.Commit == string(s.Commit)
 }
 
-// fetch gets the remote's state and merges it into ours. A quick failure is
-// tried again, since one dropped connection does not mean that we are offline.
-func (x *exchanger) fetch(ctx context.Context) (s refstore.Snapshot, err error) {
-	for range 3 {
-		timed, cancel := x.transfer(ctx)
-		start := time.Now()
-		s, err = x.remote.Fetch(timed)
-		cancel()
-		if err == nil {
-			x.reached = true
-			return s, x.merge(s)
-		}
-		if time.Since(start) > time.Second || ctx.Err() != nil {
-			break
-		}
-	}
-	return s, fmt.Errorf("%w %s: %w", errUnreachable, x.settings.Remote, err)
-}
+var errMoved = errors.New("the clone's sharing was changed meanwhile")
 
-func (x *exchanger) transfer(ctx context.Context) (context.Context, context.CancelFunc) {
-	if x.opts.Interactive { // someone may be typing a password
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, transferPatience)
-}
-
-// push sends what the remote lacks, if anything. again says that the push
-// itself failed, and may have been lost or may have landed.
-func (x *exchanger) push(ctx context.Context, base refstore.Snapshot, p plan) (again bool, _ error) {
-	v, err := x.read(ctx)
+func (x *exchanger) propose(base refstore.Snapshot) (map[string][]byte, error) {
+	v, err := x.read(x.ctx)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	notes, err := x.store.Resolve(ctx, notesRef)
-	if err != nil || v.Link == nil {
-		return false, err
+	notes, err := x.store.Resolve(x.ctx, notesRef)
+	if err != nil || !x.basedOn(v, base) {
+		return nil, cmp.Or(err, errMoved)
 	}
-	if due := v.Unpushed() || string(notes) != v.Link.Notes || p == pushAlways || p == flush && v.Backlog() > 0; !due {
-		return false, nil
+	newNotes := string(notes) != v.Link.Notes
+	if due := x.urge >= changes && (v.Unpushed() || newNotes) || x.urge >= backlog && v.Backlog() > 0 || x.urge == always; !due {
+		return nil, nil
 	}
 	// What the sweep has just found is not stored, and would be found again.
 	if len(v.Fresh()) > 0 {
-		if v, err = update(ctx, x.Board, func(v *view) (*view, error) { v.Persist(); return v, nil }); err != nil {
-			return false, err
+		if v, err = update(x.ctx, x.Board, func(v *view) (*view, error) { v.Persist(); return v, nil }); err != nil || !x.basedOn(v, base) {
+			return nil, cmp.Or(err, errMoved)
 		}
 	}
-	theirs, err := x.decode(base)
+	theirs, err := x.to.leases(x.ctx, base, v.now)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	next := v.Outgoing(theirs, v.now)
-	changes := map[string][]byte{}
-	if name, data := next.Seal(x.segments(base), remoteSegments, v.now); name != "" {
-		changes[name] = data
+	next := v.Outgoing(theirs.Ledger, v.now)
+	blobs := map[string][]byte{}
+	if name, data := next.Seal(theirs.Sealed, ledger.RemoteSegments, v.now); name != "" {
 		for _, old := range slices.DeleteFunc(base.Names(), func(name string) bool { return !next.Obsolete(name) }) {
-			changes[old] = nil
+			blobs[old] = nil
 		}
+		blobs[name] = data
 	}
-	changes[leasesRef] = next.Encode()
-	if string(notes) != v.Link.Notes {
-		book, _, err := x.notebook(ctx)
+	if newNotes {
+		book, _, err := x.notebook(x.ctx)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
-		changes[notesRef] = book.Encode()
+		blobs[notesRef] = book.EncodeShared()
 	}
-
-	timed, cancel := x.transfer(ctx)
-	defer cancel()
-	pushed, err := x.remote.Push(timed, base, changes)
-	if err != nil {
-		return true, err
-	}
-	x.reached = true
-	return false, x.merge(pushed)
+	blobs[leasesRef], err = next.EncodeShared()
+	return blobs, err
 }
 
-// merge rebases our ledger and notes on a version of the remote's.
-func (x *exchanger) merge(s refstore.Snapshot) error {
-	ctx := x.local
-	if v, err := x.read(ctx); err != nil || v.Link != nil && v.Link.Target == x.shareTarget() && v.Link.Commit == string(s.Commit) {
-		return err
+func (x *exchanger) learn(s refstore.Snapshot) error {
+	v, err := x.read(x.ctx)
+	if err == nil && !x.basedOn(v, s) {
+		err = x.rebase(s)
 	}
-	theirs, err := x.decode(s)
+	if err == nil {
+		x.memory.forget(landmark, down)
+		x.memory.touch(landmark, fetched, x.now().Add(-time.Since(x.to.asOf)-time.Millisecond))
+	}
+	return err
+}
+
+func (x *exchanger) rebase(s refstore.Snapshot) error {
+	theirs, err := x.to.leases(x.ctx, s, x.now())
 	if err != nil {
 		return err
 	}
-	theirNotes := new(ledger.Notebook)
-	data, err := x.remote.Read(ctx, s, notesRef)
-	if err == nil && data != nil {
-		theirNotes, err = ledger.DecodeNotebook(data)
-	}
+	theirNotes, err := x.to.notes(x.ctx, s, x.now())
 	if err != nil {
-		return x.unusable(notesRef, err)
+		return err
 	}
-	theirNotes.Sweep(x.now())
-	return x.change(ctx, func(v *view) error {
+	return x.change(x.ctx, func(v *view) error {
+		if v.Target() != x.to.target() {
+			return errMoved
+		}
 		var ahead bool
-		notes, err := x.editNotes(ctx, v.writer, func(book *ledger.Notebook) error {
+		notes, err := x.editNotes(x.ctx, v.writer, func(book *ledger.Notebook) error {
 			ahead = book.Rebase(theirNotes)
 			return nil
 		})
 		if v.Link.Notes = string(notes); ahead {
 			v.Link.Notes = ""
 		}
-		v.Rebase(theirs, string(s.Commit), x.segments(s), v.now)
+		v.Rebase(theirs, x.segmentReader(x.ctx), v.now)
 		return err
 	})
-}
-
-// decode returns the ledger in a version of the remote.
-func (x *exchanger) decode(s refstore.Snapshot) (*ledger.Ledger, error) {
-	if s.Commit == "" {
-		return new(ledger.Ledger), nil
-	}
-	data, err := x.segments(s)(leasesRef)
-	if err != nil {
-		return nil, x.unusable(leasesRef, err)
-	}
-	l, err := ledger.Decode(data)
-	if err != nil {
-		return nil, x.unusable(leasesRef, err)
-	}
-	return l, nil
-}
-
-func (x *exchanger) segments(s refstore.Snapshot) ledger.SegmentReader {
-	return func(name string) ([]byte, error) {
-		data, err := x.remote.Read(x.local, s, name)
-		if err == nil && data == nil {
-			err = errors.New("it is missing, so this ref is not one that git-dibs wrote")
-		}
-		return data, err
-	}
-}
-
-func (x *exchanger) unusable(name string, err error) error {
-	return fmt.Errorf("cannot use %q in %s on %s: %w", name, x.settings.RemoteRef, x.settings.Remote, err)
 }

@@ -93,9 +93,9 @@ func (b *Board) exists(p pattern.Pattern) bool {
 
 // prepareRelease does the slow work before the lock is taken: it asks the
 // remote about leases that our copy may lack, and git about unmerged changes.
-func (b *Board) prepareRelease(ctx context.Context, req ReleaseRequest, targets []ledger.Target) (unmerged.Work, error) {
+func (b *Board) prepareRelease(ctx context.Context, req ReleaseRequest, targets []ledger.Target) (pending, error) {
 	if !b.shared() && !req.WhenMerged {
-		return unmerged.Work{}, nil
+		return pending{}, nil
 	}
 	held := func() []pattern.Pattern {
 		v, err := b.read(ctx)
@@ -108,24 +108,21 @@ func (b *Board) prepareRelease(ctx context.Context, req ReleaseRequest, targets 
 		return nil
 	}
 	patterns := held()
-	if len(patterns) < max(len(targets), 1) || req.Force || req.To != "" {
+	if len(targets) == 0 || len(patterns) < len(targets) || req.Force || req.To != "" {
 		b.refresh(ctx, 0)
 		patterns = held()
 	}
-	if len(patterns) == 0 || b.repo.Root == "" {
-		return unmerged.Work{}, nil
-	}
-	work, err := b.survey(b.repo).Pending(ctx, patterns)
-	if errors.Is(err, unmerged.ErrNoTrunk) && req.WhenMerged {
+	work, err := b.pending(ctx, patterns)
+	switch {
+	case !req.WhenMerged:
+		return work, nil // other machines may miss a warning; that must not keep the lease
+	case errors.Is(err, unmerged.ErrNoTrunk):
 		return work, fmt.Errorf("%w: name it with 'git config dibs.trunk <branch>'", err)
-	}
-	if err != nil && !req.WhenMerged {
-		return unmerged.Work{}, nil // other machines miss a warning; that must not keep the lease
 	}
 	return work, err
 }
 
-func (b *Board) release(ctx context.Context, v *view, req ReleaseRequest, targets []ledger.Target, work unmerged.Work) (r Release, _ error) {
+func (b *Board) release(ctx context.Context, v *view, req ReleaseRequest, targets []ledger.Target, work pending) (r Release, _ error) {
 	s, err := v.Select(v.actor, targets, req.Force)
 	if err != nil {
 		return r, err
@@ -136,7 +133,7 @@ func (b *Board) release(ctx context.Context, v *view, req ReleaseRequest, target
 		}
 		r.Ended = append(r.Ended, t.Arg)
 	}
-	v.Publish(v.actor, work, v.now.Add(b.settings.Dormant))
+	b.publish(v, work)
 	switch {
 	case req.To == v.actor.Name:
 		return r, errors.New("you cannot hand a lease over to yourself")
@@ -146,7 +143,7 @@ func (b *Board) release(ctx context.Context, v *view, req ReleaseRequest, target
 		}
 		r.Released, r.Kept, err = v.HandOver(v.actor, s, req.To, b.settings.TTL, v.now)
 	case req.WhenMerged:
-		r.Released, r.Kept = v.Hold(v.actor, s, work, v.now)
+		r.Released, r.Kept = v.Hold(v.actor, s, work.Work, v.now)
 	default:
 		r.Released = v.Release(v.actor, s, v.now)
 	}

@@ -40,13 +40,19 @@ func (b *Board) StartSession(ctx context.Context, continues bool) (Briefing, err
 
 // EndTurn releases the automatic claims of the session, or of its sub-agent.
 func (b *Board) EndTurn(ctx context.Context) error {
-	return b.upkeep(ctx, func(v *view) { v.EndTurn(v.actor, v.now) })
+	work := b.pendingAtEnd(ctx, false)
+	return b.upkeep(ctx, func(v *view) {
+		b.publish(v, work)
+		v.EndTurn(v.actor, v.now)
+	})
 }
 
 // EndSession releases what the session claimed without a TTL, and frees its
 // name. With continues it keeps both, for the session that follows it.
 func (b *Board) EndSession(ctx context.Context, continues bool) error {
+	work := b.pendingAtEnd(ctx, !continues)
 	return b.upkeep(ctx, func(v *view) {
+		b.publish(v, work)
 		if continues {
 			v.Clear(v.actor, v.now)
 		} else {

@@ -39,9 +39,7 @@ func (b *Board) read(ctx context.Context) (*view, error) {
 		return nil, unreadable(leasesRef, err)
 	}
 	v.now = b.now()
-	if b.settings.Remote == "" {
-		v.Unlink()
-	}
+	b.situate(v.Ledger)
 	v.Sweep(ledger.Vitals{Gone: identity.Process.Gone, Waiting: b.memory.waiting}, v.now)
 	v.actor = v.Identify(b.caller)
 	return v, nil

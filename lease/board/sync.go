@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 const (
 	// freshFor is how long a copy of the remote is good enough for a reader.
 	freshFor = 5 * time.Second
-	// readerPatience is how long a reader waits for a fresher one.
-	readerPatience = 5 * time.Second
 	// downFor is how long hooks leave a remote alone once it is found down.
 	downFor = 30 * time.Second
 )
@@ -25,34 +22,6 @@ const (
 	down    = "down"    // the remote was last found out of reach
 	nudged  = "nudged"  // a sync was last asked for in the background
 )
-
-func (b *Board) shared() bool { return b.settings.Remote != "" }
-
-// shareTarget names the remote's ref, so that the ledger can tell when it changes.
-func (b *Board) shareTarget() string { return b.settings.Remote + " " + b.settings.RemoteRef }
-
-// join makes a ledger that is about to be written agree with the settings.
-func (b *Board) join(ctx context.Context, v *view) error {
-	if !b.shared() {
-		return nil
-	}
-	renamed := v.Join(b.shareTarget())
-	if renamed == nil {
-		return nil
-	}
-	v.actor = v.Identify(b.caller)
-	all, _ := b.worktrees()
-	for _, w := range all {
-		name := b.checkoutName(w)
-		b.memory.forget(seen, name) // no one answers to the bare name any more
-		renamed[name] = v.Qualify(name)
-	}
-	_, err := b.editNotes(ctx, v.writer, func(book *ledger.Notebook) error {
-		book.Rename(renamed)
-		return nil
-	})
-	return err
-}
 
 // Sync fetches the remote's state, and pushes whatever it lacks.
 func (b *Board) Sync(ctx context.Context) error {
@@ -70,15 +39,10 @@ func (b *Board) refresh(ctx context.Context, maxAge time.Duration) (asked bool) 
 		return false
 	}
 	if b.knownDown(now) {
-		b.warnStale(fmt.Errorf("%w %s", errUnreachable, b.settings.Remote))
+		b.warnStale(fmt.Errorf("%w %s", errUnreachable, b.address().remote))
 		return true
 	}
-	if !b.opts.Interactive {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, readerPatience)
-		defer cancel()
-	}
-	b.warnStale(b.exchange(ctx, fetchFirst))
+	b.warnStale(b.exchange(ctx, glance))
 	return true
 }
 
@@ -100,10 +64,13 @@ func (b *Board) warnStale(err error) {
 
 // push sends what a call has written. What cannot be sent stays in the outbox.
 func (b *Board) push(ctx context.Context) {
-	if !b.shared() || b.knownDown(b.now()) {
-		return
+	if b.shared() && !b.knownDown(b.now()) {
+		b.warnUnsent(b.exchange(ctx, pushFirst))
 	}
-	if err := b.exchange(ctx, pushFirst); err != nil {
+}
+
+func (b *Board) warnUnsent(err error) {
+	if err != nil {
 		b.warn(fmt.Errorf("stored here, to be sent at the next sync: %w", err))
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/unmerged"
 	"github.com/git-dibs/git-dibs/lease/pattern"
-	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -60,32 +59,6 @@ func (b *Board) unmerged(ctx context.Context, from *gitrepo.Repo, patterns []pat
 
 func (b *Board) workerIn(v *view, w gitrepo.Worktree) string {
 	return v.WorkerIn(ledger.Place{Checkout: b.checkoutName(w), Worktree: w.Root})
-}
-
-// published returns the work that other machines have told of, while it has
-// neither arrived here nor landed. Once it has landed, trunk tells of it.
-func (b *Board) published(ctx context.Context, v *view, survey *unmerged.Survey, set *pattern.Set) (found []lease.Unmerged) {
-	for _, p := range v.Published(set) {
-		has, _ := survey.Has(ctx, p.Work)
-		if has {
-			continue
-		}
-		if landed, _ := survey.Landed(ctx, p.Work); landed {
-			continue
-		}
-		u := lease.Unmerged{Agent: p.Agent, Worktree: p.Worktree, Branch: p.Work.Branch, State: lease.Committed}
-		if p.Work.Dirty {
-			u.State = lease.Uncommitted
-		} else if p.Work.Branch != "" {
-			u.Command = "git fetch -- " + prose.Arg(b.settings.Remote) + " " + prose.Arg("refs/heads/"+p.Work.Branch)
-		}
-		for _, u.Path = range p.Work.Paths {
-			if set.Match(u.Path) && !b.settings.exempts(u.Path) && !slices.Contains(found, u) {
-				found = append(found, u)
-			}
-		}
-	}
-	return found
 }
 
 // untold returns the changes that an agent has not heard of, and takes them as told.

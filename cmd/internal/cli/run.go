@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 	"time"
 
@@ -32,7 +33,7 @@ denied. Only the command writes to standard output.`,
 					return usagef("give the command after --")
 				}
 				req.Patterns = args[:dash]
-				req.Reason = cmp.Or(req.Reason, "running "+args[dash])
+				req.Reason = cmp.Or(req.Reason, "running "+filepath.Base(args[dash]))
 				cmd := exec.Command(args[dash], args[dash+1:]...)
 				if cmd.Err != nil {
 					return cmd.Err

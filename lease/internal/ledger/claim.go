@@ -44,6 +44,9 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 
 	r := l.draft(a, c.Patterns, c.TTL, now)
 	r.Reason, r.Fixed = c.Reason, c.Fixed
+	if l.Link != nil {
+		r.Ticket = cmp.Or(c.Ticket, r.ID)
+	}
 	l.end(slices.DeleteFunc(near, func(old *Record) bool {
 		if old.Agent != a.Name {
 			return !old.Automatic || !a.made(old)

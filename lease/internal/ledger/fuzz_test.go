@@ -30,7 +30,9 @@ func FuzzDecode(f *testing.F) {
 		}
 		ours := new(Ledger)
 		ours.Join("origin")
-		ours.Rebase(mustDecode(t, data), "commit", noSegments, now)
+		if theirs, err := DecodeShared(data, now); err == nil {
+			ours.Rebase(Remote{theirs, "commit", noSegments}, noSegments, now)
+		}
 		for _, l := range []*Ledger{l, ours} {
 			random := rand.New(rand.NewPCG(2, 0))
 			for range 10 {

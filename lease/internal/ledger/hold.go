@@ -59,41 +59,6 @@ func (l *Ledger) Land(r *Record, now time.Time) {
 	l.end([]*Record{r}, r.Agent, lease.Details{Cause: lease.Merged}, now)
 }
 
-// A Publication tells other machines of work that they cannot see: what an
-// agent had changed when it released its lease.
-type Publication struct {
-	Agent     string        `json:"agent"`
-	Worktree  string        `json:"worktree"`
-	Origin    string        `json:"origin"`
-	Work      unmerged.Work `json:"work"`
-	ExpiresAt time.Time     `json:"expires_at"`
-}
-
-func (p Publication) summarize() summary {
-	return summary{expires: p.ExpiresAt.UnixMilli(), bounds: boundsOf(literals(p.Work.Paths))}
-}
-
-// Publish shares a's work until a time, in place of older word of the same.
-func (l *Ledger) Publish(a Actor, work unmerged.Work, until time.Time) {
-	if l.Link == nil || len(work.Paths) == 0 {
-		return
-	}
-	paths := literals(work.Paths)
-	changed := keys(paths)
-	l.published.remove(slices.DeleteFunc(l.published.near(pattern.NewSet(paths...)), func(p *Publication) bool {
-		return p.Origin != l.Clone || p.Work.Branch != work.Branch || !subset(keys(literals(p.Work.Paths)), changed)
-	})...)
-	l.published.add(&Publication{Agent: a.Name, Worktree: a.Checkout, Origin: l.Clone, Work: work, ExpiresAt: until})
-	l.changed = true
-}
-
-// Published returns other machines' work that touches set.
-func (l *Ledger) Published(set *pattern.Set) []*Publication {
-	return slices.DeleteFunc(l.published.near(set), func(p *Publication) bool {
-		return p.Origin == l.Clone || !slices.ContainsFunc(p.Work.Paths, set.Match)
-	})
-}
-
 func literals(paths []string) []pattern.Pattern {
 	patterns := make([]pattern.Pattern, len(paths))
 	for i, path := range paths {

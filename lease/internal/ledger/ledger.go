@@ -33,8 +33,8 @@ type Ledger struct {
 type head struct {
 	stamp
 	Clone    string          `json:"clone,omitempty"`
+	Home     string          `json:"home,omitempty"` // the git folder that Clone belongs to
 	Link     *Link           `json:"link,omitempty"`
-	Epoch    string          `json:"epoch,omitempty"`  // on the remote only
 	Clones   map[string]Mark `json:"clones,omitempty"` // on the remote only
 	Sessions []*Session      `json:"sessions,omitempty"`
 	Waiters  []*Record       `json:"waiters,omitempty"` // first come, first
@@ -59,8 +59,9 @@ type private struct {
 	Checkout string    `json:"checkout,omitempty"`
 	Session  string    `json:"session,omitempty"`
 	Sub      string    `json:"sub,omitempty"`
-	Past     []string  `json:"past,omitempty"`  // holds that it may overlap, having their work
-	Pushed   time.Time `json:"pushed,omitzero"` // the last expiry that the remote confirmed
+	Past     []string  `json:"past,omitempty"`   // holds that it may overlap, having their work
+	Ticket   string    `json:"ticket,omitempty"` // its claim's place in the queue, until the remote confirms it
+	Pushed   time.Time `json:"pushed,omitzero"`  // the last expiry that the remote confirmed
 }
 
 // Changed reports whether any decision has left something to write.

@@ -8,9 +8,6 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
 )
 
-// MaxSkew is the most that two machines' clocks may differ.
-const MaxSkew = 30 * time.Second
-
 // Vitals answer what a ledger cannot know by itself.
 type Vitals struct {
 	Gone    func(identity.Process) bool
@@ -25,12 +22,14 @@ func (l *Ledger) Sweep(v Vitals, now time.Time) {
 
 	over := func(s *summary) bool { return s.expires <= now.UnixMilli() }
 	expired := slices.DeleteFunc(l.leases.find(over), func(r *Record) bool {
-		return l.foreign(r.Origin) && now.Before(r.ExpiresAt.Add(r.leeway()))
+		return now.Before(r.ExpiresAt.Add(r.leeway())) && l.heldElsewhere(r)
 	})
 	l.leases.remove(expired...)
 	for _, r := range expired {
 		r.Status = lease.Expired
-		l.lose(r, lease.TimedOut, "", now)
+		if l.heldHere(r) {
+			l.lose(r, lease.TimedOut, "", now)
+		}
 		if !l.foreign(r.Origin) { // else its own machine journals it
 			l.recordLease(lease.EventExpire, r.Agent, r, lease.Details{Cause: lease.TimedOut}, now)
 		}
@@ -42,24 +41,13 @@ func (l *Ledger) Sweep(v Vitals, now time.Time) {
 		}
 	}
 	l.Sessions = slices.DeleteFunc(l.Sessions, func(s *Session) bool { return s.idle(now) })
-	l.Waiters = slices.DeleteFunc(l.Waiters, func(w *Record) bool {
-		if l.foreign(w.Origin) {
-			return !now.Before(w.ExpiresAt)
+	l.Waiters = slices.DeleteFunc(l.Waiters, func(w *Record) bool { return l.foreign(w.Origin) && !now.Before(w.ExpiresAt) })
+	for _, w := range slices.Clone(l.Waiters) {
+		if !l.foreign(w.Origin) && !v.Waiting(w.ID) {
+			l.Leave(w.ID)
 		}
-		return !v.Waiting(w.ID)
-	})
+	}
 	l.agents.remove(l.agents.find(over)...)
 	l.losses.remove(l.losses.find(over)...)
 	l.published.remove(l.published.find(over)...)
-}
-
-// leeway is how long another machine's lease is respected after its expiry, in
-// case our clock is ahead of its holder's.
-func (r *Record) leeway() time.Duration {
-	return min(MaxSkew, r.term()/10)
-}
-
-// foreign reports whether origin is another clone.
-func (l *Ledger) foreign(origin string) bool {
-	return origin != "" && origin != l.Clone
 }
