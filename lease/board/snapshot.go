@@ -61,8 +61,8 @@ type Activity struct {
 	lease.Agent
 	State  State
 	Leases int
-	// Path and Holder are what stops an agent that is denied or queued.
-	Path, Holder string
+	// Doing is one safe line: what stops the agent, or else its last reason.
+	Doing string
 }
 
 // A Waiter is a place in the queue.
@@ -173,7 +173,8 @@ func (b *Board) activities(v *view, s Snapshot) []Activity {
 	}
 	var all []Activity
 	for _, agent := range v.Agents() {
-		a, last := Activity{Agent: agent, State: Idle, Leases: held[agent.Name]}, lastAct[agent.Name]
+		a := Activity{Agent: agent, State: Idle, Leases: held[agent.Name], Doing: prose.Line(agent.LastReason)}
+		last := lastAct[agent.Name]
 		for _, at := range []time.Time{b.memory.touched(seen, a.Name), last.At} {
 			if at.After(a.LastSeen) {
 				a.LastSeen = at
@@ -181,9 +182,12 @@ func (b *Board) activities(v *view, s Snapshot) []Activity {
 		}
 		switch i := slices.IndexFunc(s.Waiting, func(w Waiter) bool { return w.Agent == a.Name }); {
 		case i >= 0:
-			a.State, a.Path, a.Holder = Queued, prose.List(s.Waiting[i].Patterns), prose.List(s.Waiting[i].Behind)
+			a.State, a.Doing = Queued, prose.List(s.Waiting[i].Patterns)
+			if behind := s.Waiting[i].Behind; behind != nil {
+				a.Doing += ", behind " + prose.List(behind)
+			}
 		case last.Kind == lease.EventDeny && s.At.Sub(last.At) < stuckFor:
-			a.State, a.Path, a.Holder = Denied, prose.List(last.Details.Patterns), last.Details.Holder
+			a.State, a.Doing = Denied, prose.Person.Event(last)
 		case a.Leases > 0:
 			a.State = Working
 		case s.At.Sub(a.LastSeen) > 24*time.Hour:

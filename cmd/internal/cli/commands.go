@@ -45,6 +45,8 @@ func groups() []group {
 			listCommand(),
 			logCommand(),
 			conflictsCommand(),
+			tuiCommand(),
+			webCommand(),
 			conformanceCommand(),
 			whoamiCommand(),
 		}},

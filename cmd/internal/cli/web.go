@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/git-dibs/git-dibs/cmd/internal/web"
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// webPort spells DIBS on a telephone. Keeping to it lets an open page find a
+// restarted server.
+const webPort = "3427"
+
+func webCommand() command {
+	return command{
+		name:    "web",
+		summary: "Watch the fleet in a browser",
+		about: `Serves one read-only page, and prints its URL on the first line. It listens on
+loopback, at port 3427 or else any free one.
+
+On any other address the URL has a token in it, without which nothing is served.
+DIBS_WEB_TOKEN chooses the token, and requires it on loopback too.`,
+		define: func(a *app, f *pflag.FlagSet) action {
+			addr := f.String("listen", "", "listen at `ADDR`: a port on loopback, or host:port")
+			var hosts commaList
+			f.Var(&hosts, "allow-host", "also answer to the host `NAME`")
+			return func(ctx context.Context, _ []string) error {
+				if f.Changed("listen") && *addr == "" {
+					return usagef("--listen is empty")
+				}
+				b, err := a.openToWatch(ctx)
+				if err != nil {
+					return err
+				}
+				ctx, stop := interruptible(ctx)
+				defer stop()
+				l, host, err := listenWeb(*addr)
+				if err != nil {
+					return err
+				}
+				defer l.Close()
+				gate, err := web.NewGate(l.Addr().(*net.TCPAddr), a.getenv("DIBS_WEB_TOKEN"), append(hosts, host))
+				if err != nil {
+					return usagef("DIBS_WEB_TOKEN: %w", err)
+				}
+				a.printf("%s\n", gate.URL())
+				return web.Serve(ctx, l, gate, b)
+			}
+		},
+	}
+}
+
+func listenWeb(addr string) (_ net.Listener, host string, err error) {
+	if addr == "" {
+		if l, host, err := listenWeb(webPort); err == nil {
+			return l, host, nil
+		}
+		addr = "0"
+	}
+	if !strings.Contains(addr, ":") {
+		addr = ":" + addr
+	}
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return nil, "", usageError{err}
+	}
+	l, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	return l, host, err
+}
+
+// openToWatch opens the board for a live view, which shows its own problems,
+// and leaves an agent's notices for the agent.
+func (a *app) openToWatch(ctx context.Context) (*board.Board, error) {
+	opts := a.boardOptions()
+	opts.Warn, opts.SyncLater, opts.Cache = nil, nil, new(board.Cache)
+	return board.Open(ctx, opts)
+}

@@ -1,0 +1,57 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+// actions change the board, off the goroutine that draws.
+type actions struct {
+	ctx  context.Context
+	open Opener
+}
+
+// An outcome is what the bottom line says once an action has ended.
+type outcome struct {
+	text   string
+	failed bool
+}
+
+func (a actions) do(act func(*board.Board) (string, error)) tea.Cmd {
+	return func() tea.Msg {
+		var text string
+		b, err := a.open(a.ctx)
+		if err == nil {
+			text, err = act(b)
+		}
+		if err != nil {
+			return outcome{"error: " + err.Error(), true}
+		}
+		return outcome{text: text}
+	}
+}
+
+func (a actions) note(to, message string) tea.Cmd {
+	return a.do(func(b *board.Board) (string, error) {
+		_, err := b.Note(a.ctx, to, message)
+		return "sent to " + cmp.Or(to, "everyone"), err
+	})
+}
+
+// release goes by the id, so that it cannot hit whoever has claimed the same
+// paths while the question stood.
+func (a actions) release(l lease.Lease) tea.Cmd {
+	return a.do(func(b *board.Board) (string, error) {
+		r, err := b.Release(a.ctx, board.ReleaseRequest{Targets: []string{l.ID}, Force: true})
+		if len(r.Released) == 0 {
+			return "that claim had already ended", err
+		}
+		return "released " + prose.List(l.Patterns) + " from " + l.Agent, err
+	})
+}

@@ -1,0 +1,174 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+// A pane is a list of rows in columns, one of them selected.
+type pane struct {
+	title   string
+	columns []column
+	rows    []row
+	total   int // before the filter
+
+	cursor int
+	// chosen is the key of the row that the user moved to. The cursor stays with
+	// that row while others come and go; until then it stays at the top.
+	chosen     string
+	top, shown int // the rows on the screen
+}
+
+type row struct {
+	key    string
+	cells  []cell
+	unseen []string // more for the filter to search
+	facts  func() []fact
+	agent  string       // to whom a note would go
+	lease  *lease.Lease // what a release would end
+}
+
+// A cell's text is as its author wrote it, and is made safe when it is drawn.
+type cell struct {
+	text  string
+	style *lipgloss.Style
+}
+
+// A column says how its cells take their width.
+type column int
+
+const (
+	fixed   column = iota // all that they need
+	figure                // the same, flush right
+	name                  // the same, up to a share of the pane
+	stretch               // what is left
+)
+
+func (p *pane) fill(rows []row, filter []string) {
+	p.total = len(rows)
+	p.rows = slices.DeleteFunc(rows, func(r row) bool { return !r.matches(filter) })
+	if i := slices.IndexFunc(p.rows, func(r row) bool { return r.key == p.chosen }); i >= 0 {
+		p.top, p.cursor = p.top+i-p.cursor, i
+	}
+	p.cursor = max(0, min(p.cursor, len(p.rows)-1))
+}
+
+func (r row) matches(words []string) bool {
+	if len(words) == 0 {
+		return true
+	}
+	texts := slices.Clone(r.unseen)
+	for _, c := range r.cells[:len(r.cells)-1] { // the last is a time, which would come and go
+		texts = append(texts, c.text)
+	}
+	text := strings.ToLower(strings.Join(texts, " "))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func (p *pane) move(by int) {
+	if len(p.rows) == 0 {
+		return
+	}
+	wanted := p.cursor + by
+	p.cursor = max(0, min(wanted, len(p.rows)-1))
+	if p.chosen = p.rows[p.cursor].key; wanted < 0 {
+		p.chosen = "" // going past the top follows the newest again
+	}
+}
+
+func (p *pane) selected() (row, bool) {
+	if len(p.rows) == 0 {
+		return row{}, false
+	}
+	return p.rows[p.cursor], true
+}
+
+// draw returns up to height lines, scrolled so that the cursor is among them.
+func (p *pane) draw(t *theme, width, height int, focused bool) (lines []string) {
+	p.shown = min(height, len(p.rows))
+	p.top = max(0, p.cursor-p.shown+1, min(p.top, p.cursor, len(p.rows)-p.shown))
+	if p.shown == 0 {
+		return nil
+	}
+	visible := p.rows[p.top : p.top+p.shown]
+	widths := p.widths(visible, width-2)
+	for i, r := range visible {
+		selected := focused && p.top+i == p.cursor
+		var cells []string
+		for c, cell := range r.cells {
+			text := fit(prose.Line(cell.text), widths[c], p.columns[c] == figure)
+			if !selected {
+				text = cell.style.Render(text)
+			}
+			cells = append(cells, text)
+		}
+		if line := strings.Join(cells, gap); selected {
+			lines = append(lines, t.selected.Render(">"+line+" "))
+		} else {
+			lines = append(lines, " "+line)
+		}
+	}
+	return lines
+}
+
+// gap stands between columns.
+const gap = "  "
+
+// widths shares a line out among the columns.
+func (p *pane) widths(rows []row, room int) []int {
+	widths := make([]int, len(p.columns))
+	spare := room - len(gap)*(len(widths)-1)
+	var wants []int
+	for c, kind := range p.columns {
+		for _, r := range rows {
+			widths[c] = max(widths[c], lipgloss.Width(prose.Line(r.cells[c].text)))
+		}
+		switch kind {
+		case stretch:
+			wants = append(wants, widths[c])
+			continue
+		case name:
+			widths[c] = min(widths[c], room/5)
+		}
+		spare -= widths[c]
+	}
+	shares := share(spare, wants, nil)
+	for c, kind := range p.columns {
+		if kind == stretch {
+			if widths[c] = shares[0]; len(shares) == 1 {
+				widths[c] = max(0, spare) // the last takes up the slack
+			}
+			spare, shares = spare-widths[c], shares[1:]
+		}
+	}
+	return widths
+}
+
+// share deals room out, a unit at a time, among those that want more. Each
+// gets as many units a round as its appetite, or one.
+func share(room int, wants []int, appetite map[int]int) []int {
+	shares := make([]int, len(wants))
+	for room > 0 && !slices.Equal(shares, wants) {
+		for i, want := range wants {
+			n := min(room, want-shares[i], max(1, appetite[i]))
+			shares[i], room = shares[i]+n, room-n
+		}
+	}
+	return shares
+}
+
+// fit cuts or pads text to a number of the terminal's cells.
+func fit(text string, width int, right bool) string {
+	text = ansi.Truncate(text, width, "…")
+	padding := strings.Repeat(" ", max(0, width-lipgloss.Width(text)))
+	if right {
+		return padding + text
+	}
+	return text + padding
+}

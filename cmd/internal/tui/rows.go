@@ -1,0 +1,163 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+// The panes, in the order of their keys.
+const (
+	agentsPane = iota
+	claimsPane
+	waitingPane
+	conflictsPane
+	notesPane
+	eventsPane
+	paneCount
+)
+
+// mostEvents is how many of the newest events the pane offers.
+const mostEvents = 500
+
+func newPanes() [paneCount]pane {
+	return [paneCount]pane{
+		agentsPane:    {title: "Agents", columns: []column{name, fixed, stretch, name, figure}},
+		claimsPane:    {title: "Claims", columns: []column{name, stretch, stretch, figure}},
+		waitingPane:   {title: "Waiting", columns: []column{name, stretch, stretch, figure}},
+		conflictsPane: {title: "Conflicts", columns: []column{stretch, stretch, figure}},
+		notesPane:     {title: "Notes", columns: []column{name, name, stretch, figure}},
+		eventsPane:    {title: "Events", columns: []column{name, fixed, stretch, figure}},
+	}
+}
+
+// rows words a snapshot, for each pane.
+func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
+	add := func(pane int, r row) { rows[pane] = append(rows[pane], r) }
+	// Those that are stuck come first, since the pane may have room for few.
+	for _, state := range []board.State{board.Queued, board.Denied, board.Working, board.Idle} {
+		for _, a := range s.Agents {
+			if a.State == state {
+				add(agentsPane, t.agentRow(a, s.At))
+			}
+		}
+	}
+	for i := range s.Leases {
+		add(claimsPane, t.claimRow(&s.Leases[i], s.At))
+	}
+	for _, w := range s.Waiting {
+		add(waitingPane, t.waiterRow(w, s.At))
+	}
+	for _, c := range s.Conflicts {
+		add(conflictsPane, t.conflictRow(c))
+	}
+	for _, n := range slices.Backward(s.Notes) {
+		add(notesPane, t.noteRow(n, s.At))
+	}
+	for _, e := range slices.Backward(s.Events[max(0, len(s.Events)-mostEvents):]) {
+		add(eventsPane, t.eventRow(e, s.At))
+	}
+	return rows
+}
+
+func (t *theme) ago(at, now time.Time) cell { return cell{prose.Span(now.Sub(at)) + " ago", t.soft} }
+
+func stamp(at time.Time) string { return at.Local().Format(time.DateTime) }
+
+func (t *theme) agentRow(a board.Activity, now time.Time) row {
+	return row{
+		key: a.Name, agent: a.Name,
+		cells: []cell{t.who(a.Name), t.word(string(a.State)), {a.Doing, t.plain}, {a.Branch, t.soft}, t.ago(a.LastSeen, now)},
+		facts: func() []fact {
+			return []fact{
+				{"agent", a.Name},
+				{string(a.State), a.Doing},
+				{"claims", strconv.Itoa(a.Leases)},
+				{"branch", a.Branch},
+				{"worktree", a.Worktree},
+				{"client", a.Client},
+				{"first seen", stamp(a.FirstSeen)},
+				{"last seen", stamp(a.LastSeen)},
+			}
+		},
+	}
+}
+
+func (t *theme) claimRow(l *lease.Lease, now time.Time) row {
+	left := cell{prose.Span(l.ExpiresAt.Sub(now)) + " left", t.plain}
+	if l.ExpiresAt.Sub(now) < time.Minute {
+		left.style = t.warn
+	}
+	why := l.Reason
+	if remarks := prose.Remarks(*l); remarks != nil {
+		why = strings.TrimSpace("(" + strings.Join(remarks, ", ") + ") " + why)
+	}
+	return row{
+		key: l.ID, agent: l.Agent, lease: l, unseen: l.Patterns,
+		cells: []cell{t.who(l.Agent), {prose.List(l.Patterns), t.plain}, {why, t.soft}, left},
+		facts: func() []fact { return leaseFacts(*l, fact{"expires", stamp(l.ExpiresAt)}) },
+	}
+}
+
+func (t *theme) waiterRow(w board.Waiter, now time.Time) row {
+	place := "next in line"
+	if w.Behind != nil {
+		place = "behind " + prose.List(w.Behind)
+	}
+	return row{
+		key: w.ID, agent: w.Agent, unseen: w.Patterns,
+		cells: []cell{t.who(w.Agent), {prose.List(w.Patterns), t.plain}, {place, t.warn}, {"for " + prose.Span(now.Sub(w.CreatedAt)), t.soft}},
+		facts: func() []fact { return leaseFacts(w.Lease, fact{"behind", strings.Join(w.Behind, ", ")}) },
+	}
+}
+
+func leaseFacts(l lease.Lease, extra fact) []fact {
+	return []fact{
+		{"agent", l.Agent},
+		{"reason", l.Reason},
+		{"kind", strings.Join(prose.Remarks(l), ", ")},
+		{"since", stamp(l.CreatedAt)},
+		extra,
+		{"branch", l.Branch},
+		{"worktree", l.Worktree},
+		{"id", l.ID},
+		{"paths", strings.Join(l.Patterns, "\n")},
+	}
+}
+
+func (t *theme) conflictRow(c lease.MergeConflict) row {
+	between := c.Between[0] + " and " + c.Between[1]
+	return row{
+		key:   c.Path + "\x00" + between,
+		cells: []cell{{c.Path, t.bad}, {between, t.plain}, {c.Kind, t.soft}},
+		facts: func() []fact { return []fact{{"path", c.Path}, {"between", between}, {"kind", c.Kind}} },
+	}
+}
+
+func (t *theme) noteRow(n lease.Note, now time.Time) row {
+	to := cmp.Or(n.To, "everyone")
+	return row{
+		key: n.ID, agent: n.From,
+		cells: []cell{t.who(n.From), {"to " + to, t.soft}, {n.Message, t.plain}, t.ago(n.CreatedAt, now)},
+		facts: func() []fact {
+			return []fact{{"from", n.From}, {"to", to}, {"sent", stamp(n.CreatedAt)}, {"note", n.Message}}
+		},
+	}
+}
+
+func (t *theme) eventRow(e lease.Event, now time.Time) row {
+	what := prose.Person.Event(e)
+	return row{
+		key: strconv.FormatInt(e.Seq, 10), agent: e.Agent,
+		cells: []cell{t.who(e.Agent), t.word(string(e.Kind)), {what, t.plain}, t.ago(e.At, now)},
+		facts: func() []fact {
+			return []fact{{"agent", e.Agent}, {string(e.Kind), what}, {"reason", e.Details.Reason}, {"at", stamp(e.At)}}
+		},
+	}
+}

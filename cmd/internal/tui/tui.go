@@ -1,0 +1,56 @@
+// Package tui shows the board in a terminal, as six panes that follow it live.
+//
+// It pairs Bubble Tea 2 with Lip Gloss 1 because the hooks share this binary:
+// Bubble Tea 1 queries the terminal at init, and Lip Gloss 2 runs tmux there.
+package tui
+
+import (
+	"context"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+)
+
+// A Terminal is where the view runs.
+type Terminal struct {
+	In  io.Reader
+	Out io.Writer
+	Env []string
+}
+
+// An Opener opens the board. Each action opens it anew, because the settings
+// may have changed in the hours since the view began.
+type Opener func(context.Context) (*board.Board, error)
+
+// Run shows the board until the user quits or ctx ends.
+func Run(ctx context.Context, t Terminal, open Opener) error {
+	b, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	program := tea.NewProgram(newModel(actions{ctx, open}),
+		tea.WithInput(t.In), tea.WithOutput(t.Out), tea.WithEnvironment(t.Env), tea.WithoutSignalHandler())
+
+	watched := make(chan error)
+	go func() {
+		err := b.Snapshots(ctx, func(s board.Snapshot) error {
+			program.Send(s)
+			return nil
+		})
+		if ctx.Err() != nil {
+			err = nil
+		}
+		program.Quit()
+		watched <- err
+	}()
+	_, err = program.Run()
+	stop()
+	if failure := <-watched; failure != nil {
+		return failure
+	}
+	return err
+}

@@ -1,0 +1,186 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+const (
+	// twoColumns is the width from which the panes stand side by side.
+	twoColumns = 150
+	// allPanes is the height that all six need. Below it, only one is shown.
+	allPanes = 14
+)
+
+func (m *model) View() tea.View {
+	v := tea.View{AltScreen: true}
+	if m.snapshot.At.IsZero() || m.width < 1 || m.height < 1 {
+		return v
+	}
+	top := []string{m.header()}
+	for _, problem := range m.snapshot.Problems[:min(2, len(m.snapshot.Problems))] {
+		top = append(top, m.theme.bad.Render(" ! "+prose.Line(problem)))
+	}
+	bottom, cursor := m.footer()
+	height := max(1, m.height-len(top)-len(bottom))
+	lines := slices.Concat(top, block(m.body(height), m.width, height), bottom)
+	v.Content = strings.Join(block(lines[max(0, len(lines)-m.height):], m.width, m.height), "\n")
+	if cursor > 0 {
+		v.Cursor = tea.NewCursor(min(cursor, m.width-1), m.height-1)
+	}
+	return v
+}
+
+// block cuts and pads lines to an exact size.
+func block(lines []string, width, height int) []string {
+	exact := make([]string, height)
+	copy(exact, lines)
+	for i, line := range exact {
+		exact[i] = fit(line, width, false)
+	}
+	return exact
+}
+
+func (m *model) header() string {
+	s, t := m.snapshot, m.theme
+	totals := []string{prose.Count(len(s.Agents), "agent"), prose.Count(len(s.Leases), "claim")}
+	stuck := 0
+	for _, a := range s.Agents {
+		if a.State == board.Queued || a.State == board.Denied {
+			stuck++
+		}
+	}
+	if stuck > 0 {
+		totals = append(totals, t.warn.Render(fmt.Sprint(stuck, " stuck")))
+	}
+	if len(s.Conflicts) > 0 {
+		totals = append(totals, t.bad.Render(prose.Count(len(s.Conflicts), "conflict")))
+	}
+	right := strings.Join(totals, t.soft.Render(" · ")) + " "
+	left := t.accent.Reverse(true).Render(" dibs ") + " " + t.strong.Render(prose.Line(s.Repository))
+	return fit(left, max(7, m.width-lipgloss.Width(right)-1), false) + " " + right
+}
+
+func (m *model) body(height int) []string {
+	s := m.snapshot
+	switch {
+	case m.mode == reading:
+		return m.sheet.draw(m.theme, m.width, height)
+	case len(s.Agents)+len(s.Leases)+len(s.Conflicts)+len(s.Events) == 0:
+		return new(welcome()).draw(m.theme, m.width, height)
+	case m.zoomed || m.height < allPanes:
+		return m.stack(m.width, height, m.focus)
+	case m.width < twoColumns:
+		return m.stack(m.width, height, agentsPane, claimsPane, waitingPane, conflictsPane, notesPane, eventsPane)
+	}
+	half := m.width / 2
+	lines := block(m.stack(half-1, height, agentsPane, claimsPane), half+1, height)
+	for i, line := range m.stack(m.width-half-1, height, waitingPane, conflictsPane, notesPane, eventsPane) {
+		lines[min(i, height-1)] += line
+	}
+	return lines
+}
+
+// stack draws panes one under another. None takes more rows than it has, and
+// the two that matter most grow the fastest.
+func (m *model) stack(width, height int, panes ...int) (lines []string) {
+	wants, appetite := make([]int, len(panes)), map[int]int{}
+	for i, id := range panes {
+		wants[i] = len(m.panes[id].rows)
+		if height >= 18 && (id == agentsPane || id == claimsPane || id == m.focus) {
+			appetite[i] = 3
+		}
+	}
+	for i, rows := range share(height-len(panes), wants, appetite) {
+		id := panes[i]
+		body := m.panes[id].draw(m.theme, width, rows, id == m.focus)
+		lines = append(append(lines, m.title(id, width)), body...)
+	}
+	return lines
+}
+
+func (m *model) title(id, width int) string {
+	p, t := &m.panes[id], m.theme
+	title := t.soft.Render(fmt.Sprint(id+1, " ")) + t.strong.Render(p.title)
+	if id == m.focus {
+		title = t.accent.Render(fmt.Sprintf("[%d %s]", id+1, p.title))
+	}
+	switch {
+	case id == conflictsPane && !m.snapshot.Forecast:
+		title += t.soft.Render(" no forecast yet")
+	case p.total == 0:
+		title += t.soft.Render(" none")
+	case len(p.rows) < p.total:
+		title += t.soft.Render(fmt.Sprintf(" %d of %d match", len(p.rows), p.total))
+	}
+	return t.rule(title, position(p.top, p.shown, len(p.rows)), width)
+}
+
+// position says which rows are on the screen, unless all are.
+func position(top, shown, total int) string {
+	switch shown {
+	case total:
+		return ""
+	case 0:
+		return fmt.Sprintf(" %d hidden ", total)
+	}
+	return fmt.Sprintf(" %d-%d of %d ", top+1, top+shown, total)
+}
+
+func (t *theme) rule(title, end string, width int) string {
+	dashes := strings.Repeat("─", max(0, width-lipgloss.Width(title+end)-4))
+	return t.soft.Render("─ ") + title + t.soft.Render(" "+dashes+end+"─")
+}
+
+// footer returns the bottom lines, and the cursor's column if one is being typed in.
+func (m *model) footer() (lines []string, cursor int) {
+	t := m.theme
+	switch {
+	case m.mode == filtering:
+		line, cursor := m.prompt("filter:", m.filter)
+		return []string{line}, cursor
+	case m.mode == writing:
+		line, cursor := m.prompt(fmt.Sprintf("%.20s to %.20s:", m.snapshot.You, cmp.Or(m.to, "everyone")), m.message)
+		return []string{t.keys("enter", "send", "tab", "to whom", "esc", "cancel"), line}, cursor
+	case m.mode == confirming:
+		question := fmt.Sprintf(" Force %s to give up %s", prose.Line(m.doomed.Agent), prose.List(m.doomed.Patterns))
+		return []string{t.bad.Render(ansi.Truncate(question, m.width-2, "…") + "?"), t.keys("y", "release it", "any other key", "keep it")}, 0
+	case m.mode == reading:
+		return []string{t.keys("↑↓", "scroll", "esc", "back")}, 0
+	case m.outcome.failed:
+		return strings.Split(t.bad.Render(ansi.Wrap(fmt.Sprintf(" %.300s", prose.Line(m.outcome.text)), m.width, "")), "\n"), 0
+	case m.outcome.text != "":
+		return []string{t.good.Render(" " + prose.Line(m.outcome.text))}, 0
+	case m.filter.String() != "":
+		return []string{t.keys("esc", "clear", "n", "note", "x", "release", "q", "quit") + t.warn.Render("  filter: "+m.filter.String())}, 0
+	}
+	return []string{t.keys("tab", "pane", "enter", "details", "z", "zoom", "/", "filter", "n", "note", "x", "release", "?", "help", "q", "quit")}, 0
+}
+
+// prompt draws a field, scrolled so that its cursor is in view.
+func (m *model) prompt(label string, f field) (line string, cursor int) {
+	line = " " + m.theme.accent.Render(prose.Line(label)) + " "
+	before := string(f.before)
+	if over := lipgloss.Width(line+before) - (m.width - 3); over > 0 {
+		before = ansi.TruncateLeft(before, over+1, "…")
+	}
+	return line + before + string(f.after), lipgloss.Width(line + before)
+}
+
+// keys lists pairs of a key and what it does.
+func (t *theme) keys(pairs ...string) string {
+	var hints []string
+	for pair := range slices.Chunk(pairs, 2) {
+		hints = append(hints, t.strong.Render(pair[0])+" "+t.soft.Render(pair[1]))
+	}
+	return " " + strings.Join(hints, gap)
+}

@@ -1,0 +1,51 @@
+// The map of the repository: a tile for each folder, and in it a dot for each
+// file, or for a share of them where they would not fit.
+import {colour, count, h, who} from './dom.js';
+
+const pitch = 9; // of the dots, as in page.css
+const padding = 24; // of a tile, with its gap
+
+export function folders(page, view) {
+  if (!page.folders.length) return h('p.empty', null, 'The repository has no files yet.');
+  const area = page.folders.length * 14500;
+  const height = Math.round(Math.max(120, area / view.width));
+  const rows = Math.max(1, Math.round(height / 104));
+  return h('div.map', null, layOut(page.folders, rows).map(row => {
+    const weights = row.reduce((sum, f) => sum + weight(f), 0);
+    return h('div', null, row.map(f => tile(f, view.width * weight(f) / weights, view)));
+  }));
+}
+
+// A tile grows slowly with its folder, so that the smallest still has room for a name.
+const weight = folder => 4 + Math.log2(1 + folder.files);
+
+// layOut cuts the folders, in their order, into rows of about equal weight.
+function layOut(folders, rows) {
+  const total = folders.reduce((sum, f) => sum + weight(f), 0);
+  const cut = Array.from({length: rows}, () => []);
+  let before = 0;
+  for (const f of folders) {
+    cut[Math.floor((before + weight(f) / 2) / total * rows)].push(f);
+    before += weight(f);
+  }
+  return cut.filter(row => row.length);
+}
+
+function tile(folder, width, view) {
+  const {path, files, holders} = folder;
+  const name = path === '.' ? 'top level' : `${path}/`;
+  const room = Math.max(1, Math.floor((width - padding) / pitch)) * 3;
+  const scale = Math.min(1, room / files);
+  const dots = holders.flatMap(s => Array.from({length: Math.ceil(s.files * scale)}, () => h('i', {'--agent': colour(s.agent)})));
+  const free = files - holders.reduce((sum, s) => sum + s.files, 0);
+  for (let n = Math.ceil(free * scale); n > 0 && dots.length < room; n--) dots.push(h('i'));
+
+  const named = holders.slice(0, width > 170 ? 2 : 1);
+  const faded = !view.matches(name, holders.map(s => s.agent));
+  const title = [`${name}: ${count(files, 'file')}`, ...holders.map(s => `${s.agent} holds ${s.files}`)].join('\n');
+  return h(`div.tile.${holders.length ? 'held' : ''}.${faded ? 'faded' : ''}`,
+    {'--weight': weight(folder).toFixed(2), '--holder': holders.length ? colour(holders[0].agent) : 'var(--line)', title},
+    h('p', null, h('b.clip', null, h('bdi', null, name)), h('small.end', null, files)),
+    h('div.dots', {'aria-hidden': true}, dots.slice(0, room)),
+    h('p', null, named.map(s => who(s.agent)), holders.length > named.length && h('small', null, `+${holders.length - named.length}`)));
+}

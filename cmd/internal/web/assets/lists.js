@@ -1,0 +1,111 @@
+// The parts of the page that are lists. Each takes the page and the view, and
+// returns its elements.
+import {colour, count, h, span, who} from './dom.js';
+
+// expanded holds how many further rows each list was asked for.
+export const expanded = new Map();
+
+// list shows the first few items that pass the filter, and a button for more.
+function list(name, view, {items, text, row, first, empty}) {
+  const found = items.filter(item => view.matches(...text(item)));
+  if (!found.length) return h('p.empty', null, items.length ? 'Nothing matches the filter.' : empty);
+  const shown = found.slice(0, first + (expanded.get(name) ?? 0));
+  return [
+    h('ul', null, shown.map(row)),
+    shown.length < found.length && h('button', {'data-list': name}, `Show more (${(found.length - shown.length).toLocaleString('en')})`),
+  ];
+}
+
+const joined = (nodes, separator) => nodes.flatMap((node, i) => (i ? [separator, node] : [node]));
+const clipped = (name, text) => h(`${name}.clip`, {title: text}, text);
+
+function paths(patterns) {
+  const rest = patterns.length - 3;
+  return h('span.paths', null,
+    joined(patterns.slice(0, 3).map(p => h('code', null, p)), ' '),
+    rest > 0 && h('small', {title: patterns.slice(3, 50).join('\n')}, ` and ${rest} more`));
+}
+
+const urgency = ['waiting', 'denied', 'working', 'idle'];
+const tones = {waiting: 'warn', wait: 'warn', denied: 'bad', deny: 'bad', violation: 'bad'};
+
+const agents = (page, view) => list('agents', view, {
+  items: page.agents.toSorted((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state)),
+  text: a => [a.name, a.state, a.doing, a.branch, a.client],
+  first: 10,
+  empty: 'No agent has been seen in the last day.',
+  row: a => h(`li.${a.state}`, null,
+    h('p', null, who(a.name), clipped('code.soft', a.branch),
+      h(`span.end.pill.${tones[a.state] ?? ''}`, null, a.state === 'working' ? count(a.claims, 'claim') : a.state)),
+    h('p.soft.under', null, clipped('span', a.doing || a.client), h('time.end', {title: 'Last activity'}, `${span(view.now - a.seen)} ago`))),
+});
+
+const waiting = (page, view) => list('waiting', view, {
+  items: page.waiting,
+  text: w => [w.agent, w.patterns, w.reason, w.behind],
+  first: 5,
+  empty: 'No one is waiting.',
+  row: w => h('li', null,
+    h('p', null, who(w.agent),
+      h('span.soft', null, w.behind ? 'behind' : 'is next'), w.behind?.slice(0, 2).map(who),
+      w.behind?.length > 2 && h('span.soft', {title: w.behind.join(', ')}, `+${w.behind.length - 2}`),
+      h('time.end.soft', null, span(view.now - w.from))),
+    h('p.under', {title: w.reason}, paths(w.patterns))),
+});
+
+const conflicts = (page, view) => list('conflicts', view, {
+  items: page.conflicts,
+  text: c => [c.path, c.between, c.kind],
+  first: 4,
+  empty: page.forecast ? 'Every worktree would merge cleanly.' : 'No forecast yet.',
+  row: c => h('li', null,
+    h('p', null, h('code', null, c.path), h('span.end.pill.bad', null, c.kind)),
+    h('p', null, joined(c.between.map(name => (page.agents.some(a => a.name === name) ? who(name) : clipped('span', name))), '×'))),
+});
+
+const contested = (page, view) => list('contested', view, {
+  items: page.contested,
+  text: c => [c.path, c.agents],
+  first: 6,
+  empty: 'No one has been in anyone’s way.',
+  row: c => h('li', {'--share': c.times / page.contested[0].times, title: c.agents.join(', ')},
+    h('p', null, h('code', null, c.path), h('b.end', null, c.times))),
+});
+
+const claims = (page, view) => list('claims', view, {
+  items: page.claims,
+  text: c => [c.id, c.agent, c.patterns, c.reason, c.remarks],
+  first: 15,
+  empty: 'Nothing is claimed: every path is free.',
+  row: c => h('li', null,
+    who(c.agent),
+    paths(c.patterns),
+    h('span.reason.soft', null, c.reason, c.remarks?.map(remark => h('span.pill', null, remark))),
+    h('time.left', {'--agent': colour(c.agent), '--share': Math.min(1, (c.until - view.now) / (c.until - c.from)).toFixed(2)},
+      `${span(c.until - view.now)} left`)),
+});
+
+const notes = (page, view) => list('notes', view, {
+  items: page.notes,
+  text: n => [n.agent, n.to, n.text],
+  first: 5,
+  empty: 'No notes in the last week.',
+  row: n => h('li', null,
+    h('p', null, who(n.agent), h('span.soft', null, n.to ? 'to' : 'to everyone'), n.to && who(n.to),
+      h('time.end.soft', null, `${span(view.now - n.at)} ago`)),
+    h('blockquote.under', null, n.text)),
+});
+
+const events = (page, view) => list('events', view, {
+  items: page.events,
+  text: e => [e.kind, e.agent, e.text],
+  first: 15,
+  empty: 'Nothing has happened yet.',
+  row: e => h('li', null,
+    h('time.soft', null, `${span(view.now - e.at)} ago`),
+    h(`span.pill.${Object.hasOwn(tones, e.kind) ? tones[e.kind] : ''}`, null, e.kind),
+    who(e.agent),
+    h('span.what', null, e.text)),
+});
+
+export const lists = {agents, waiting, conflicts, contested, claims, notes, events};

@@ -1,0 +1,119 @@
+package web
+
+import (
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+)
+
+// mostEntries is how many notes, and how many events, the page is sent.
+const mostEntries = 200
+
+// A page is a snapshot in the words that the page shows. Its times are
+// milliseconds since 1970, and none of them is the present, so that it changes
+// only when the board does.
+type page struct {
+	Repository string   `json:"repository"`
+	Problems   []string `json:"problems"`
+
+	Agents    []agent    `json:"agents"`
+	Claims    []claim    `json:"claims"`
+	Waiting   []claim    `json:"waiting"`
+	Conflicts []conflict `json:"conflicts"`
+	Forecast  bool       `json:"forecast"`
+	Notes     []entry    `json:"notes"`  // newest first
+	Events    []entry    `json:"events"` // newest first
+
+	Folders   []folder  `json:"folders"`
+	Lanes     []*lane   `json:"lanes"`
+	Contested []contest `json:"contested"`
+}
+
+type agent struct {
+	Name   string      `json:"name"`
+	State  board.State `json:"state"`
+	Doing  string      `json:"doing"`
+	Branch string      `json:"branch"`
+	Client string      `json:"client"`
+	Claims int         `json:"claims"`
+	Seen   int64       `json:"seen"`
+}
+
+type claim struct {
+	ID       string   `json:"id"`
+	Agent    string   `json:"agent"`
+	Patterns []string `json:"patterns"`
+	Reason   string   `json:"reason"`
+	Remarks  []string `json:"remarks,omitempty"`
+	Behind   []string `json:"behind,omitempty"`
+	From     int64    `json:"from"`
+	Until    int64    `json:"until"`
+}
+
+type conflict struct {
+	Path    string   `json:"path"`
+	Between []string `json:"between"`
+	Kind    string   `json:"kind"`
+}
+
+// An entry is a note or an event.
+type entry struct {
+	At    int64  `json:"at"`
+	Agent string `json:"agent"`
+	Kind  string `json:"kind,omitempty"`
+	To    string `json:"to,omitempty"`
+	Text  string `json:"text"`
+}
+
+func newPage(s board.Snapshot, t *tree) page {
+	return page{
+		Repository: prose.Line(s.Repository),
+		Problems:   each(s.Problems, prose.Line),
+		Agents: each(s.Agents, func(a board.Activity) agent {
+			return agent{prose.Line(a.Name), a.State, a.Doing, prose.Line(a.Branch), prose.Line(a.Client), a.Leases, a.LastSeen.UnixMilli()}
+		}),
+		Claims: each(s.Leases, newClaim),
+		Waiting: each(s.Waiting, func(w board.Waiter) claim {
+			c := newClaim(w.Lease)
+			c.Behind = each(w.Behind, prose.Line)
+			return c
+		}),
+		Conflicts: each(s.Conflicts, func(c lease.MergeConflict) conflict {
+			return conflict{prose.Line(c.Path), each(c.Between[:], prose.Line), c.Kind}
+		}),
+		Forecast: s.Forecast,
+		Notes: latest(s.Notes, func(n lease.Note) entry {
+			return entry{At: n.CreatedAt.UnixMilli(), Agent: prose.Line(n.From), To: prose.Line(n.To), Text: prose.Block(n.Message)}
+		}),
+		Events: latest(s.Events, func(e lease.Event) entry {
+			return entry{At: e.At.UnixMilli(), Agent: prose.Line(e.Agent), Kind: prose.Line(string(e.Kind)), Text: prose.Person.Event(e)}
+		}),
+		Folders:   t.folders(s.Files, s.Leases),
+		Lanes:     lanes(s),
+		Contested: contested(s),
+	}
+}
+
+func newClaim(l lease.Lease) claim {
+	return claim{
+		ID: prose.Line(l.ID), Agent: prose.Line(l.Agent), Patterns: each(l.Patterns, prose.Line), Reason: prose.Line(l.Reason),
+		Remarks: prose.Remarks(l), From: l.CreatedAt.UnixMilli(), Until: l.ExpiresAt.UnixMilli(),
+	}
+}
+
+// each converts every item. Its result is never nil, which JSON would make null.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func latest[T any](items []T, convert func(T) entry) []entry {
+	entries := each(items[max(0, len(items)-mostEntries):], convert)
+	slices.Reverse(entries)
+	return entries
+}
