@@ -79,11 +79,15 @@ func (l bashLine) insertion(word string) string {
 			b.WriteRune(r)
 		}
 	}
-	// Bash closes the quote, unless the text already ends in that character.
-	if l.quote != 0 && strings.HasSuffix(b.String(), string(l.quote)) {
-		b.WriteRune(l.quote)
+	// Bash takes a quote at either end of the text for the one around it.
+	text, quote := b.String(), string(l.quote)
+	if strings.HasPrefix(text, quote) {
+		text = quote + text
 	}
-	return b.String()
+	if strings.HasSuffix(text, quote) {
+		text += quote
+	}
+	return text
 }
 
 // completeBash prints the kind of the offer, then the text to insert for each match.

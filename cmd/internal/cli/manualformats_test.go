@@ -91,7 +91,9 @@ git\-dibs \- let many coding agents work on one repository without colliding
 	return r
 }
 
-func (r *roff) section(title string)    { fmt.Fprintf(r, ".SH \"%s\"\n", r.literal(strings.ToUpper(title))) }
+func (r *roff) section(title string) {
+	fmt.Fprintf(r, ".SH \"%s\"\n", r.literal(strings.ToUpper(title)))
+}
 func (r *roff) subsection(title string) { fmt.Fprintf(r, ".SS \"%s\"\n", r.literal(title)) }
 
 func (r *roff) verbatim(lines string) {

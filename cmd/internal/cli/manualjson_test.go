@@ -34,6 +34,8 @@ func results() map[string]reflect.Type {
 		"lesson list":     reflect.TypeFor[[]lessons.Lesson](),
 		"lesson show":     reflect.TypeFor[lessons.Lesson](),
 		"lesson search":   reflect.TypeFor[[]lessons.Hit](),
+		"conformance":     reflect.TypeFor[board.Conformance](),
+		"import":          reflect.TypeFor[board.Import](),
 		"share":           reflect.TypeFor[board.Sharing](),
 		"sync":            reflect.TypeFor[board.Sharing](),
 		"init":            reflect.TypeFor[install.Report](),
@@ -64,8 +66,9 @@ func writeShapes(t *testing.T, p page) {
 	p.list(entry{"Command", "Prints"}, entries)
 
 	entries = nil
-	for i := 0; i < len(s.named); i++ { // the list grows as they name others
-		entries = append(entries, entry{typeName(s.named[i]), "`" + s.object(s.named[i]) + "`"})
+	for len(entries) < len(s.named) { // the list grows as they name others
+		next := s.named[len(entries)]
+		entries = append(entries, entry{typeName(next), "`" + s.object(next) + "`"})
 	}
 	p.list(entry{"Type", "Fields"}, entries)
 }

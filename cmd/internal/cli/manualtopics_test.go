@@ -74,6 +74,7 @@ func variableEntries() []entry {
 		{"DIBS_GUARD", "Overrides `dibs.guard`, as in `DIBS_GUARD=warn git commit`."},
 		{"DIBS_MCP_TOKEN", "The bearer token that `mcp --http` asks for."},
 		{"DIBS_SESSION", "The id of an OpenCode session, which the plugin sets. Other clients have variables of their own."},
+		{"DIBS_WEB_TOKEN", "The token that `web` asks for, in place of one that it makes up."},
 		{"NO_COLOR", "Turns colour off, unless it is empty."},
 	}
 }
