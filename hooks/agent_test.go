@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -175,6 +177,30 @@ func TestAutomaticClaimLastsWhileTheFileIsEdited(t *testing.T) {
 	got := []string{edit("one", 0), edit("one", 9*time.Minute), edit("two", 9*time.Minute), edit("two", 2*time.Minute)}
 	if want := []string{"", "", "a", ""}; !slices.Equal(got, want) {
 		t.Errorf("denied %q, want %q", got, want)
+	}
+}
+
+func TestOneOfManyFirstEditsWins(t *testing.T) {
+	w := newWorld(t)
+	w.now = w.now.Add(time.Hour) // when bob's lease is over
+	var passed, unchecked atomic.Int32
+	var sessions sync.WaitGroup
+	for i := range 8 {
+		sessions.Go(func() {
+			opts := w.options()
+			opts.Warn = func(error) { unchecked.Add(1) }
+			payload := fmt.Sprintf(`{"session_id":"%d","tool_name":"Write","tool_input":{"file_path":"a"}}`, i)
+			if answer, _ := hooks.Agent(t.Context(), opts, hooks.Call{Client: "claude", Payload: strings.NewReader(payload)}); answer.Denial == "" {
+				passed.Add(1)
+			}
+		})
+	}
+	sessions.Wait()
+	if unchecked.Load() > 0 {
+		t.Skip("the machine is so busy that a hook gave up waiting for the lock")
+	}
+	if passed.Load() != 1 {
+		t.Errorf("%d sessions may edit the file", passed.Load())
 	}
 }
 

@@ -65,11 +65,12 @@ func git(c *invocation) {
 	}
 }
 
-// sweep records s, as far as its folder and its pathspecs are known.
+// sweep records s, as far as its folder and its pathspecs are known. A folder
+// that is yet to be made, as by a clone, has no changes to lose.
 func (sh *shell) sweep(s Sweep) {
 	given := len(s.Pathspecs)
 	s.Pathspecs = slices.DeleteFunc(slices.Clone(s.Pathspecs), func(spec string) bool { return spec == "" || !known(spec) })
-	if s.Dir = sh.dir; known(s.Dir) && (given == 0 || len(s.Pathspecs) > 0) {
+	if s.Dir = sh.dir; sh.entry(".") != nil && (given == 0 || len(s.Pathspecs) > 0) {
 		sh.Sweeps = append(sh.Sweeps, s)
 	}
 }

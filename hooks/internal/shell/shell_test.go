@@ -135,6 +135,7 @@ var sweeps = []struct{ command, want string }{
 	{"git -c x=y --no-pager -C src reset -q --hard", "src: SU"},
 	{"git reset; git reset --soft HEAD~; git status; git log --hard; git reset --hard --help", ""},
 	{"git --git-dir=x reset --hard; GIT_DIR=x git reset --hard; git -C $X reset --hard; env GIT_INDEX_FILE=i git add -A", ""},
+	{"git clone url new && cd new && git reset --hard", ""},
 	{"git checkout -- . gone; git checkout a b", "U . gone, U a b"},
 	{"git checkout main a; git checkout HEAD -- .", "SU a, SU ."},
 	{"git checkout main; git checkout -b a; git checkout -p a; git switch -c x; git checkout -", ""},
