@@ -63,7 +63,7 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 	case v.Conflicts[0].Holder.Automatic && v.Conflicts[0].Holder.Agent == v.You:
 		hint = "Another of your session's sub-agents is editing it. Work on something else, and try again when it has finished."
 	default:
-		hint = fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs claim --wait=2m %s, or %s",
+		hint = fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs claim --wait=1m %s, or %s",
 			prose.Arg(":/"+path), ask)
 	}
 	return strings.Join(append(labelled("denied", a.findings(v, now)), hint), "\n")

@@ -32,7 +32,7 @@ func (o options) inputs(script ...string) []string {
 	if o.has(script...) {
 		return o.operands
 	}
-	return o.after(1)
+	return o.rest()
 }
 
 func tee(c *invocation) {

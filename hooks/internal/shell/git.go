@@ -26,7 +26,7 @@ func git(c *invocation) {
 	for _, dir := range o.values("-C") {
 		c.shell = c.in(dir)
 	}
-	c.args = o.after(1)
+	c.args = o.rest()
 	switch o.operands[0] {
 	case "mv":
 		if o := parse(c.args, ""); !o.has("-n", "--dry-run") {
@@ -173,7 +173,7 @@ func gitStash(c *invocation) {
 	case len(o.operands) == 0 || o.dashes == 0:
 		s.Pathspecs = o.operands
 	case o.operands[0] == "push":
-		s.Pathspecs = o.after(1)
+		s.Pathspecs = o.rest()
 	case o.operands[0] != "save":
 		return
 	}

@@ -80,5 +80,5 @@ func (o options) value(names ...string) string {
 	return ""
 }
 
-// after returns the operands that follow the first n.
-func (o options) after(n int) []string { return o.operands[min(n, len(o.operands)):] }
+// rest returns the operands after the first.
+func (o options) rest() []string { return o.operands[min(1, len(o.operands)):] }

@@ -43,7 +43,7 @@ func program(name string) func(*invocation) {
 	case "builtin", "exec", "nohup", "time", "nice", "stdbuf":
 		return func(c *invocation) { c.run(c.shell, parse(c.args, "+ -a -n -f -i -o -e").operands) }
 	case "timeout":
-		return func(c *invocation) { c.run(c.shell, parse(c.args, "+ -k -s --kill-after --signal").after(1)) }
+		return func(c *invocation) { c.run(c.shell, parse(c.args, "+ -k -s --kill-after --signal").rest()) }
 	case "sed", "gsed":
 		return sed
 	case "perl", "ruby":
