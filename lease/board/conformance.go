@@ -21,7 +21,7 @@ type Conformance struct {
 	Violations []Violation   `json:"violations"` // a change can have several
 	Warnings   []ChangedFile `json:"warnings"`   // changes that no lease covered
 
-	// Remarks say what in a registry was left out.
+	// Remarks say what in the files was left out or missing.
 	Remarks []string `json:"-"`
 }
 
@@ -74,6 +74,9 @@ func ScoreRegistry(registryFile, mergesFile string, since, now time.Time) (Confo
 	merges, err := readFile(mergesFile, worklease.ReadMerges)
 	if err != nil {
 		return Conformance{}, err
+	}
+	if len(merges) == 0 {
+		remarks = append(remarks, mergesFile+" holds no merges")
 	}
 	merges = slices.DeleteFunc(merges, func(m worklease.Merge) bool { return !m.At.IsZero() && m.At.Before(since) })
 	c := conformance(worklease.Score(registry, merges, now))

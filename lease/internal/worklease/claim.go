@@ -52,7 +52,7 @@ func (c Claim) MarshalJSON() ([]byte, error) {
 // record returns the claim as it stood when it was made, which is how a registry keeps it.
 func (c Claim) record() claimRecord {
 	return claimRecord{
-		ID: c.ID, Agent: c.Agent, Globs: append([]string{}, c.Globs...), Intent: c.Intent, TTLSeconds: c.TTLSeconds,
+		ID: c.ID, Agent: c.Agent, Globs: append([]string{}, c.Globs...), Intent: c.Intent, TTLSeconds: float64(c.TTLSeconds),
 		Created: timestamp(c.Created), Expires: timestamp(c.Expires), Status: "active",
 	}
 }

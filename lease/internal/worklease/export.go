@@ -37,17 +37,20 @@ func Export(events []lease.Event, live []lease.Lease, now time.Time) []Entry {
 		delete(open, l.ID)
 	}
 	var entries []Entry
-	latest := map[string]int{} // by the claim's id
+	index := map[string]int{} // by the claim's id
 	for _, s := range all {
 		e := s.entry(events)
 		if open[s.ID] == s && now.Before(s.ExpiresAt) { // the journal has missed its end
 			e.ReleasedAt = now
 		}
-		// A span that lasted no time can have its successor's id, and must not release it.
-		if i, again := latest[e.ID]; again {
+		// Spans that are alike, as after one renewal of two leases on a path, have one id.
+		// That claim lasts as long as any of them.
+		switch i, again := index[e.ID]; {
+		case len(e.Globs) == 0:
+		case !again:
+			index[e.ID], entries = len(entries), append(entries, e)
+		case e.ReleasedAt.IsZero() || !entries[i].ReleasedAt.IsZero() && e.ReleasedAt.After(entries[i].ReleasedAt):
 			entries[i].ReleasedBy, entries[i].ReleasedAt = e.ReleasedBy, e.ReleasedAt
-		} else if len(e.Globs) > 0 {
-			latest[e.ID], entries = len(entries), append(entries, e)
 		}
 	}
 	return entries

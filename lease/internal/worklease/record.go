@@ -17,7 +17,7 @@ type (
 		Agent      string    `json:"agent"`
 		Globs      []string  `json:"globs"`
 		Intent     string    `json:"intent"`
-		TTLSeconds int64     `json:"ttl_seconds"`
+		TTLSeconds float64   `json:"ttl_seconds"` // 1800.0 is 1800 to worklease
 		Created    timestamp `json:"created"`
 		Expires    timestamp `json:"expires"`
 		Status     string    `json:"status"`

@@ -128,7 +128,7 @@ func (b *builder) addClaim(line []byte) error {
 	if !b.seen[r.ID] {
 		b.seen[r.ID] = true
 		b.Claims = append(b.Claims, Claim{
-			ID: r.ID, Agent: r.Agent, Globs: r.Globs, Intent: r.Intent, TTLSeconds: r.TTLSeconds,
+			ID: r.ID, Agent: r.Agent, Globs: r.Globs, Intent: r.Intent, TTLSeconds: int64(r.TTLSeconds),
 			Created: time.Time(r.Created), Expires: time.Time(r.Expires),
 		})
 	}
