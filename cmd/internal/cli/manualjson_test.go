@@ -108,6 +108,10 @@ func (s *shapes) of(t reflect.Type) string {
 }
 
 func (s *shapes) object(t reflect.Type) string {
+	if t == reflect.TypeFor[board.RegistryClaim]() { // it writes its own JSON
+		return "{id: string, agent: string, globs: [string], intent: string, ttl_seconds: number, " +
+			"created: time, expires: time, status: string, released_by?: string, released_at?: time}"
+	}
 	var fields []string
 	for _, f := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
