@@ -28,7 +28,12 @@ func (b *Board) Log(ctx context.Context, n int) ([]lease.Event, error) {
 func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error) error {
 	var cursor int64
 	started := false
+	passed := map[string]bool{} // sharing again brings the remote's events again
 	return b.Watch(ctx, func() error {
+		b, err := b.reopen(ctx, b.opts.Warn)
+		if err != nil {
+			return err
+		}
 		b.refresh(ctx, recheckEvery)
 		v, err := b.read(ctx)
 		if err != nil {
@@ -52,9 +57,10 @@ func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error)
 			return err
 		}
 		for _, e := range events {
-			if e.Seq > last {
-				break
+			if e.Seq > last || passed[e.ID] {
+				continue
 			}
+			passed[e.ID] = true
 			if err := each(e); err != nil {
 				return err
 			}

@@ -184,10 +184,10 @@ func (b *Board) activities(v *view, s Snapshot) []Activity {
 		case i >= 0:
 			a.State, a.Doing = Queued, prose.List(s.Waiting[i].Patterns)
 			if behind := s.Waiting[i].Behind; behind != nil {
-				a.Doing += ", behind " + prose.List(behind)
+				a.Doing = "behind " + prose.List(behind) + " for " + a.Doing
 			}
 		case last.Kind == lease.EventDeny && s.At.Sub(last.At) < stuckFor:
-			a.State, a.Doing = Denied, prose.Person.Event(last)
+			a.State, a.Doing = Denied, prose.Line(last.Details.Holder)+" holds "+prose.List(last.Details.Patterns)
 		case a.Leases > 0:
 			a.State = Working
 		case s.At.Sub(a.LastSeen) > 24*time.Hour:
@@ -216,7 +216,10 @@ func (h *history) update(ctx context.Context, b *Board, v *view) ([]lease.Event,
 		return h.events, err
 	}
 	h.cursor = stored
-	h.events = newest(slices.Concat(h.events, slices.DeleteFunc(events, func(e lease.Event) bool { return e.Seq > stored })))
+	h.events = newest(slices.Concat(h.events, slices.DeleteFunc(events, func(e lease.Event) bool {
+		// Sharing again brings the remote's events again.
+		return e.Seq > stored || slices.ContainsFunc(h.events, func(old lease.Event) bool { return old.ID == e.ID })
+	})))
 	return newest(slices.Concat(h.events, v.Fresh())), nil
 }
 

@@ -79,6 +79,7 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 		for _, p := range b.Diagnose(ctx) {
 			d.add(p.What, p.Remedy, p.Fix)
 		}
+		d.checkWebhooks(b)
 	}
 	for _, f := range hooks.Failures(repo) {
 		if a.Now().Sub(f.At) < recentFailure {

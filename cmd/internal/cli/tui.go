@@ -23,7 +23,8 @@ force, ? for all the keys, and q to quit.`,
 				}
 				ctx, stop := interruptible(ctx)
 				defer stop()
-				return tui.Run(ctx, tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env}, a.openToWatch)
+				terminal := tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env, Colour: a.getenv("NO_COLOR") == ""}
+				return tui.Run(ctx, terminal, a.openToWatch)
 			}
 		},
 	}

@@ -38,3 +38,12 @@ func (a *app) announce(b *board.Board, events []lease.Event) {
 		outbox.Record(err)
 	}
 }
+
+func (d *diagnosis) checkWebhooks(b *board.Board) {
+	outbox := webhook.Of(b)
+	if failure := outbox.Failure(); failure != "" && len(b.Settings().Webhooks) > 0 {
+		d.add("the last post to a webhook failed: "+failure,
+			"check 'git config --get-all dibs.webhook'; 'git dibs doctor --fix' only clears this report",
+			func(context.Context) error { outbox.Record(nil); return nil })
+	}
+}

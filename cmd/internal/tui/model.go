@@ -40,8 +40,8 @@ type model struct {
 	outcome outcome
 }
 
-func newModel(a actions) *model {
-	return &model{actions: a, theme: newTheme(), panes: newPanes(), focus: claimsPane}
+func newModel(a actions, t *theme) *model {
+	return &model{actions: a, theme: t, panes: newPanes(), focus: claimsPane}
 }
 
 func (m *model) Init() tea.Cmd { return nil }

@@ -10,7 +10,7 @@ import (
 )
 
 // A theme uses only the terminal's own sixteen colours, which suit its
-// background whether that is light or dark. Bubble Tea drops them under NO_COLOR.
+// background whether that is light or dark.
 type theme struct {
 	plain, soft, strong, accent, good, warn, bad, selected *lipgloss.Style
 
@@ -18,10 +18,15 @@ type theme struct {
 	agents  map[string]*lipgloss.Style
 }
 
-func newTheme() *theme {
+func newTheme(colours bool) *theme {
 	r := lipgloss.NewRenderer(io.Discard)
 	r.SetColorProfile(termenv.ANSI)
-	colour := func(c lipgloss.Color) lipgloss.Style { return r.NewStyle().Foreground(c) }
+	colour := func(c lipgloss.Color) lipgloss.Style {
+		if !colours {
+			return r.NewStyle()
+		}
+		return r.NewStyle().Foreground(c)
+	}
 	t := &theme{
 		plain: new(r.NewStyle()), soft: new(r.NewStyle().Faint(true)), strong: new(r.NewStyle().Bold(true)),
 		accent: new(colour("4").Bold(true)), good: new(colour("2")), warn: new(colour("3").Bold(true)), bad: new(colour("1").Bold(true)),

@@ -18,6 +18,8 @@ type Terminal struct {
 	In  io.Reader
 	Out io.Writer
 	Env []string
+
+	Colour bool
 }
 
 // An Opener opens the board. Each action opens it anew, because the settings
@@ -32,7 +34,7 @@ func Run(ctx context.Context, t Terminal, open Opener) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	program := tea.NewProgram(newModel(actions{ctx, open}),
+	program := tea.NewProgram(newModel(actions{ctx, open}, newTheme(t.Colour)),
 		tea.WithInput(t.In), tea.WithOutput(t.Out), tea.WithEnvironment(t.Env), tea.WithoutSignalHandler())
 
 	watched := make(chan error)

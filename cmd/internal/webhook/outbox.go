@@ -96,14 +96,20 @@ func (o Outbox) deliver(ctx context.Context, now time.Time) error {
 	return nil
 }
 
-// Record keeps the outcome of the last attempt in the file "error", since
+// Record keeps the outcome of the last attempt for [Outbox.Failure], since
 // whoever made it has no one to tell.
 func (o Outbox) Record(err error) {
 	if path := filepath.Join(o.dir, "error"); err == nil {
 		_ = os.Remove(path)
 	} else {
-		_ = os.WriteFile(path, []byte(err.Error()+"\n"), 0o666)
+		_ = os.WriteFile(path, []byte(err.Error()), 0o666)
 	}
+}
+
+// Failure returns why the last attempt failed, or "" if it did not.
+func (o Outbox) Failure() string {
+	data, _ := os.ReadFile(filepath.Join(o.dir, "error"))
+	return string(data)
 }
 
 // batches returns the names of the waiting files, oldest first.

@@ -2,14 +2,13 @@
 // file, or for a share of them where they would not fit.
 import {colour, count, h, who} from './dom.js';
 
-const pitch = 9; // of the dots, as in page.css
+const pitch = 11; // of the dots, as in page.css
+const usualWidth = 150;
 const padding = 24; // of a tile, with its gap
 
 export function folders(page, view) {
   if (!page.folders.length) return h('p.empty', null, 'The repository has no files yet.');
-  const area = page.folders.length * 14500;
-  const height = Math.round(Math.max(120, area / view.width));
-  const rows = Math.max(1, Math.round(height / 104));
+  const rows = Math.ceil(page.folders.length * usualWidth / view.width);
   return h('div.map', null, layOut(page.folders, rows).map(row => {
     const weights = row.reduce((sum, f) => sum + weight(f), 0);
     return h('div', null, row.map(f => tile(f, view.width * weight(f) / weights, view)));
@@ -31,10 +30,19 @@ function layOut(folders, rows) {
   return cut.filter(row => row.length);
 }
 
+// shorten drops the outer folders of a name that its tile has no room for.
+function shorten(name, width) {
+  const parts = name.split('/');
+  const fits = () => parts.join('/').length * 7 < width - 50;
+  if (fits() || parts.length <= 2) return name;
+  while (parts.length > 2 && !fits()) parts.shift();
+  return `…/${parts.join('/')}`;
+}
+
 function tile(folder, width, view) {
   const {path, files, holders} = folder;
   const name = path === '.' ? 'top level' : `${path}/`;
-  const room = Math.max(1, Math.floor((width - padding) / pitch)) * 3;
+  const room = Math.max(1, Math.floor((width - padding) / pitch)) * 2;
   const scale = Math.min(1, room / files);
   const dots = holders.flatMap(s => Array.from({length: Math.ceil(s.files * scale)}, () => h('i', {'--agent': colour(s.agent)})));
   const free = files - holders.reduce((sum, s) => sum + s.files, 0);
@@ -45,7 +53,7 @@ function tile(folder, width, view) {
   const title = [`${name}: ${count(files, 'file')}`, ...holders.map(s => `${s.agent} holds ${s.files}`)].join('\n');
   return h(`div.tile.${holders.length ? 'held' : ''}.${faded ? 'faded' : ''}`,
     {'--weight': weight(folder).toFixed(2), '--holder': holders.length ? colour(holders[0].agent) : 'var(--line)', title},
-    h('p', null, h('b.clip', null, h('bdi', null, name)), h('small.end', null, files)),
+    h('p', null, h('b.clip', null, shorten(name, width)), h('small.end', null, files)),
     h('div.dots', {'aria-hidden': true}, dots.slice(0, room)),
     h('p', null, named.map(s => who(s.agent)), holders.length > named.length && h('small', null, `+${holders.length - named.length}`)));
 }

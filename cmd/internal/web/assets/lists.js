@@ -19,11 +19,11 @@ function list(name, view, {items, text, row, first, empty}) {
 const joined = (nodes, separator) => nodes.flatMap((node, i) => (i ? [separator, node] : [node]));
 const clipped = (name, text) => h(`${name}.clip`, {title: text}, text);
 
-function paths(patterns) {
-  const rest = patterns.length - 3;
+function paths(patterns, most) {
+  const rest = patterns.length - most;
   return h('span.paths', null,
-    joined(patterns.slice(0, 3).map(p => h('code', null, p)), ' '),
-    rest > 0 && h('small', {title: patterns.slice(3, 50).join('\n')}, ` and ${rest} more`));
+    joined(patterns.slice(0, most).map(p => h('code', null, p)), ' '),
+    rest > 0 && [' ', h('small', {title: patterns.slice(most, 50).join('\n')}, `+${rest} more`)]);
 }
 
 const urgency = ['waiting', 'denied', 'working', 'idle'];
@@ -35,7 +35,7 @@ const agents = (page, view) => list('agents', view, {
   first: 10,
   empty: 'No agent has been seen in the last day.',
   row: a => h(`li.${a.state}`, null,
-    h('p', null, who(a.name), clipped('code.soft', a.branch),
+    h('p', null, who(a.name), a.branch !== a.name && clipped('code.soft', a.branch),
       h(`span.end.pill.${tones[a.state] ?? ''}`, null, a.state === 'working' ? count(a.claims, 'claim') : a.state)),
     h('p.soft.under', null, clipped('span', a.doing || a.client), h('time.end', {title: 'Last activity'}, `${span(view.now - a.seen)} ago`))),
 });
@@ -47,10 +47,10 @@ const waiting = (page, view) => list('waiting', view, {
   empty: 'No one is waiting.',
   row: w => h('li', null,
     h('p', null, who(w.agent),
-      h('span.soft', null, w.behind ? 'behind' : 'is next'), w.behind?.slice(0, 2).map(who),
-      w.behind?.length > 2 && h('span.soft', {title: w.behind.join(', ')}, `+${w.behind.length - 2}`),
+      h('span.soft', null, w.behind ? 'behind' : 'is next'), w.behind && who(w.behind[0]),
+      w.behind?.length > 1 && h('span.soft', {title: w.behind.join(', ')}, `+${w.behind.length - 1}`),
       h('time.end.soft', null, span(view.now - w.from))),
-    h('p.under', {title: w.reason}, paths(w.patterns))),
+    h('p.under', {title: w.reason}, paths(w.patterns, 1))),
 });
 
 const conflicts = (page, view) => list('conflicts', view, {
@@ -79,7 +79,7 @@ const claims = (page, view) => list('claims', view, {
   empty: 'Nothing is claimed: every path is free.',
   row: c => h('li', null,
     who(c.agent),
-    paths(c.patterns),
+    paths(c.patterns, 3),
     h('span.reason.soft', null, c.reason, c.remarks?.map(remark => h('span.pill', null, remark))),
     h('time.left', {'--agent': colour(c.agent), '--share': Math.min(1, (c.until - view.now) / (c.until - c.from)).toFixed(2)},
       `${span(c.until - view.now)} left`)),

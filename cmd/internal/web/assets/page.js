@@ -31,7 +31,7 @@ function draw() {
   if (unused) return;
   for (const [id, part] of Object.entries({...lists, folders, timeline})) {
     const body = $(`#${id} > div`);
-    show(body, part(page, {now, matches, width: body.clientWidth}));
+    show(body, part(page, {now, matches, width: Math.max(body.clientWidth, 200)}));
   }
 }
 
