@@ -128,7 +128,7 @@ func releaseLock(ctx context.Context, c *call) (result, error) {
 		return nil, err
 	}
 	if len(done.Released) == 0 {
-		return outcome{Success: true, Message: prose.Line(c.Filepath) + " was not locked."}, nil
+		return outcome{Success: true, Message: prose.Line(c.Filepath) + " was not locked by you."}, nil
 	}
 	l := done.Released[0]
 	return outcome{Success: true, Message: "Released " + prose.List(patterns(done.Released)), Lock: lockOf(l, l.Patterns[0])}, nil

@@ -132,7 +132,7 @@ func release(ctx context.Context, c *call) (result, error) {
 		r.say("You hold nothing.")
 	}
 	if len(done.Ended) > 0 {
-		r.say("Already free: %s", prose.List(done.Ended))
+		r.say("Already ended: %s", prose.List(done.Ended))
 	}
 	r.Released, r.Kept = first(done.Released), first(done.Kept)
 	return r.with(r), nil

@@ -14,6 +14,9 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
+// shortID is the length at which lease ids are shown.
+const shortID = 8
+
 // A ReleaseRequest gives leases up.
 type ReleaseRequest struct {
 	// Targets are patterns, or prefixes of lease ids. None means all the agent's.
@@ -32,7 +35,7 @@ type Release struct {
 	Released []lease.Lease `json:"released"`
 	// Kept are the leases that go on: handed over, or held until merged.
 	Kept []lease.Lease `json:"kept,omitempty"`
-	// Ended are the targets that no one held any more.
+	// Ended are the targets whose leases had already ended.
 	Ended []string `json:"already_ended,omitempty"`
 }
 
@@ -44,7 +47,7 @@ func (b *Board) Release(ctx context.Context, req ReleaseRequest) (Release, error
 	if req.Force && len(req.Targets) == 0 {
 		return Release{}, errors.New("name the pattern or the lease id to release by force")
 	}
-	targets, err := b.releaseTargets(req.Targets)
+	targets, err := b.releaseTargets(ctx, req.Targets)
 	if err != nil {
 		return Release{}, err
 	}
@@ -69,7 +72,7 @@ func (b *Board) Release(ctx context.Context, req ReleaseRequest) (Release, error
 	return r, nil
 }
 
-func (b *Board) releaseTargets(args []string) ([]ledger.Target, error) {
+func (b *Board) releaseTargets(ctx context.Context, args []string) ([]ledger.Target, error) {
 	var targets []ledger.Target
 	for _, arg := range args {
 		readings, err := b.readings(arg)
@@ -77,6 +80,20 @@ func (b *Board) releaseTargets(args []string) ([]ledger.Target, error) {
 			return nil, err
 		}
 		isID := strings.Trim(arg, "0123456789abcdef") == "" && !b.exists(readings[0])
+		// A short word such as "db" is a path if it was ever claimed as one.
+		if isID && len(arg) < shortID {
+			v, err := b.read(ctx)
+			if err != nil {
+				return nil, err
+			}
+			claimed, err := b.journalled(ctx, v, func(l *lease.Lease) bool {
+				return slices.ContainsFunc(l.Patterns, func(p string) bool { return strings.HasPrefix(p, readings[0].Dir()+"/") })
+			})
+			if err != nil {
+				return nil, err
+			}
+			isID = !claimed
+		}
 		targets = append(targets, ledger.Target{Arg: arg, ID: isID, Readings: readings})
 	}
 	return targets, nil
@@ -155,19 +172,21 @@ func (b *Board) wasHeld(ctx context.Context, v *view, t ledger.Target) error {
 	if b.exists(t.Readings[0]) || b.paused(b.repo.Worktree) {
 		return nil
 	}
-	events, err := b.events(ctx, v, max(0, v.LastEvent()-10_000))
-	if err != nil {
+	set := pattern.NewSet(t.Readings...)
+	known, err := b.journalled(ctx, v, func(l *lease.Lease) bool {
+		return t.ID && strings.HasPrefix(l.ID, t.Arg) ||
+			!t.ID && slices.ContainsFunc(l.Patterns, func(p string) bool { return touches(set, p) })
+	})
+	if known || err != nil {
 		return err
 	}
-	set := pattern.NewSet(t.Readings...)
-	if slices.ContainsFunc(events, func(e lease.Event) bool {
-		l := e.Details.Lease
-		return l != nil && (t.ID && strings.HasPrefix(l.ID, t.Arg) ||
-			!t.ID && slices.ContainsFunc(l.Patterns, func(p string) bool { return touches(set, p) }))
-	}) {
-		return nil
-	}
 	return fmt.Errorf("no lease has the id or the pattern %s; 'git dibs list' shows them", t.Arg)
+}
+
+// journalled reports whether a recent event is about a lease that passes test.
+func (b *Board) journalled(ctx context.Context, v *view, test func(*lease.Lease) bool) (bool, error) {
+	events, err := b.events(ctx, v, max(0, v.LastEvent()-10_000))
+	return slices.ContainsFunc(events, func(e lease.Event) bool { return e.Details.Lease != nil && test(e.Details.Lease) }), err
 }
 
 func touches(set *pattern.Set, text string) bool {

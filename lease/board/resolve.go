@@ -121,11 +121,16 @@ func (b *Board) meansSubtree(arg, rel string, globs []string) bool {
 // readings returns every pattern that an argument can have been stored as:
 // whether a path is a file, a folder or a glob depends on what existed then.
 func (b *Board) readings(arg string) ([]pattern.Pattern, error) {
-	current, err := b.resolveOne(arg)
+	rel, globs, err := b.split(arg)
 	if err != nil {
 		return nil, err
 	}
-	rel, globs, _ := b.split(arg)
+	current, err := b.resolveOne(arg)
+	if err != nil { // it is no glob, but a file may have had that name
+		if current, err = literal(path.Join(rel, strings.Join(globs, "/")), false); err != nil {
+			return nil, err
+		}
+	}
 	texts := []string{spell(rel, globs), spell("", append(strings.Split(rel, "/"), globs...)), path.Join(pattern.Escape(rel), strings.Join(globs, "/"))}
 	if len(globs) > 0 {
 		texts = append(texts, pattern.Escape(path.Join(rel, strings.Join(globs, "/"))))

@@ -35,7 +35,7 @@ func TestReleaseAndHandOver(t *testing.T) {
 	alice.want("dibs_claim", with(claiming("a.go", "b.go", "c.go"), "ttl", 600), "GRANTED to alice for 10m")
 	bob.want("dibs_release", nil, "You hold nothing")
 	alice.want("dibs_release", object{"patterns": []string{"a.go"}}, "Released a.go")
-	alice.want("dibs_release", object{"patterns": []string{"a.go"}}, "Already free")
+	alice.want("dibs_release", object{"patterns": []string{"a.go"}}, "Already ended")
 	alice.want("dibs_release", object{"patterns": []string{"b.go"}, "to": "bob"}, "Handed to bob: b.go")
 	bob.want("dibs_status", nil, "You are bob", "holds b.go", "note from alice")
 	alice.want("dibs_release", object{"all": true}, "Released c.go")

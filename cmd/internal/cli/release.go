@@ -58,7 +58,7 @@ func (a *app) printRelease(r board.Release, handed bool) {
 		})
 	}
 	for _, target := range r.Ended {
-		a.printf("%s is not held: its lease has already ended, if it had one\n", prose.Line(target))
+		a.printf("you do not hold %s: its lease has already ended, if it had one\n", prose.Line(target))
 	}
 	if len(r.Released)+len(r.Kept)+len(r.Ended) == 0 {
 		a.printf("nothing to release\n")

@@ -34,6 +34,13 @@ func (l *Ledger) lose(r *Record, cause lease.Cause, by string, now time.Time) {
 	l.losses.add(x)
 }
 
+func (x *loss) record() *Record { return &Record{Lease: x.Lease} }
+
+// hasLost reports whether readings name a pattern of a lease that a has lost.
+func (l *Ledger) hasLost(a Actor, readings []pattern.Pattern) bool {
+	return slices.ContainsFunc(l.losses.find(a.ownsRow), func(x *loss) bool { return len(covered(x.record(), readings)) > 0 })
+}
+
 // Losses returns those of a's lost leases that untold picks, each with who has
 // its paths now.
 func (l *Ledger) Losses(a Actor, untold func(lease.Lease) bool, now time.Time) []lease.Loss {
@@ -47,7 +54,7 @@ func (l *Ledger) Losses(a Actor, untold func(lease.Lease) bool, now time.Time) [
 }
 
 func (l *Ledger) explain(a Actor, x *loss, now time.Time) lease.Loss {
-	set := pattern.NewSet((&Record{Lease: x.Lease}).patterns()...)
+	set := pattern.NewSet(x.record().patterns()...)
 	holders := l.against(set, l.leases.near(set), now, a.rival)
 	return lease.Loss{Lease: x.Lease, Cause: x.Cause, By: x.By, Holders: holders}
 }
@@ -61,7 +68,7 @@ func (l *Ledger) SettleLosses(a Actor, id string, now time.Time) []lease.Loss {
 		if x.Lease.Automatic || id != "" && x.Lease.ID != id {
 			continue
 		}
-		set := pattern.NewSet((&Record{Lease: x.Lease}).patterns()...)
+		set := pattern.NewSet(x.record().patterns()...)
 		regained := slices.ContainsFunc(l.overlapping(set), func(r *Record) bool {
 			return a.owns(r) && !r.CreatedAt.Before(x.At)
 		})

@@ -13,7 +13,7 @@ import (
 type Target struct {
 	Arg      string
 	ID       bool              // it may be the prefix of a lease's id
-	Readings []pattern.Pattern // the files may have changed since the claim was resolved
+	Readings []pattern.Pattern // what it means now, then what it may have meant when it was claimed
 }
 
 // A Selection is the parts of leases that a release names.
@@ -69,15 +69,20 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 	may := func(r *Record) bool { return force || r.Agent == a.Name || !a.Chosen && a.made(r) }
 	var parts []*part
 	var refusal error
-	set := pattern.NewSet(t.Readings...)
-	for _, r := range l.overlapping(set) {
+	// Read as a folder, a file would overlap every "**/" glob, so only what the
+	// target means now is a reason to refuse.
+	meant := pattern.NewSet(t.Readings[0])
+	for _, r := range l.overlapping(pattern.NewSet(t.Readings...)) {
 		switch named := covered(r, t.Readings); {
-		case !may(r):
-			refusal = &lease.HeldError{Holder: r.Lease}
-		case len(named) > 0:
+		case len(named) > 0 && may(r):
 			parts = append(parts, &part{r, named})
+		case !overlaps(r, meant):
+		case !may(r):
+			if !l.hasLost(a, t.Readings) { // else it is a's own, ended lease that is meant
+				refusal = &lease.HeldError{Holder: r.Lease}
+			}
 		case refusal == nil:
-			wider := r.patterns()[slices.IndexFunc(r.patterns(), func(p pattern.Pattern) bool { return Touches(set, p) })]
+			wider := r.patterns()[slices.IndexFunc(r.patterns(), func(p pattern.Pattern) bool { return Touches(meant, p) })]
 			refusal = fmt.Errorf("%s is only part of %s, which lease %s holds: release that whole pattern", t.Arg, wider, r.ID)
 		}
 	}
