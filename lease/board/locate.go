@@ -18,17 +18,23 @@ func (b *Board) root() string {
 	return b.repo.Root
 }
 
-// startingFolder returns the folder in which the user typed the command. Git
-// runs a shell alias at the root, and says in GIT_PREFIX where it came from.
+// startingFolder returns the folder to which paths are relative.
 func (b *Board) startingFolder(dir string) string {
 	dir = follow(dir)
 	if _, inside := below(b.root(), dir); !inside {
 		return b.root()
 	}
-	if dir == b.root() {
-		return filepath.Join(dir, b.repo.Getenv("GIT_PREFIX"))
-	}
 	return dir
+}
+
+// typedIn returns the folder in which the user typed the patterns. Git runs a
+// shell alias at the root, and says in GIT_PREFIX where it came from. It sets
+// that for a commit's hooks too, though their paths start at the root.
+func (b *Board) typedIn() string {
+	if b.dir == b.root() && b.repo.Getenv("GIT_INDEX_FILE") == "" {
+		return filepath.Join(b.dir, b.repo.Getenv("GIT_PREFIX"))
+	}
+	return b.dir
 }
 
 // Contains reports whether a path, once its symlinks are resolved, is in one

@@ -57,7 +57,7 @@ func (b *Board) split(arg string) (rel string, globs []string, _ error) {
 	case len(arg) > 16<<10: // the exact limit is on the resolved pattern
 		return "", nil, &lease.LimitError{What: "a pattern", Limit: "4 KiB"}
 	}
-	dir, rest := b.dir, filepath.ToSlash(arg)
+	dir, rest := b.typedIn(), filepath.ToSlash(arg)
 	if fromRoot, ok := strings.CutPrefix(rest, ":/"); ok {
 		dir, rest = b.root(), fromRoot
 	} else if filepath.IsAbs(arg) {
