@@ -28,6 +28,8 @@ func (e *HeldError) Error() string {
 type CycleError struct {
 	// Agents each wait for the next. The first and the last are the asker.
 	Agents []string
+	// Conflicts are what the asker would have waited for.
+	Conflicts []Conflict
 }
 
 func (e *CycleError) Error() string {

@@ -20,7 +20,7 @@ func claim(ctx context.Context, c *call) (result, error) {
 		Wait: time.Duration(c.Wait), Waiting: c.progress(ctx),
 	})
 	if cycle, ok := errors.AsType[*lease.CycleError](err); ok {
-		return refuseWait(ctx, c, cycle)
+		return refuseWait(c, cycle), nil
 	}
 	if err != nil {
 		return nil, err
@@ -50,15 +50,11 @@ type granting struct {
 }
 
 // refuseWait words a wait that could never end as the denial that it is.
-func refuseWait(ctx context.Context, c *call, cycle *lease.CycleError) (result, error) {
-	report, err := c.board.Check(ctx, c.Patterns...)
-	if err != nil {
-		return nil, err
-	}
+func refuseWait(c *call, cycle *lease.CycleError) result {
 	r := &granting{Grant: board.Grant{Unmerged: []lease.Unmerged{}, Lessons: []lessons.Lesson{}}}
 	r.say("DENIED: %s. Release what they wait for, then claim again.", prose.Line(cycle.Error()))
-	r.Conflicts = list(&r.reply, report.Conflicts, c.conflict)
-	return r.with(r), nil
+	r.Conflicts = list(&r.reply, cycle.Conflicts, c.conflict)
+	return r.with(r)
 }
 
 // progress tells a client that asked for it what a claim is waiting for. That

@@ -153,9 +153,14 @@ func (b *Board) deny(v *view, c ledger.Claim, conflicts []lease.Conflict) error 
 
 func (b *Board) denyUnmerged(ctx context.Context, c ledger.Claim, changes []lease.Unmerged) (Grant, error) {
 	return update(ctx, b, func(v *view) (Grant, error) {
+		b.settleHolds(ctx, v, c.Patterns)
+		g := Grant{Conflicts: v.Conflicts(v.actor, c.Patterns, c.Ticket, v.now), Unmerged: changes}
+		if len(g.Conflicts) > 0 {
+			return g, b.deny(v, c, g.Conflicts)
+		}
 		v.Attend(v.actor, c.Reason, v.now)
 		v.Deny(v.actor, asConflicts(changes), c.Reason, v.now)
-		return Grant{Conflicts: v.Conflicts(v.actor, c.Patterns, c.Ticket, v.now), Unmerged: changes}, nil
+		return g, nil
 	})
 }
 

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,6 +29,10 @@ Claiming what you hold extends it, and never shortens it.`,
 			return func(ctx context.Context, args []string) error {
 				req.Patterns = args
 				g, err := a.claim(ctx, req)
+				if cycle, ok := errors.AsType[*lease.CycleError](err); ok {
+					g = board.Grant{Conflicts: cycle.Conflicts, Unmerged: []lease.Unmerged{}, Lessons: []lessons.Lesson{}}
+					return cmp.Or(show(a, g, func() {}), err)
+				}
 				if err != nil {
 					return err
 				}
@@ -95,6 +101,9 @@ func (a *app) printDenial(g board.Grant, req board.ClaimRequest) {
 		if len(req.Patterns) <= 3 {
 			var quoted []string
 			for _, p := range req.Patterns {
+				if strings.HasPrefix(p, "-") {
+					p = "./" + p
+				}
 				quoted = append(quoted, prose.Arg(p))
 			}
 			what = strings.Join(quoted, " ")

@@ -48,7 +48,7 @@ func claimFlags(f *pflag.FlagSet, req *board.ClaimRequest) {
 // checkWait catches "--wait 5m", which would wait for ever and claim "5m".
 func (a *app) checkWait(req board.ClaimRequest) error {
 	for _, arg := range req.Patterns {
-		if _, err := time.ParseDuration(arg); err != nil || req.Wait != board.Forever {
+		if _, err := lease.ParseDuration(arg); err != nil || req.Wait != board.Forever {
 			continue
 		}
 		if _, err := os.Lstat(filepath.Join(a.Dir, arg)); err != nil {

@@ -17,7 +17,7 @@ func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.
 	graph := l.waitGraph()
 	for _, conflict := range conflicts {
 		if path := graph.path(conflict.Holder.Agent, a.Name); path != nil {
-			return &lease.CycleError{Agents: append([]string{a.Name}, path...)}
+			return &lease.CycleError{Agents: append([]string{a.Name}, path...), Conflicts: conflicts}
 		}
 	}
 	if l.place(c.Ticket) < len(l.Waiters) {
