@@ -37,13 +37,13 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 	near, wanted := l.overlapping(set), keys(c.Patterns)
 	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
 		r := near[i]
-		r.Reason = cmp.Or(c.Reason, r.Reason)
+		r.Reason, r.Joint = cmp.Or(c.Reason, r.Reason), r.Joint || r.Session != "" && !a.made(r)
 		l.extend(r, c.TTL, c.Fixed, now)
 		return new(l.view(r, now)), conflicts, nil
 	}
 
 	r := l.draft(a, c.Patterns, c.TTL, now)
-	r.Reason, r.Fixed = c.Reason, c.Fixed
+	r.Reason, r.Fixed, r.Separate = c.Reason, c.Fixed, c.Separate
 	if l.Link != nil {
 		r.Ticket = cmp.Or(c.Ticket, r.ID)
 	}
@@ -52,7 +52,7 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 			return !old.Automatic || !a.made(old)
 		}
 		// A shared claim can yet fail, and must not take the old lease with it.
-		return c.Separate || l.Link != nil || old.Hold != nil || old.ExpiresAt.After(r.ExpiresAt) || !subset(keys(old.patterns()), wanted)
+		return l.Link != nil || !r.outlasts(old) || !subset(keys(old.patterns()), wanted)
 	}), a.Name, lease.Details{Cause: lease.Superseded}, now)
 	if err := l.admit(r, lease.Details{}, now); err != nil {
 		return nil, nil, err
@@ -62,8 +62,19 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 
 // extends reports whether a claim of the wanted keys only asks again for r.
 func (a Actor) extends(r *Record, wanted map[string]bool) bool {
-	return r.Agent == a.Name && !r.Automatic && r.Hold == nil && subset(wanted, keys(r.patterns()))
+	return r.Agent == a.Name && !r.Automatic && !r.Separate && r.Hold == nil && subset(wanted, keys(r.patterns()))
 }
+
+// outlasts reports whether a new lease can stand in for an old one, because neither
+// time nor the end of a session or a command takes it away any sooner.
+func (r *Record) outlasts(old *Record) bool {
+	if r.Separate || old.Separate || old.Hold != nil || old.ExpiresAt.After(r.ExpiresAt) {
+		return false
+	}
+	return !r.endsWithSession() || old.Automatic || old.endsWithSession() && old.Session == r.Session
+}
+
+func (r *Record) endsWithSession() bool { return r.Session != "" && !r.Fixed && !r.Joint }
 
 // draft makes a lease that is not in the ledger yet.
 func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, now time.Time) *Record {

@@ -59,9 +59,11 @@ type private struct {
 	Checkout string    `json:"checkout,omitempty"`
 	Session  string    `json:"session,omitempty"`
 	Sub      string    `json:"sub,omitempty"`
-	Past     []string  `json:"past,omitempty"`   // holds that it may overlap, having their work
-	Ticket   string    `json:"ticket,omitempty"` // its claim's place in the queue, until the remote confirms it
-	Pushed   time.Time `json:"pushed,omitzero"`  // the last expiry that the remote confirmed
+	Separate bool      `json:"separate,omitempty"` // it will be released on its own, so no other claim may rest on it
+	Joint    bool      `json:"joint,omitempty"`    // claimed again from outside its session, which it therefore outlasts
+	Past     []string  `json:"past,omitempty"`     // holds that it may overlap, having their work
+	Ticket   string    `json:"ticket,omitempty"`   // its claim's place in the queue, until the remote confirms it
+	Pushed   time.Time `json:"pushed,omitzero"`    // the last expiry that the remote confirmed
 }
 
 // Changed reports whether any decision has left something to write.

@@ -83,7 +83,7 @@ func (l *Ledger) EndSession(a Actor, now time.Time) {
 
 func (l *Ledger) endSession(s *Session, now time.Time) {
 	made := l.leases.find(func(row *summary) bool { return row.session == s.IDs[0] && !s.Outlasted })
-	l.end(slices.DeleteFunc(made, func(r *Record) bool { return r.Fixed }), s.Name, lease.Details{Cause: lease.SessionEnded}, now)
+	l.end(slices.DeleteFunc(made, func(r *Record) bool { return !r.endsWithSession() }), s.Name, lease.Details{Cause: lease.SessionEnded}, now)
 	if i := slices.Index(l.Sessions, s); i >= 0 {
 		l.Sessions, l.changed = slices.Delete(l.Sessions, i, i+1), true
 	}
