@@ -35,6 +35,7 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 	a.Name = name
 
 	near, wanted := l.overlapping(set), keys(c.Patterns)
+	l.regain(a, wanted)
 	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
 		r := near[i]
 		r.Reason, r.Joint = cmp.Or(c.Reason, r.Reason), r.Joint || r.Session != "" && !a.made(r)

@@ -10,11 +10,12 @@ import (
 
 // A loss is kept for a day, so that the agent can be told of it.
 type loss struct {
-	Lease   lease.Lease `json:"lease"`
-	Cause   lease.Cause `json:"cause"`
-	By      string      `json:"by,omitempty"`
-	Session string      `json:"session,omitempty"`
-	At      time.Time   `json:"at"`
+	Lease    lease.Lease `json:"lease"`
+	Cause    lease.Cause `json:"cause"`
+	By       string      `json:"by,omitempty"`
+	Session  string      `json:"session,omitempty"`
+	At       time.Time   `json:"at"`
+	Regained bool        `json:"regained,omitempty"` // all of it has been claimed again since
 }
 
 func (x loss) summarize() summary {
@@ -41,6 +42,13 @@ func (l *Ledger) hasLost(a Actor, readings []pattern.Pattern) bool {
 	return slices.ContainsFunc(l.losses.find(a.ownsRow), func(x *loss) bool { return len(covered(x.record(), readings)) > 0 })
 }
 
+// regain notes which of a's losses its claim of the wanted keys makes good.
+func (l *Ledger) regain(a Actor, wanted map[string]bool) {
+	for _, x := range l.losses.find(a.ownsRow) {
+		x.Regained = x.Regained || subset(keys(x.record().patterns()), wanted)
+	}
+}
+
 // Losses returns those of a's lost leases that untold picks, each with who has
 // its paths now.
 func (l *Ledger) Losses(a Actor, untold func(lease.Lease) bool, now time.Time) []lease.Loss {
@@ -65,7 +73,7 @@ func (l *Ledger) SettleLosses(a Actor, id string, now time.Time) []lease.Loss {
 	lost := []lease.Loss{}
 	var settled []*loss
 	for _, x := range l.losses.find(a.ownsRow) {
-		if x.Lease.Automatic || id != "" && x.Lease.ID != id {
+		if x.Lease.Automatic || x.Regained || id != "" && x.Lease.ID != id {
 			continue
 		}
 		set := pattern.NewSet(x.record().patterns()...)
