@@ -176,5 +176,11 @@ func (a *app) getenv(key string) string {
 // interruptible returns a context that ends at Ctrl-C. Only commands that run
 // for long ask for one: the others are safe to kill, and start sooner without.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return signal.NotifyContext(ctx, stopSignals()...)
+}
+
+// stopSignals leaves out those that were set to be ignored, as by nohup.
+// Catching one would undo that, for any command that we start too.
+func stopSignals() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
 }

@@ -8,11 +8,13 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -54,7 +56,7 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 
 	// From before the claim, so that no signal can strand the lease.
 	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	signal.Notify(signals, slices.Concat(stopSignals(), userSignals(), []os.Signal{syscall.SIGQUIT})...)
 	defer signal.Stop(signals)
 
 	g, err := a.claim(ctx, req)
@@ -66,8 +68,9 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 		return errDenied
 	}
 	sayEach(a, "warning", g.Unmerged, prose.Person.Unmerged)
+	held := *g.Lease
 	defer func() {
-		_, err := a.board.Release(ctx, board.ReleaseRequest{Targets: []string{g.Lease.ID}, Force: true})
+		_, err := a.board.Release(ctx, board.ReleaseRequest{Targets: []string{held.ID}, Force: true})
 		a.warn(err)
 	}()
 	if err := cmd.Start(); err != nil {
@@ -76,7 +79,6 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
 
-	renewal := board.RenewRequest{ID: g.Lease.ID, TTL: req.TTL}
 	tick := time.NewTicker(max(cmp.Or(req.TTL, a.board.Settings().TTL)/3, 10*time.Millisecond))
 	defer tick.Stop()
 	for {
@@ -89,11 +91,36 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 				_ = cmd.Process.Signal(s)
 			}
 		case <-tick.C:
-			r, err := a.board.Renew(ctx, renewal)
-			a.warn(err)
-			sayEach(a, "lost", r.Losses, prose.Person.Loss)
+			if !a.keep(ctx, &held, req) {
+				tick.Stop()
+			}
 		}
 	}
+}
+
+// keep renews a command's lease, and reports whether there still is one. If it
+// ran out while we were suspended, and no one took it, it is claimed afresh.
+func (a *app) keep(ctx context.Context, held *lease.Lease, req board.ClaimRequest) bool {
+	r, err := a.board.Renew(ctx, board.RenewRequest{ID: held.ID, TTL: req.TTL})
+	switch {
+	case err != nil:
+		a.warn(err)
+		return true
+	case len(r.Renewed) > 0:
+		*held = r.Renewed[0]
+		return true
+	case len(r.Losses) > 0 || a.Now().Before(held.ExpiresAt): // taken, or given up on purpose
+		sayEach(a, "lost", r.Losses, prose.Person.Loss)
+		return false
+	}
+	req.Wait = 0
+	g, err := a.board.Claim(ctx, req)
+	a.warn(err)
+	a.printConflicts("lost", g.Conflicts)
+	if g.Granted {
+		*held = *g.Lease
+	}
+	return g.Granted || err != nil
 }
 
 // exitOf turns the end of a command into our own, as a shell would report it.

@@ -1,0 +1,5 @@
+package cli
+
+import "os"
+
+func userSignals() []os.Signal { return nil }
