@@ -70,12 +70,13 @@ func (b *Board) lessonsAbout(a ledger.Actor, patterns []pattern.Pattern) []lesso
 // concerns reports whether one of a lesson's paths touches set. People write
 // them by hand, so "docs", "./docs/" and "/docs" all mean the folder.
 func concerns(set *pattern.Set, text string) bool {
-	text = strings.TrimPrefix(path.Clean(strings.TrimPrefix(text, ":")), "/")
-	if !strings.ContainsAny(text, wildcards+`\`) {
+	folder := strings.HasSuffix(text, "/") || !strings.ContainsAny(text, wildcards) && !hasExtension(text)
+	text = path.Clean("/" + strings.TrimPrefix(text, ":"))[1:]
+	if !strings.Contains(text, `\`) { // else it is spelled as we store it
 		text = spell("", strings.Split(text, "/"))
-		if path.Ext(text) == "" {
-			text += "/**"
-		}
+	}
+	if folder || text == "" {
+		text = path.Join(text, "**")
 	}
 	return touches(set, text)
 }

@@ -113,9 +113,13 @@ func (b *Board) meansSubtree(arg, rel string, globs []string) bool {
 	if info := b.stat(plain); info != nil {
 		return info.IsDir()
 	}
-	// The dots in ".github" and "[...slug]" start no extension.
+	return !hasExtension(plain)
+}
+
+// hasExtension knows that the dots in ".github" and "[...slug]" start none.
+func hasExtension(plain string) bool {
 	name := strings.TrimPrefix(path.Base(plain), ".")
-	return path.Ext(name[strings.LastIndexByte(name, ']')+1:]) == ""
+	return path.Ext(name[strings.LastIndexByte(name, ']')+1:]) != ""
 }
 
 // readings returns every pattern that an argument can have been stored as:
