@@ -145,7 +145,7 @@ func (b *Board) editObstacles(ctx context.Context, v *view, edits []edit) (confl
 		if len(found) == 0 && len(fresh) > 0 {
 			found = v.FirstEditObstacles(actor, fresh, b.settings.AutoClaim == Everywhere, v.now)
 		}
-		conflicts, files = append(conflicts, found...), append(files, fresh)
+		conflicts, files = append(conflicts, e.intended(ctx, found)...), append(files, fresh)
 	}
 	return conflicts, files
 }

@@ -3,7 +3,9 @@ package board
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -55,6 +57,26 @@ func (e edit) patterns() []pattern.Pattern {
 		patterns[i] = t.pattern
 	}
 	return patterns
+}
+
+// intended leaves out the conflicts that a lease has with ignored files only by
+// the way: who claims src/** or **/*.js does not mean a log or a build's output.
+// A pattern that git would itself ignore, such as .env or dist/**, does.
+func (e edit) intended(ctx context.Context, conflicts []lease.Conflict) []lease.Conflict {
+	if len(conflicts) == 0 {
+		return conflicts
+	}
+	ignored := func(path string) bool {
+		is, _ := e.repo.Ignored(ctx, path)
+		return is
+	}
+	paths := make(map[string]string, len(e.targets))
+	for _, t := range e.targets {
+		paths[t.pattern.String()] = t.path
+	}
+	return slices.DeleteFunc(conflicts, func(c lease.Conflict) bool {
+		return !strings.EqualFold(c.Through, c.Pattern) && ignored(paths[c.Pattern]) && !ignored(c.Through)
+	})
 }
 
 // sort groups writes by worktree, and leaves out those that always pass: in a
