@@ -168,9 +168,19 @@ func (g *guard) itemize(ctx context.Context, w board.Write) []board.Write {
 // filesIn lists the files under a folder that git does not ignore.
 func (g *guard) filesIn(ctx context.Context, dir string) (files []string) {
 	g.attempt(func() error {
+		dir, err := filepath.EvalSymlinks(dir)
+		if err != nil {
+			return err
+		}
 		repo, err := g.checkout(checkoutOf(dir))
 		if repo == nil || err != nil {
 			return err
+		}
+		// "rm -rf node_modules/*" would otherwise run git a thousand times.
+		if rel, err := filepath.Rel(repo.Root, dir); err == nil && filepath.IsLocal(rel) {
+			if ignored, _ := repo.Ignored(ctx, filepath.ToSlash(rel)); ignored {
+				return nil
+			}
 		}
 		names, err := listFrom(ctx, repo, dir, "ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard")
 		for _, name := range names {
