@@ -88,7 +88,13 @@ func (sh *shell) rewrite(names []string) {
 
 // remove records that a name goes, and with recursive even a folder's.
 func (sh *shell) remove(name string, recursive bool) {
-	if info := sh.entry(name); info != nil && (recursive || !info.IsDir()) {
-		sh.record(name, true)
+	info := sh.entry(name)
+	if info == nil || info.IsDir() && !recursive {
+		return
+	}
+	sh.record(name, true)
+	// A linked worktree takes all its uncommitted work with it.
+	if link := sh.entry(name + "/.git"); info.IsDir() && link != nil && !link.IsDir() {
+		sh.in(name).sweep(Sweep{Changes: Tracked | Untracked})
 	}
 }

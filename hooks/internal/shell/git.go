@@ -92,6 +92,9 @@ func gitRemove(c *invocation) {
 	if o.selective() || o.has("-n", "--cached") {
 		return
 	}
+	if o.has("-f", "--force") && len(o.operands) > 0 { // without it, git spares a changed file
+		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked})
+	}
 	for _, spec := range o.operands {
 		names := []string{spec}
 		if c.entry(spec) == nil && known(c.path(spec)) {

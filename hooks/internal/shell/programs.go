@@ -21,6 +21,9 @@ type invocation struct {
 // program returns what follows a run of the named program, or nil if it is not
 // known to write.
 func program(name string) func(*invocation) {
+	if strings.Contains(name, "/") && !path.IsAbs(name) {
+		return nil // a project's own script, such as ./install
+	}
 	switch path.Base(name) {
 	case "cd":
 		return cd

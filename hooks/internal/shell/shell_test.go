@@ -111,6 +111,7 @@ var writes = []struct{ command, want string }{
 	{"bash <<EOF\nrm a\nEOF\necho rm b | sh; eval 'rm link'", "!a !b !link"},
 	{`sudo -u x env -C src A=1 nice -n 5 timeout 1 /bin/rm x.go; command rm a; \rm b`, "!src/x.go !a !b"},
 	{"command -v rm a; ssh host rm a; docker run x rm a; xargs rm; python -c 'open(\"a\",\"w\")'", ""},
+	{"./install a b; scripts/patch a; env bin/rm a", ""},
 	{"rm a\nif then", "!a"},
 	{"rm 'a", ""},
 }
@@ -144,6 +145,7 @@ var sweeps = []struct{ command, want string }{
 	{"git clean -f; git clean -fdx; git clean -f src; git clean -nd; git clean -fX", "F ., FD ., FD src"},
 	{"git stash; git stash -u -m x; git stash push a; git stash -- b; git stash save a; git stash -S", "SU, SUFD, SU a, SU b, SU, S"},
 	{"git stash list; git stash pop; git stash show -p; git stash create", ""},
+	{"git rm -rf src; git rm a; git rm -f --cached b", "SU src"},
 	{"git rebase --abort; git rebase main", "U"},
 	{"git add -A; git add -u src; git add a $X; git add $X; git add; git add -n .", "UFD, U src, UFD a"},
 	{"git commit -m -a", "SC"},
