@@ -51,7 +51,7 @@ func (g *guard) start(ctx context.Context) error {
 		return err
 	}
 	if briefing.You != "" && (!briefing.Repeated || g.event.Forgot) {
-		g.told = append(g.told, brief(briefing, g.opts.Now())...)
+		g.told = append(g.told, brief(briefing, g.home.Settings(), g.opts.Now())...)
 	}
 	return g.tellNews(ctx)
 }

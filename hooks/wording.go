@@ -55,7 +55,7 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 	var hint string
 	switch {
 	case a == sweeping:
-		hint = "This git command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, or " + ask
+		hint = "This command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, or " + ask
 	case a == committing:
 		hint = "Leave that out of the commit, or " + ask
 	case path == "":
@@ -69,9 +69,16 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 	return strings.Join(append(labelled("denied", a.findings(v, now)), hint), "\n")
 }
 
-func brief(b board.Briefing, now time.Time) []string {
-	lines := []string{fmt.Sprintf("git-dibs: you are the agent %s. Other agents may work in this repository. A file that you edit is claimed "+
-		"for you until your turn ends, and an edit of another agent's file is refused. 'git dibs status' shows who holds what.", prose.Line(b.You))}
+func brief(b board.Briefing, s board.Settings, now time.Time) []string {
+	claiming, guarding := "A file that you edit is claimed for you until your turn ends", "is refused"
+	if s.AutoClaim == board.Off {
+		claiming = "A file is yours once you claim it with 'git dibs claim'"
+	}
+	if s.Guard == board.Warn {
+		guarding = "draws a warning"
+	}
+	lines := []string{fmt.Sprintf("git-dibs: you are the agent %s. Other agents may work in this repository. "+
+		"%s, and an edit of another agent's file %s. 'git dibs status' shows who holds what.", prose.Line(b.You), claiming, guarding)}
 	return append(lines, few(b.Leases, func(l lease.Lease) string {
 		holder := prose.Model.Holder(l) + " holds"
 		if l.Agent == b.You {
