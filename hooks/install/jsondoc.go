@@ -18,6 +18,7 @@ const byteOrderMark = "\ufeff"
 type jsonDoc struct {
 	root        hujson.Value
 	bom         bool
+	unended     bool // the last line has no line break
 	eol, indent string
 }
 
@@ -27,6 +28,10 @@ func parseJSON(content []byte) (*jsonDoc, error) {
 	content, d.bom = bytes.CutPrefix(content, []byte(byteOrderMark))
 	if len(bytes.TrimSpace(content)) == 0 {
 		content = []byte("{}" + d.eol)
+	}
+	// The parser wants one after a comment.
+	if d.unended = !bytes.HasSuffix(content, []byte("\n")); d.unended {
+		content = slices.Concat(content, []byte("\n"))
 	}
 	var err error
 	if d.root, err = hujson.Parse(content); err != nil {
@@ -45,10 +50,14 @@ func parseJSON(content []byte) (*jsonDoc, error) {
 }
 
 func (d *jsonDoc) bytes() []byte {
-	if d.bom {
-		return append([]byte(byteOrderMark), d.root.Pack()...)
+	content := d.root.Pack()
+	if d.unended {
+		content = content[:len(content)-1]
 	}
-	return d.root.Pack()
+	if d.bom {
+		return append([]byte(byteOrderMark), content...)
+	}
+	return content
 }
 
 // bytesUnlessEmpty returns nil if the file says nothing, apart from the

@@ -39,6 +39,9 @@ func TestRemovalUndoesAdditionInAnyLayout(t *testing.T) {
 			}
 			b.WriteString(token)
 		}
+		if !plain {
+			b.WriteString([]string{"", "\n", " // c"}[random.IntN(3)])
+		}
 		before := b.String()
 		added, err := hooks.add([]byte(before))
 		if err != nil || !hooks.in(added) || plain && !json.Valid(added) {
