@@ -34,7 +34,7 @@ func (in *Installer) Installed() (targets []string) {
 // Diagnose checks that what was set up would run, in every worktree.
 func (in *Installer) Diagnose(ctx context.Context) ([]Finding, error) {
 	installed := set(in.Installed())
-	findings, err := in.diagnoseGitHooks(installed.has(GitHooks))
+	findings, err := in.diagnoseGitHooks(ctx, installed.has(GitHooks))
 	findings = append(in.diagnoseBinary(), findings...)
 	for _, c := range clients() {
 		if installed.has(c.name) {
@@ -44,7 +44,9 @@ func (in *Installer) Diagnose(ctx context.Context) ([]Finding, error) {
 			findings = append(findings, in.diagnoseServer(ctx, c)...)
 		}
 	}
-	return findings, err
+	// One broken file can hold both hooks and a server, or serve two clients.
+	var said set
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !said.add(f.Problem) }), err
 }
 
 func (in *Installer) diagnoseBinary() []Finding {
@@ -70,7 +72,7 @@ func (in *Installer) diagnoseBinary() []Finding {
 	return nil
 }
 
-func (in *Installer) diagnoseGitHooks(installed bool) (findings []Finding, err error) {
+func (in *Installer) diagnoseGitHooks(ctx context.Context, installed bool) (findings []Finding, err error) {
 	var names []string
 	if installed {
 		names = []string{preCommit, postCommit}
@@ -91,7 +93,7 @@ func (in *Installer) diagnoseGitHooks(installed bool) (findings []Finding, err e
 			if name == postCheckout {
 				f.Problem += ", so new worktrees are not set up"
 			}
-			if in.rootOf(dir) != "" {
+			if in.rootOf(dir) != "" && !in.tracked(ctx, filepath.Join(dir, name)) {
 				f.Fix = func(ctx context.Context) error { return in.finish(in.installGitHook(ctx, Personal, dir, name)) }
 			}
 			findings = append(findings, f)
@@ -102,10 +104,14 @@ func (in *Installer) diagnoseGitHooks(installed bool) (findings []Finding, err e
 
 func (in *Installer) diagnoseHooks(ctx context.Context, c client) (findings []Finding) {
 	for _, root := range in.roots {
+		before := len(findings)
 		for _, file := range slices.Compact([]string{c.personalFile, c.teamFile}) {
 			if f, ok := in.diagnoseFile(filepath.Join(root, file), c.hooks(in.bin, Team)); ok {
 				findings = append(findings, f)
 			}
+		}
+		if len(findings) > before {
+			continue // nothing can be mended until the file is
 		}
 		// Codex reads the main checkout's hooks, in any worktree that has a .codex folder.
 		if c.name == "codex" && in.mainRoot() != "" && root != in.mainRoot() && exists(filepath.Join(root, ".codex")) || in.hasHooks(c, root) {
@@ -149,16 +155,25 @@ func (in *Installer) diagnoseFile(path string, a addition) (Finding, bool) {
 	return Finding{}, false
 }
 
-func (in *Installer) diagnoseServer(ctx context.Context, c client) []Finding {
-	missing := slices.DeleteFunc(slices.Clone(in.roots), func(root string) bool {
-		return contains(filepath.Join(root, c.serverFile), c.server(in.bin)) || in.serverFileIsShared(ctx, c, root)
-	})
-	if len(missing) == 0 {
-		return nil
+func (in *Installer) diagnoseServer(ctx context.Context, c client) (findings []Finding) {
+	var missing []string
+	for _, root := range in.roots {
+		path, server := filepath.Join(root, c.serverFile), c.server(in.bin)
+		if contains(path, server) || in.serverFileIsShared(ctx, c, root) {
+			continue
+		}
+		if f, broken := in.diagnoseFile(path, server); broken {
+			findings = append(findings, f)
+		} else {
+			missing = append(missing, root)
+		}
 	}
-	return []Finding{{
+	if len(missing) == 0 {
+		return findings
+	}
+	return append(findings, Finding{
 		Problem: fmt.Sprintf("%s has no dibs MCP server in %s of %s", c.title, c.serverFile, strings.Join(missing, ", ")),
 		Remedy:  "run 'git dibs init --all' again",
 		Fix:     func(ctx context.Context) error { return in.RegisterServer(ctx, c.name) },
-	}}
+	})
 }

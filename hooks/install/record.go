@@ -94,10 +94,11 @@ type set []string
 
 func (s set) has(name string) bool { return slices.Contains(s, name) }
 
-func (s *set) add(name string) {
-	if !s.has(name) {
+func (s *set) add(name string) (added bool) {
+	if added = !s.has(name); added {
 		*s = append(*s, name)
 	}
+	return added
 }
 
 func (s *set) remove(name string) (found bool) {

@@ -83,11 +83,11 @@ func (in *Installer) addUnseen(path string, a addition, what string) error {
 
 // reveal lets git status show the file at path again, in every worktree.
 func (in *Installer) reveal(path string) error {
-	return in.exclude(path, func(s *set, pattern string) { s.remove(pattern) })
+	return in.exclude(path, (*set).remove)
 }
 
 // exclude changes dibs's patterns in info/exclude, which all worktrees share.
-func (in *Installer) exclude(path string, change func(patterns *set, pattern string)) error {
+func (in *Installer) exclude(path string, change func(patterns *set, pattern string) bool) error {
 	_, rel, ok := in.inWorktree(path)
 	if !ok {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -103,12 +104,30 @@ func (a *app) installerFor(targets []string) (*install.Installer, error) {
 // showSetUp prints what was done even if not everything was, and then returns
 // the failure. It says idle if there is nothing else to say.
 func (a *app) showSetUp(r install.Report, idle string, failure error) error {
-	return errors.Join(failure, show(a, r, func() {
+	return errors.Join(distinct(failure), show(a, r, func() {
 		a.printSetUp(r)
 		if len(r.Changes) == 0 && !r.Incomplete && failure == nil {
 			a.printf("%s\n", idle)
 		}
 	}))
+}
+
+// distinct drops the repeats among joined errors: one broken file can stand in
+// the way of both hooks and a server, or of two clients.
+func distinct(err error) error {
+	if err == nil {
+		return nil
+	}
+	var lines []string
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	if text := strings.Join(lines, "\n"); text != err.Error() {
+		return errors.New(text)
+	}
+	return err
 }
 
 func (a *app) printSetUp(r install.Report) {
