@@ -141,6 +141,9 @@ func (b *Board) prepareRelease(ctx context.Context, req ReleaseRequest, targets 
 
 func (b *Board) release(ctx context.Context, v *view, req ReleaseRequest, targets []ledger.Target, work pending) (r Release, _ error) {
 	s, err := v.Select(v.actor, targets, req.Force)
+	if _, held := errors.AsType[*lease.HeldError](err); held && req.To == "" && b.paused(b.repo.Worktree) {
+		return Release{Ended: req.Targets}, nil // its claim of them succeeded, and stored nothing
+	}
 	if err != nil {
 		return r, err
 	}

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/pflag"
@@ -39,6 +41,9 @@ cannot be released. Releasing what has already ended is not an error.`,
 				}
 				req.Targets = args
 				r, err := b.Release(ctx, req)
+				if _, held := errors.AsType[*lease.HeldError](err); held {
+					return cmp.Or(show(a, board.Release{Released: []lease.Lease{}}, func() {}), err)
+				}
 				if err != nil {
 					return err
 				}
