@@ -106,14 +106,30 @@ func (b *Board) meansSubtree(arg, rel string, globs []string) bool {
 		return false // it says so itself
 	case rel == "" && glob == "", os.IsPathSeparator(arg[len(arg)-1]):
 		return true
-	case strings.ContainsAny(glob, wildcards):
+	case strings.ContainsAny(glob, "*?"):
 		return false
+	case strings.Contains(glob, "{"):
+		return b.listsFolder(rel, globs)
 	}
 	plain := path.Join(rel, strings.ReplaceAll(glob, `\`, ""))
 	if info := b.stat(plain); info != nil {
 		return info.IsDir()
 	}
 	return !hasExtension(plain)
+}
+
+// listsFolder reports whether braces, as in "src/{auth,api}", name an existing
+// folder. Left as a glob, that would protect nothing in it.
+func (b *Board) listsFolder(rel string, globs []string) bool {
+	p, err := pattern.Parse(spell(rel, globs[:1]))
+	if err != nil {
+		return false
+	}
+	entries, _ := os.ReadDir(filepath.Join(b.root(), rel))
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		folder := path.Join(rel, e.Name())
+		return e.IsDir() && p.Match(folder) && (len(globs) == 1 || b.listsFolder(folder, globs[1:]))
+	})
 }
 
 // hasExtension knows that the dots in ".github" and "[...slug]" start none.
