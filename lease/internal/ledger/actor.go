@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
 )
@@ -62,7 +63,7 @@ func (l *Ledger) Identify(c Caller) Actor {
 	if s == nil {
 		id = c.Sessions[0].ID
 		s = &Session{IDs: []string{cmp.Or(c.Parent, id)}, Client: c.Sessions[0].Client}
-		s.Name = l.freeName(c.Checkout, s.IDs[0])
+		s.Name = cmp.Or(l.formerName(s.IDs[0]), l.freeName(c.Checkout, s.IDs[0]))
 		s.Outlasted = standIn && s.Name == l.Qualify(c.Checkout)
 	}
 	if id != "" && (c.Parent != "" || slices.Contains(s.Children, id)) && !slices.Contains(s.IDs, id) {
@@ -111,12 +112,29 @@ func (l *Ledger) sessionOf(c Caller) (found *Session, id string) {
 	return found, id
 }
 
+// formerName returns the derived name under which a session that has ended or
+// gone idle still holds leases, so that it can renew and release them when it
+// comes back. It is "" if there is none, or if a live session has that name.
+func (l *Ledger) formerName(id string) string {
+	for _, r := range l.leases.find(func(row *summary) bool { return row.session == id }) {
+		ours := r.Agent == l.Qualify(r.Checkout) || strings.HasPrefix(r.Agent, r.Checkout+":")
+		if ours && !l.nameTaken(r.Agent) {
+			return r.Agent
+		}
+	}
+	return ""
+}
+
+func (l *Ledger) nameTaken(name string) bool {
+	return slices.ContainsFunc(l.Sessions, func(s *Session) bool { return s.Name == name })
+}
+
 // freeName gives the first live session in a worktree that worktree's name.
 // Git allows no colon in a worktree's, so a later session's is no worktree's.
 func (l *Ledger) freeName(checkout, id string) string {
 	name := l.Qualify(checkout)
 	sum := sha256.Sum256([]byte(id))
-	for n := 2; n < len(sum) && slices.ContainsFunc(l.Sessions, func(s *Session) bool { return s.Name == name }); n++ {
+	for n := 2; n < len(sum) && l.nameTaken(name); n++ {
 		name = l.Qualify(fmt.Sprintf("%s:%x", checkout, sum[:n]))
 	}
 	return name
