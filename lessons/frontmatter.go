@@ -50,7 +50,7 @@ func parseFrontMatter(text string) (Lesson, error) {
 		var err error
 		switch strings.ToLower(key.Value) {
 		case "title":
-			lesson.Title, err = parseText(value)
+			lesson.Title, err = parseTitle(value)
 		case "agent":
 			lesson.Agent, err = parseText(value)
 		case "tags":
@@ -76,6 +76,15 @@ func parseText(n *yaml.Node) (string, error) {
 		return "", errors.New("expected text; put it in quotes")
 	}
 	return oneLine(n.Value), nil
+}
+
+// parseTitle keeps the end of "Bug #12 is back", which to YAML is a comment.
+func parseTitle(n *yaml.Node) (string, error) {
+	title, err := parseText(n)
+	if n.Style == 0 && !strings.HasPrefix(n.LineComment, "# ") {
+		title = oneLine(title + " " + n.LineComment)
+	}
+	return title, err
 }
 
 // parseList reads a YAML list, or one value of the form "a, b".
