@@ -58,6 +58,17 @@ func lockOf(l lease.Lease, glob string) *lock {
 	return &lock{glob, l.Agent, l.Reason, l.CreatedAt, l.ExpiresAt}
 }
 
+// lockIn returns the lock that a lease has on the call's file. A lease of more
+// than that one file would name another, or a glob.
+func (c *call) lockIn(l lease.Lease) *lock {
+	if p, err := pattern.Parse(l.Patterns[0]); err == nil && len(l.Patterns) == 1 {
+		if _, plain := p.Path(); plain {
+			return lockOf(l, l.Patterns[0])
+		}
+	}
+	return &lock{c.Filepath, l.Agent, l.Reason, l.CreatedAt, l.ExpiresAt}
+}
+
 // An outcome is a result whose text is its JSON.
 type outcome struct {
 	Success   bool   `json:"success"`
@@ -104,7 +115,7 @@ func acquireLock(ctx context.Context, c *call) (result, error) {
 	o := outcome{Success: g.Granted, Unmerged: first(g.Unmerged)}
 	switch {
 	case g.Granted:
-		o.Lock = lockOf(*g.Lease, g.Lease.Patterns[0])
+		o.Lock = c.lockIn(*g.Lease)
 		o.Message = fmt.Sprintf("Locked %s for %s.", prose.Line(o.Lock.Filepath), c.left(*g.Lease))
 	case len(g.Conflicts) > 0:
 		o.Message, o.BlockedBy = c.conflict(g.Conflicts[0]), lockOf(g.Conflicts[0].Holder, g.Conflicts[0].Through)
@@ -121,7 +132,7 @@ func releaseLock(ctx context.Context, c *call) (result, error) {
 	if held, ok := errors.AsType[*lease.HeldError](err); ok {
 		return outcome{
 			Message:   fmt.Sprintf("%s is not yours to release: it is held by %s", prose.Line(c.Filepath), voice.Holder(held.Holder)),
-			BlockedBy: lockOf(held.Holder, held.Holder.Patterns[0]),
+			BlockedBy: c.lockIn(held.Holder),
 		}, nil
 	}
 	if err != nil {
@@ -130,8 +141,7 @@ func releaseLock(ctx context.Context, c *call) (result, error) {
 	if len(done.Released) == 0 {
 		return outcome{Success: true, Message: prose.Line(c.Filepath) + " was not locked by you."}, nil
 	}
-	l := done.Released[0]
-	return outcome{Success: true, Message: "Released " + prose.List(patterns(done.Released)), Lock: lockOf(l, l.Patterns[0])}, nil
+	return outcome{Success: true, Message: "Released " + prose.List(patterns(done.Released)), Lock: c.lockIn(done.Released[0])}, nil
 }
 
 func repoState(ctx context.Context, c *call) (result, error) {

@@ -66,6 +66,13 @@ func TestAgntLock(t *testing.T) {
 	if news := a.attempt(true, "release_lock", as("alice")).News; len(news) != 1 || !strings.Contains(news[0], "ping") {
 		t.Errorf("news: %q", news)
 	}
+	r.Must(0, "claim", "--agent", "bob", "c.go", "d.go")
+	for _, name := range []string{"d.go", "Dockerfile"} {
+		got := a.attempt(true, "acquire_lock", object{"filepath": name, "agent_name": "bob", "intent": "fix"}).Lock
+		if got.Filepath != name {
+			t.Errorf("asked for %s, and locked %s", name, got.Filepath)
+		}
+	}
 	a.attempt(true, "force_release_all", nil)
 	if held := leases(r); len(held) != 0 {
 		t.Errorf("still held: %+v", held)
