@@ -59,6 +59,9 @@ func checkCommit(ctx context.Context, b *board.Board, files []string) (board.Ver
 	if err != nil {
 		return board.Verdict{}, err
 	}
+	if tip := squashing(b.Repo()); tip != "" {
+		keep(squashMemo(b.Repo()), tip)
+	}
 	return b.CheckCommit(ctx, files)
 }
 
@@ -84,6 +87,11 @@ func recordCommit(ctx context.Context, b *board.Board) ([]lease.Conflict, error)
 		amended, err = changedBy(ctx, repo, replaced, commit)
 		files = among(files, amended, true)
 	}
+	if tip := recall(squashMemo(repo)); err == nil && repo.Format.IsID(tip) && os.Remove(squashMemo(repo)) == nil {
+		var added []string
+		added, err = changedBy(ctx, repo, tip, commit)
+		files = among(files, added, true)
+	}
 	if err == nil {
 		files, err = notReplayed(ctx, repo, files)
 	}
@@ -107,11 +115,12 @@ func changedBy(ctx context.Context, repo *gitrepo.Repo, commits ...string) ([]st
 	return list(ctx, repo, slices.Concat(diff, commits, []string{"--"})...)
 }
 
-// unlikeMerged leaves out the staged files that a merge in progress takes as
-// they are from the other side.
+// unlikeMerged leaves out the staged files that a merge in progress, or a
+// squash, takes as they are from the other side.
 func unlikeMerged(ctx context.Context, repo *gitrepo.Repo, files []string) ([]string, error) {
 	// Even under reftable this is a file, as it can name several commits.
-	for head := range strings.FieldsSeq(recall(filepath.Join(repo.GitDir, "MERGE_HEAD"))) {
+	heads := strings.Fields(recall(filepath.Join(repo.GitDir, "MERGE_HEAD")))
+	for _, head := range append(heads, squashing(repo)) {
 		if len(files) > 0 && repo.Format.IsID(head) {
 			differing, err := stagedAgainst(ctx, repo, head)
 			if err != nil {
@@ -121,6 +130,21 @@ func unlikeMerged(ctx context.Context, repo *gitrepo.Repo, files []string) ([]st
 		}
 	}
 	return files, nil
+}
+
+// squashing returns the tip of the branch that "git merge --squash" has staged,
+// or "". Only the message that git proposes names it, and in no other language.
+func squashing(repo *gitrepo.Repo) string {
+	log, ok := strings.CutPrefix(recall(filepath.Join(repo.GitDir, "SQUASH_MSG")), "Squashed commit of the following:\n\ncommit ")
+	if tip, _, _ := strings.Cut(log, "\n"); ok && repo.Format.IsID(tip) {
+		return tip
+	}
+	return ""
+}
+
+// squashMemo passes that tip on to post-commit, by when git has forgotten it.
+func squashMemo(repo *gitrepo.Repo) string {
+	return privateFile(repo, filepath.Join("memos", "squash-"+repo.ID))
 }
 
 // notReplayed leaves out the files of the commit at which a rebase has stopped.
