@@ -1,0 +1,3 @@
+// Package share tests clones that share their leases through real git servers
+// on loopback, and measures what sharing costs.
+package share
