@@ -48,11 +48,18 @@ func (g *guard) checkout(root string) (*gitrepo.Repo, error) {
 	return repo, err
 }
 
-// boardOf returns a repository's board. One serves all its worktrees.
+// boardOf returns a repository's board. One serves all its worktrees. It is nil
+// for a repository that is not the session's and has never used dibs, in which
+// a hook must leave no trace.
 func (g *guard) boardOf(ctx context.Context, repo *gitrepo.Repo) (*board.Board, error) {
 	for _, b := range g.boards {
 		if b.Repo().CommonDir == repo.CommonDir {
 			return b, nil
+		}
+	}
+	if g.home != nil {
+		if used, err := repo.Resolve(ctx, "refs/dibs/leases"); used == "" {
+			return nil, err
 		}
 	}
 	b, err := g.open(ctx, repo.Root, repo.Environ())
