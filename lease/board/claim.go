@@ -13,7 +13,7 @@ import (
 	"github.com/git-dibs/git-dibs/lessons"
 )
 
-// Forever, as [ClaimRequest.Wait], waits until the context ends.
+// Forever is the [ClaimRequest.Wait] that lasts until the context ends.
 const Forever time.Duration = 1<<63 - 1
 
 // A ClaimRequest asks for a lease.

@@ -16,7 +16,7 @@ func Example() {
 	open := func(agent string) *board.Board {
 		b, err := board.Open(ctx, board.Options{Dir: dir, Agent: agent, Env: cleanEnv()})
 		if err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 		return b
 	}
@@ -24,23 +24,23 @@ func Example() {
 
 	grant, err := alice.Claim(ctx, board.ClaimRequest{Patterns: []string{"src/auth/"}, Reason: "refactor auth"})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	fmt.Println(grant.Granted, grant.Lease.Patterns)
 
 	report, err := bob.Check(ctx, "src/**/token.go", "docs/")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	for _, c := range report.Conflicts {
 		fmt.Println(c.Holder.Agent, "holds", c.Example)
 	}
 
 	if _, err := alice.Release(ctx, board.ReleaseRequest{}); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	if report, err = bob.Check(ctx, "src/**/token.go"); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	fmt.Println(report.Free)
 	// Output:
@@ -52,12 +52,12 @@ func Example() {
 func newRepository() string {
 	dir, err := os.MkdirTemp("", "example")
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	cmd := exec.Command("git", "init", dir)
 	cmd.Env = cleanEnv()
 	if err := cmd.Run(); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	return dir
 }

@@ -74,11 +74,12 @@ func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error)
 func (b *Board) events(ctx context.Context, v *view, after int64) ([]lease.Event, error) {
 	entries, err := v.Entries(after, b.segmentReader(ctx))
 	// A writer may have merged a segment into a newer one since v was read.
-	for l, blob := v.Ledger, v.blob; err != nil; {
-		previous := blob
-		if l, blob, _ = b.load(ctx); l == nil || blob == previous {
+	for previous := v.blob; err != nil; {
+		l, blob, _ := b.load(ctx)
+		if l == nil || blob == previous {
 			return nil, unreadable("journal", err)
 		}
+		previous = blob
 		entries, err = l.Entries(after, b.segmentReader(ctx))
 	}
 	events := []lease.Event{}

@@ -99,7 +99,7 @@ func follow(abs string) string {
 		if resolved, err := filepath.EvalSymlinks(abs); err == nil {
 			return resolved
 		}
-		dir, name := filepath.Split(strings.TrimRight(abs, "/"+string(filepath.Separator)))
+		dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(abs), string(filepath.Separator)))
 		if dir == "" || name == "" {
 			return filepath.Clean(abs)
 		}
