@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A release is one version, for some platforms.
@@ -57,21 +60,26 @@ func (r release) build(compile func(platform) ([]byte, error)) ([]file, error) {
 		return nil, err
 	}
 	files := []file{launcher, {name: "server.json", data: bytes.ReplaceAll(s.server, []byte(unreleased), []byte(r.version))}}
-	for _, p := range r.platforms {
-		binary, err := compile(p)
-		if err != nil {
-			return nil, err
-		}
-		archive, err := r.archive(p, binary, s)
-		if err != nil {
-			return nil, err
-		}
-		native, err := r.npmNative(p, binary, s)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, archive, native)
+	archives, natives := make([]file, len(r.platforms)), make([]file, len(r.platforms))
+	var group errgroup.Group
+	group.SetLimit(2) // one compiles while the other links or compresses, which takes one core
+	for i, p := range r.platforms {
+		group.Go(func() error {
+			binary, err := compile(p)
+			if err != nil {
+				return err
+			}
+			if archives[i], err = r.archive(p, binary, s); err != nil {
+				return err
+			}
+			natives[i], err = r.npmNative(p, binary, s)
+			return err
+		})
 	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	files = slices.Concat(files, archives, natives)
 	return append(files, checksums(files)), nil
 }
 
