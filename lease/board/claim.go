@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -88,13 +89,14 @@ func (b *Board) claim(ctx context.Context, c ledger.Claim) (Grant, error) {
 			return b.denyUnmerged(ctx, c, changes)
 		}
 	}
-	g, actor, err := b.settle(ctx, c)
+	// The search follows the grant: a change made under a lease that was released
+	// just before must not be missed.
+	var found search
+	g, actor, err := b.settle(ctx, c, func() { found = b.search(ctx, b.repo, c.Patterns) })
 	if err != nil || !g.Granted {
 		return g, err
 	}
-	// Only now: a change made under a lease that was released just before ours
-	// was granted must not be missed.
-	g.Unmerged = b.unmerged(ctx, b.repo, c.Patterns)
+	g.Unmerged = b.report(ctx, found)
 	b.untold(actor, g.Unmerged)
 	g.Lessons = b.lessonsAbout(actor, c.Patterns)
 	return g, nil
@@ -102,8 +104,9 @@ func (b *Board) claim(ctx context.Context, c ledger.Claim) (Grant, error) {
 
 // settle gets the final answer to a claim. When the leases are shared, a grant
 // is final once the remote has taken it, and a denial once the remote has been
-// asked whether the holder still holds.
-func (b *Board) settle(ctx context.Context, c ledger.Claim) (Grant, ledger.Actor, error) {
+// asked whether the holder still holds. It calls next once this clone has
+// granted the claim, while the push is on its way.
+func (b *Board) settle(ctx context.Context, c ledger.Claim, next func()) (Grant, ledger.Actor, error) {
 	var offline error
 	for asked := 0; ; asked++ {
 		var actor ledger.Actor
@@ -124,10 +127,16 @@ func (b *Board) settle(ctx context.Context, c ledger.Claim) (Grant, ledger.Actor
 			return Grant{Granted: granted != nil, Lease: granted, Conflicts: conflicts}, err
 		})
 		switch {
-		case err != nil, !b.shared():
+		case err != nil:
 			return g, actor, err
+		case g.Granted && !b.shared():
+			next()
+			return g, actor, nil
 		case g.Granted:
-			if g, err = b.confirm(ctx, g, clone, offline); !errors.Is(err, errOutrun) {
+			var beside sync.WaitGroup
+			beside.Go(next)
+			g, err = b.confirm(ctx, g, clone, offline)
+			if beside.Wait(); !errors.Is(err, errOutrun) {
 				return g, actor, err
 			}
 		case final:

@@ -24,15 +24,31 @@ func (b *Board) survey(from *gitrepo.Repo) *unmerged.Survey {
 // unmerged returns others' changes to patterns that a worktree lacks. They are
 // advice, so failing to find them is only a warning.
 func (b *Board) unmerged(ctx context.Context, from *gitrepo.Repo, patterns []pattern.Pattern) []lease.Unmerged {
-	if b.settings.Unmerged == Off || from.Root == "" {
-		return nil
+	return b.report(ctx, b.search(ctx, from, patterns))
+}
+
+// A search is what git says of unmerged work. Making one needs no ledger.
+type search struct {
+	survey   *unmerged.Survey // nil if there is nothing to search
+	patterns []pattern.Pattern
+	changes  []unmerged.Change
+	err      error
+}
+
+func (b *Board) search(ctx context.Context, from *gitrepo.Repo, patterns []pattern.Pattern) (s search) {
+	if b.settings.Unmerged != Off && from.Root != "" {
+		s.survey, s.patterns = b.survey(from), patterns
+		s.changes, s.err = s.survey.Changes(ctx, patterns)
 	}
-	survey := b.survey(from)
-	changes, err := survey.Changes(ctx, patterns)
-	if err != nil {
-		b.warn(fmt.Errorf("cannot look for unmerged work: %w", err))
+	return s
+}
+
+// report names the authors of what a search found, and adds other machines' work.
+func (b *Board) report(ctx context.Context, s search) []lease.Unmerged {
+	if s.err != nil {
+		b.warn(fmt.Errorf("cannot look for unmerged work: %w", s.err))
 	}
-	if len(changes) == 0 && !b.shared() {
+	if s.survey == nil || len(s.changes) == 0 && !b.shared() {
 		return nil
 	}
 	v, err := b.read(ctx)
@@ -41,7 +57,7 @@ func (b *Board) unmerged(ctx context.Context, from *gitrepo.Repo, patterns []pat
 		return nil
 	}
 	var found []lease.Unmerged
-	for _, c := range changes {
+	for _, c := range s.changes {
 		u := lease.Unmerged{
 			Path: c.Path, Agent: cmp.Or(c.Author, c.Branch), Worktree: c.Worktree.Root, Branch: c.Branch,
 			State: lease.Uncommitted, Trunk: c.Trunk, Lines: c.Lines, Command: c.Command,
@@ -54,7 +70,7 @@ func (b *Board) unmerged(ctx context.Context, from *gitrepo.Repo, patterns []pat
 		}
 		found = append(found, u)
 	}
-	return append(found, b.published(ctx, v, survey, pattern.NewSet(patterns...))...)
+	return append(found, b.published(ctx, v, s.survey, pattern.NewSet(s.patterns...))...)
 }
 
 func (b *Board) workerIn(v *view, w gitrepo.Worktree) string {
