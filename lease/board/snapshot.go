@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -52,7 +53,7 @@ type State string
 const (
 	Idle    State = "idle"
 	Working State = "working" // it holds a lease
-	Denied  State = "denied"  // it was lately refused, and has not moved on
+	Denied  State = "denied"  // it was lately refused what is still held, and has not moved on
 	Queued  State = "waiting"
 )
 
@@ -61,7 +62,7 @@ type Activity struct {
 	lease.Agent
 	State  State
 	Leases int
-	// Doing is one safe line: what stops the agent, or else its last reason.
+	// Doing is one safe line: what stops the agent, or else its reason.
 	Doing string
 }
 
@@ -157,12 +158,20 @@ func (v *view) blockers(w lease.Lease) (agents []string) {
 	return agents
 }
 
+// stands reports whether the agent behind a denial is still in the way.
+func (v *view) stands(denial lease.Event) bool {
+	return slices.Contains(v.blockers(lease.Lease{Agent: denial.Agent, Patterns: denial.Details.Patterns}), denial.Details.Holder)
+}
+
 // activities returns the agents that hold or want something, or were seen in
 // the last day.
 func (b *Board) activities(v *view, s Snapshot) []Activity {
-	held := map[string]int{}
+	held, purpose := map[string]int{}, map[string]lease.Lease{}
 	for _, l := range s.Leases {
 		held[l.Agent]++
+		if l.Reason != "" && l.CreatedAt.After(purpose[l.Agent].CreatedAt) {
+			purpose[l.Agent] = l
+		}
 	}
 	lastAct := map[string]lease.Event{}
 	for _, e := range s.Events {
@@ -186,10 +195,10 @@ func (b *Board) activities(v *view, s Snapshot) []Activity {
 			if behind := s.Waiting[i].Behind; behind != nil {
 				a.Doing = "behind " + prose.List(behind) + " for " + a.Doing
 			}
-		case last.Kind == lease.EventDeny && s.At.Sub(last.At) < stuckFor:
+		case last.Kind == lease.EventDeny && s.At.Sub(last.At) < stuckFor && v.stands(last):
 			a.State, a.Doing = Denied, prose.Line(last.Details.Holder)+" holds "+prose.List(last.Details.Patterns)
 		case a.Leases > 0:
-			a.State = Working
+			a.State, a.Doing = Working, cmp.Or(prose.Line(purpose[a.Name].Reason), a.Doing)
 		case s.At.Sub(a.LastSeen) > 24*time.Hour:
 			continue
 		}

@@ -117,7 +117,9 @@ func TestPageFollowsClaimsAndShowsTextAsText(t *testing.T) {
 	b.do(chromedp.EmulateViewport(360, 740))
 	b.want(fitsItsWidth, "true")
 
+	b.shows("#totals", "1 stuck")
 	r.Must(0, "reset", "--yes")
+	b.shows("#totals", "0 claims$")
 	b.shows("#claims", "Nothing is claimed")
 	b.want(`trouble`, "")
 }

@@ -70,7 +70,8 @@ func (term *terminal) shows(expressions ...string) string {
 func TestTUIShowsTheFleet(t *testing.T) {
 	need(t, "tmux")
 	t.Parallel()
-	term := openTerminal(t, fleet(t))
+	r := fleet(t)
+	term := openTerminal(t, r)
 	term.shows(
 		`3 agents · 1 claim · 2 stuck · 1 conflict`,
 		`alice +working +refactor auth +fix-login +\d+[sm] ago`,
@@ -81,6 +82,8 @@ func TestTUIShowsTheFleet(t *testing.T) {
 		`alice +to everyone +tests are red on main`,
 		`carol +deny +src/a.go, held by alice`,
 	)
+	r.Must(0, "release", "--agent", "alice", "--to", "carol")
+	term.shows(`carol +working`, `bob +waiting +behind carol`)
 	term.tmux("resize-window", "-x", "180", "-y", "40")
 	term.shows(`Agents .* Waiting`, `\A(.*\n){39} tab pane`)
 	term.tmux("resize-window", "-x", "40", "-y", "8")

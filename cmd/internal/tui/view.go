@@ -91,13 +91,17 @@ func (m *model) body(height int) []string {
 }
 
 // stack draws panes one under another. None takes more rows than it has, and
-// the two that matter most grow the fastest.
+// those that matter most grow the fastest.
 func (m *model) stack(width, height int, panes ...int) (lines []string) {
 	wants, appetite := make([]int, len(panes)), map[int]int{}
 	for i, id := range panes {
 		wants[i] = len(m.panes[id].rows)
-		if height >= 18 && (id == agentsPane || id == claimsPane || id == m.focus) {
+		switch {
+		case height < 18: // a row each is all that there is room for
+		case id == agentsPane || id == claimsPane || id == m.focus:
 			appetite[i] = 3
+		case id == eventsPane:
+			appetite[i] = 2
 		}
 	}
 	for i, rows := range share(height-len(panes), wants, appetite) {

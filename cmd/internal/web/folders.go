@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -100,7 +101,9 @@ func newTree(paths []string) tree {
 	slices.SortFunc(t.files, func(a, b file) int { return cmp.Compare(a.key, b.key) })
 
 	// A folder near the top says more than a deep one of the same size.
-	weight := func(dir string) int { return below[dir] * 12 / (1 + 2*strings.Count(dir, "/")) }
+	weight := func(dir string) float64 {
+		return float64(below[dir]) / math.Pow(float64(1+2*strings.Count(dir, "/")), 2)
+	}
 	chosen := map[string]int{}
 	for _, dir := range slices.SortedFunc(maps.Keys(below), func(a, b string) int {
 		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a, b))

@@ -23,10 +23,20 @@ export function show(parent, ...nodes) {
   nodes.forEach((node, i) => {
     const old = parent.childNodes[i];
     if (!old) parent.append(node);
-    else if (old.isEqualNode(node)) return;
-    else if (old.cloneNode().isEqualNode(node.cloneNode())) show(old, [...node.childNodes]);
-    else old.replaceWith(node);
+    else if (!old.tagName || old.tagName !== node.tagName) old.isEqualNode(node) || old.replaceWith(node);
+    else if (!old.isEqualNode(node)) update(old, node);
   });
+}
+
+function update(old, node) {
+  for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
+    const value = node.getAttribute(name);
+    if (value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else if (name === 'style') old.style.cssText = value; // the security policy refuses the attribute
+    else old.setAttribute(name, value);
+  }
+  show(old, [...node.childNodes]);
 }
 
 export const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;

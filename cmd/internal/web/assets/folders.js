@@ -41,7 +41,7 @@ function shorten(name, width) {
 
 function tile(folder, width, view) {
   const {path, files, holders} = folder;
-  const name = path === '.' ? 'top level' : `${path}/`;
+  const name = path === '.' ? 'other files' : `${path}/`;
   const room = Math.max(1, Math.floor((width - padding) / pitch)) * 2;
   const scale = Math.min(1, room / files);
   const dots = holders.flatMap(s => Array.from({length: Math.ceil(s.files * scale)}, () => h('i', {'--agent': colour(s.agent)})));

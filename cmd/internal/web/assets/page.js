@@ -5,7 +5,7 @@ import {expanded, lists} from './lists.js';
 import {timeline} from './timeline.js';
 
 const $ = selector => document.querySelector(selector);
-let page, now, source, retry;
+let page, now, source, retry, frame;
 
 function draw() {
   if (!page) return;
@@ -35,6 +35,11 @@ function draw() {
   }
 }
 
+function drawSoon() {
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(draw);
+}
+
 const total = (id, text, tone = '') => h(`a.pill.${tone}`, {href: `#${id}`}, text);
 const showProblems = problems => show($('#problems'), problems.map(text => h('p.problem', null, text)));
 
@@ -51,12 +56,12 @@ function connect() {
   source.addEventListener('now', e => {
     now = Number(e.data);
     setLink('live');
-    requestAnimationFrame(draw);
+    drawSoon();
   });
   source.addEventListener('page', e => {
     page = JSON.parse(e.data);
     for (const agent of page.agents) colour(agent.name);
-    requestAnimationFrame(draw);
+    drawSoon();
   });
   source.addEventListener('failure', e => showProblems([e.data]));
   source.addEventListener('error', () => {
@@ -78,6 +83,6 @@ document.addEventListener('keydown', e => {
   e.preventDefault();
   $('#filter').focus();
 });
-$('#filter').addEventListener('input', draw);
-window.addEventListener('resize', draw);
+$('#filter').addEventListener('input', drawSoon);
+window.addEventListener('resize', drawSoon);
 connect();
