@@ -39,8 +39,8 @@ type Worktree struct {
 	Path   string `json:"path"`
 	Branch string `json:"branch"`
 	Agent  string `json:"agent"` // who was last seen there
-	// State is "active", or why it raises no warnings: "behind", "landed",
-	// "dormant" or "paused".
+	// State is "active", or why it raises no warnings: "current", "behind",
+	// "landed", "dormant" or "paused".
 	State string `json:"state"`
 }
 

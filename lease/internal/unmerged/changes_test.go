@@ -35,11 +35,11 @@ func TestWarnings(t *testing.T) {
 				f.Errorf("got %+v", c)
 			}
 			f.stands("alice", unmerged.Landed)
-			f.stands("main", unmerged.Behind)
+			f.stands("main", unmerged.Current)
 			f.stands("bob", unmerged.Behind)
 			f.bob.Git("merge", "main")
 			f.warns(f.bob, file)
-			f.stands("bob", unmerged.Behind)
+			f.stands("bob", unmerged.Current)
 		},
 		"kinds of change": func(f *fleet) {
 			f.main.Write("logo", "\x00one")

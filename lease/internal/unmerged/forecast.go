@@ -39,7 +39,7 @@ func (s *Survey) Forecast(ctx context.Context, all bool) ([]Clash, error) {
 	}
 	defer v.close()
 
-	members, err := v.contenders(ctx)
+	members, err := v.contenders(ctx, all)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ type contender struct {
 func (c *contender) side() Side { return Side{c.worktree(), c.trunk, c.branch} }
 
 // contenders returns this worktree and the others, those that are active, and then trunk.
-func (v *view) contenders(ctx context.Context) ([]member, error) {
+func (v *view) contenders(ctx context.Context, all bool) ([]member, error) {
 	members, err := v.members(ctx)
 	if err != nil {
 		return nil, err
@@ -87,8 +87,10 @@ func (v *view) contenders(ctx context.Context) ([]member, error) {
 	var active []member
 	for _, m := range members {
 		isTrunk := slices.ContainsFunc(trunks, func(t *site) bool { return t.tip == m.tip }) && len(m.files) == 0
+		// Trunk's own checkout has nothing of its own, yet is where others get merged.
+		receives := !all && v.isHere(m.worktree()) && m.state == Behind && len(v.trunks) > 0 && m.branch == v.trunks[0].branch
 		switch {
-		case m.state != Active:
+		case m.state != Active && !receives:
 		case v.isHere(m.worktree()):
 			active = slices.Insert(active, 0, m)
 		case !isTrunk:

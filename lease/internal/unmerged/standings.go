@@ -14,8 +14,9 @@ type State string
 // Only an Active worktree takes part in a forecast.
 const (
 	Active  State = "active"
-	Behind  State = "behind" // it has nothing of its own
-	Landed  State = "landed" // all that it made is on trunk
+	Current State = "current" // it has nothing of its own, and is at trunk's tip
+	Behind  State = "behind"  // it has nothing of its own
+	Landed  State = "landed"  // all that it made is on trunk
 	Dormant State = "dormant"
 	Paused  State = "paused"
 )
@@ -39,11 +40,19 @@ func (s *Survey) Standings(ctx context.Context) ([]Standing, error) {
 	if err != nil {
 		return nil, err
 	}
+	trunks, err := v.leadingTrunks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	leading := tips(trunks...)
 	return inParallel(members, func(m member) (Standing, error) {
 		// After a plain merge, only the reflog shows that the commits were its own.
 		onTrunk := len(v.trunks) == 0 || m.branch == v.trunks[0].branch
 		if m.state == Behind && !onTrunk && v.made(ctx, m.site, m.tip) {
 			m.state = Landed
+		}
+		if m.state == Behind && slices.Contains(leading, m.tip) {
+			m.state = Current
 		}
 		return Standing{m.worktree(), m.branch, m.state}, nil
 	})
