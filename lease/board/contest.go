@@ -49,7 +49,7 @@ func (n *connection) contest(ctx context.Context, c contender, base *refstore.Sn
 		start := time.Now()
 		if base == nil || losses > 0 {
 			s, err := n.fetch(ctx)
-			if err != nil && n.reached && ctx.Err() != nil {
+			if err != nil && n.reached && ctx.Err() != nil && pushErr != nil {
 				return fmt.Errorf("gave up after losing %d races for %s: %w", losses, n.remote, pushErr)
 			}
 			if err != nil {
@@ -88,7 +88,7 @@ func (n *connection) contest(ctx context.Context, c contender, base *refstore.Sn
 // backOff returns a time over which to spread rivals out. It grows with their
 // number, as judged by our losses, and with how long an attempt takes.
 func backOff(losses int, attempt time.Duration) time.Duration {
-	return min(attempt*time.Duration(min(1<<min(losses, 8), 12)), 8*time.Second)
+	return min(attempt*time.Duration(min(losses, 8)), 8*time.Second)
 }
 
 // pause sleeps for a random part of window.

@@ -32,8 +32,8 @@ func ledgerOf(leases ...string) string {
 	return `{"version":1,"leases":[` + strings.Join(leases, ",") + `]}`
 }
 
-func leaseOf(id, pattern, more string) string {
-	return fmt.Sprintf(`{"id":%q,"agent":"eve","origin":"e","patterns":[%q],"expires_at":"2999-01-01T00:00:00Z"%s}`, id, pattern, more)
+func leaseOf(pattern, more string) string {
+	return fmt.Sprintf(`{"id":"1","agent":"eve","origin":"e","patterns":[%q],"expires_at":"2999-01-01T00:00:00Z"%s}`, pattern, more)
 }
 
 func TestBadRemoteStateIsRefused(t *testing.T) {
@@ -43,9 +43,9 @@ func TestBadRemoteStateIsRefused(t *testing.T) {
 	for _, bad := range []struct{ name, content, says string }{
 		{"leases", "<html>", "damaged"},
 		{"leases", `{"version":99}`, "upgrade git-dibs"},
-		{"leases", ledgerOf(leaseOf("1", "../outside", "")), "damaged"},
-		{"leases", ledgerOf(leaseOf("1", "a", ""), leaseOf("1", "b", "")), "twice"},
-		{"leases", ledgerOf(leaseOf("1", "a", `,"reason":"`+strings.Repeat("x", 2000)+`"`)), "1 KiB"},
+		{"leases", ledgerOf(leaseOf("../outside", "")), "damaged"},
+		{"leases", ledgerOf(leaseOf("a", ""), leaseOf("b", "")), "twice"},
+		{"leases", ledgerOf(leaseOf("a", `,"reason":"`+strings.Repeat("x", 2000)+`"`)), "1 KiB"},
 		{"leases", ledgerOf() + strings.Repeat(" ", 18<<20), "16 MiB"},
 		{"leases", `{"version":1,"journal":{"segments":[{"name":"../../config"}]}}`, "segment"},
 		{"notes", `{"version":1,"notes":[{"id":"1","from":"eve","message":"` + strings.Repeat("x", 17<<10) + `"}]}`, "16 KiB"},
@@ -71,7 +71,7 @@ func TestBadRemoteStateIsRefused(t *testing.T) {
 func TestOddRemoteStateIsTamed(t *testing.T) {
 	t.Parallel()
 	remote, a, _ := pair(t)
-	plant(t, remote, map[string]string{"leases": ledgerOf(leaseOf("1", "src/**", `,"reason":"\u001b[2J","session":"secret-session"`))})
+	plant(t, remote, map[string]string{"leases": ledgerOf(leaseOf("src/**", `,"reason":"\u001b[2J","session":"secret-session"`))})
 	if said := a.Must(2, "claim", "src"); strings.Contains(said, "\x1b") {
 		t.Errorf("an escape reached the terminal: %q", said)
 	}

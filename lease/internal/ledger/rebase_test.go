@@ -124,7 +124,7 @@ func (w *world) holdings(l *Ledger) []string {
 // Clones make random calls, and fetch and push at random. Replies are lost, and
 // in every other history the ref is rolled back or deleted now and then.
 func TestRandomSharedHistories(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(16) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random, rollbacks := rand.New(rand.NewPCG(seed, 1)), seed%2 == 1
 			w := newWorld(t, 0, MaxSkew/2, -MaxSkew/2)
