@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -130,7 +131,7 @@ func (r *Repo) At(dir string) *Repo { return Wrap(r.t, r.Repo.At(dir)) }
 // Dibs prepares git-dibs to run in the checkout.
 func (r *Repo) Dibs(args ...string) *exec.Cmd {
 	cmd := exec.Command(r.Bin, args...)
-	cmd.Dir, cmd.Env = r.Dir, r.Env[:len(r.Env):len(r.Env)]
+	cmd.Dir, cmd.Env = r.Dir, slices.Clip(r.Env)
 	return cmd
 }
 
@@ -165,7 +166,7 @@ func (r *Repo) Must(code int, args ...string) string {
 // JSON runs git-dibs with --json, and decodes what it prints.
 func JSON[T any](r *Repo, args ...string) (value T) {
 	r.t.Helper()
-	result := Run(r.Dibs(append(args[:len(args):len(args)], "--json")...))
+	result := Run(r.Dibs(append(slices.Clip(args), "--json")...))
 	if err := json.Unmarshal([]byte(result.Stdout), &value); err != nil {
 		r.t.Fatalf("git dibs %s --json: %v: %s", strings.Join(args, " "), err, result)
 	}
