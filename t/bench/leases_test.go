@@ -94,6 +94,16 @@ func BenchmarkStart(b *testing.B) {
 	compare(b, "x-rev-parse", func() time.Duration { return timed(b, repo.Dibs("version"), 0) }, revParse(b, repo))
 }
 
+// BenchmarkUninstalled runs the hook straight from where go build wrote it.
+func BenchmarkUninstalled(b *testing.B) {
+	repo, dir := fleet(b, 200)[1], b.TempDir()
+	stock(b, repo, 10, byWorktree)
+	must(b, rig.Build(dir))
+	repo.Bin = filepath.Join(dir, "git-dibs")
+	edit := payload(b, repo, "Edit", "file_path", filepath.Join(repo.Dir, sourceFile(1)))
+	compare(b, "x-rev-parse", hook(b, repo, edit), revParse(b, repo))
+}
+
 // BenchmarkHookMemory asks GNU time, as a child's own figure includes its parent's.
 func BenchmarkHookMemory(b *testing.B) {
 	gnuTime, err := exec.LookPath("time")

@@ -49,7 +49,13 @@ var build = sync.OnceValue(func() error {
 		_, _ = os.Stat(path)
 		return nil
 	})
-	return errors.Join(err, Build(binDir))
+	// Linux maps a copied file, as an installed one is, about 0.4 ms sooner than
+	// one that the linker has just written.
+	linked := filepath.Join(binDir, "linked")
+	if err := errors.Join(err, Build(linked)); err != nil {
+		return err
+	}
+	return os.CopyFS(binDir, os.DirFS(linked))
 })
 
 // Build builds git-dibs into dir as a release does, with any further flags.
