@@ -5,10 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/zlib"
-	"crypto/sha1"
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/adler32"
@@ -31,17 +28,7 @@ type object struct {
 
 func (o object) header() []byte { return fmt.Appendf(nil, "%s %d\x00", o.kind, len(o.data)) }
 
-// id uses the processor's SHA-1, several times faster than one that detects
-// collisions. Git checks whatever arrives from elsewhere.
-func (o object) id(format gitrepo.Format) ID {
-	h := sha1.New()
-	if format.Hash == "sha256" {
-		h = sha256.New()
-	}
-	h.Write(o.header())
-	h.Write(o.data)
-	return ID(hex.EncodeToString(h.Sum(nil)))
-}
+func (o object) id(format gitrepo.Format) ID { return ID(format.ObjectID(o.kind, o.data)) }
 
 // writeDeflated writes the object compressed, for one that will stay.
 func (o object) writeDeflated(w io.Writer) error {

@@ -2,8 +2,6 @@ package refstore
 
 import (
 	"bytes"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,7 +15,7 @@ const (
 	maxEntries = 2 * maxNames // folders included
 	maxTrees   = 8 << 20      // bytes in all, which is more than maxEntries can fill
 
-	blobMode, treeMode = "100644", "40000"
+	blobMode = "100644"
 )
 
 var errTooMany = fmt.Errorf("over the limit of %d blobs", maxNames)
@@ -61,29 +59,27 @@ func (t *treeReader) tree(id ID, dir string) error {
 		return errTooMany
 	}
 	t.trees = append(t.trees, id)
-	for idSize := len(id) / 2; len(data) > 0; {
-		head, rest, _ := bytes.Cut(data, []byte{0})
-		mode, name, _ := strings.Cut(string(head), " ")
-		if len(rest) < idSize || strings.Contains(name, "/") {
-			return errors.New("its tree is malformed")
-		}
+	entries, err := t.cache.format.DecodeTree(data)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
 		if t.entries++; t.entries > maxEntries || len(t.blobs) == maxNames {
 			return errTooMany
 		}
-		entry, path := ID(hex.EncodeToString(rest[:idSize])), dir+name
+		path := dir + e.Name
 		switch err = checkName(path); {
 		case err != nil:
-		case mode == treeMode:
-			err = t.tree(entry, path+"/")
-		case mode != blobMode || t.blobs[path] != "":
+		case e.Mode == gitrepo.TreeMode:
+			err = t.tree(ID(e.ID), path+"/")
+		case e.Mode != blobMode || t.blobs[path] != "":
 			err = fmt.Errorf("%s is not one plain file", path)
 		default:
-			t.blobs[path] = entry
+			t.blobs[path] = ID(e.ID)
 		}
 		if err != nil {
 			return err
 		}
-		data = rest[idSize:]
 	}
 	return nil
 }
@@ -102,13 +98,12 @@ func (s objectSet) add(o object) ID {
 
 // addTree adds the trees that hold blobs under their slash-separated names.
 func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
-	// Git sorts a folder as if its name ended in a slash.
-	entries := map[string]ID{}
+	var entries []gitrepo.TreeEntry
 	folders := map[string]map[string]ID{}
 	for name, id := range blobs {
 		folder, rest, nested := strings.Cut(name, "/")
 		if !nested {
-			entries[name] = id
+			entries = append(entries, gitrepo.TreeEntry{Mode: blobMode, Name: name, ID: string(id)})
 			continue
 		}
 		if blobs[folder] != "" {
@@ -124,16 +119,7 @@ func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
 		if err != nil {
 			return "", err
 		}
-		entries[folder+"/"] = id
+		entries = append(entries, gitrepo.TreeEntry{Mode: gitrepo.TreeMode, Name: folder, ID: string(id)})
 	}
-	var tree []byte
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		mode := blobMode
-		name, isFolder := strings.CutSuffix(key, "/")
-		if isFolder {
-			mode = treeMode
-		}
-		tree, _ = hex.AppendDecode(fmt.Appendf(tree, "%s %s\x00", mode, name), []byte(entries[key])) // every id here is hex
-	}
-	return s.add(object{"tree", tree}), nil
+	return s.add(object{"tree", gitrepo.EncodeTree(entries)}), nil
 }

@@ -66,7 +66,7 @@ func TestWaitersAreServedInOrder(t *testing.T) {
 	for i := range waiters {
 		name, wanted := fmt.Sprint("waiter", i), contestedPatterns[random.IntN(len(contestedPatterns))]
 		w := &waiter{cmd: repo.Dibs("run", wanted.text, "--wait", "--agent", name, "--", "sleep", "0.01"), files: wanted.files, place: i}
-		must(t, w.cmd.Start())
+		rig.Check(t, w.cmd.Start())
 		t.Cleanup(func() { _ = w.cmd.Process.Kill() })
 		queue[name] = w
 		eventually(t, name+" queues", func() bool { return len(rig.JSON[board.Status](repo, "status").Waiting) == i+1 })

@@ -33,7 +33,7 @@ func TestImportsPointDown(t *testing.T) {
 	cmd := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	cmd.Dir = rig.Root()
 	out, err := cmd.Output()
-	must(t, err)
+	rig.Check(t, err)
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Fields(line)
 		pkg := strings.TrimPrefix(fields[0], module)

@@ -62,7 +62,7 @@ func race(t *testing.T, repo *rig.Repo, bin string, seed uint64) []porcupine.Ope
 	worktrees := make([]*rig.Repo, len(history))
 	for agent := range worktrees {
 		worktrees[agent] = repo.Worktree(fmt.Sprint("agent", agent))
-		worktrees[agent].Bin = bin
+		worktrees[agent].Bin, worktrees[agent].Env = bin, repo.Env
 	}
 	start := time.Now()
 	for agent, w := range worktrees {
@@ -106,30 +106,33 @@ func race(t *testing.T, repo *rig.Repo, bin string, seed uint64) []porcupine.Ope
 
 func TestRacingProcessesAreLinearizable(t *testing.T) {
 	t.Parallel()
-	// Both mutants let go of the lock between reading and writing.
-	const (
-		site   = "v.writer = w\n"
-		relock = "w.Unlock(); w, _ = b.store.Lock(ctx); defer w.Unlock(); v.writer = w\n"
-	)
+	// The mutant lets go of the lock between reading and writing. On request it
+	// also swaps from whatever is there by then.
+	unlocked := mutant(t, "lease/board/state.go", "v.writer = w\n", `
+		w.Unlock()
+		w, _ = b.store.Lock(ctx)
+		defer w.Unlock()
+		v.writer = w
+		if b.repo.Getenv("BLIND") != "" {
+			v.blob, _ = b.store.Resolve(ctx, leasesRef)
+		}
+	`)
 	for _, build := range []struct {
-		name, mutation string
+		name, bin, env string
 		want           bool
 	}{
-		{"as built", "", true},
-		{"by compare-and-swap alone", relock, true},
-		{"without compare-and-swap", relock + "v.blob, _ = b.store.Resolve(ctx, leasesRef)\n", false},
+		{"as built", rig.Binary(t), "BLIND=", true},
+		{"by compare-and-swap alone", unlocked, "BLIND=", true},
+		{"without compare-and-swap", unlocked, "BLIND=1", false},
 	} {
 		t.Run(build.name, func(t *testing.T) {
 			t.Parallel()
-			bin := rig.Binary(t)
-			if build.mutation != "" {
-				bin = mutant(t, "lease/board/state.go", site, build.mutation)
-			}
 			// A race need not go wrong, so a mutant gets several chances to.
 			linearizable := true
 			for seed := uint64(1); linearizable && (seed == 1 || !build.want && seed <= 10); seed++ {
 				repo := rig.New(t)
-				linearizable = porcupine.CheckOperations(leaseModel, race(t, repo, bin, seed))
+				repo.Env = append(repo.Env, build.env)
+				linearizable = porcupine.CheckOperations(leaseModel, race(t, repo, build.bin, seed))
 				repo.Fsck()
 			}
 			if linearizable != build.want {
@@ -141,6 +144,7 @@ func TestRacingProcessesAreLinearizable(t *testing.T) {
 
 // mutant builds git-dibs with one piece of one file replaced.
 func mutant(t *testing.T, file, old, replacement string) string {
+	rig.Binary(t) // which compiles all that does not change
 	dir, path := t.TempDir(), filepath.Join(rig.Root(), file)
 	source, err := os.ReadFile(path)
 	if err != nil || strings.Count(string(source), old) != 1 {
@@ -148,15 +152,8 @@ func mutant(t *testing.T, file, old, replacement string) string {
 	}
 	changed := filepath.Join(dir, "mutant.go")
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {path: changed}})
-	must(t, os.WriteFile(changed, []byte(strings.Replace(string(source), old, replacement, 1)), 0o666))
-	must(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
-	must(t, rig.Build(dir, "-overlay", filepath.Join(dir, "overlay.json")))
+	rig.Check(t, os.WriteFile(changed, []byte(strings.Replace(string(source), old, replacement, 1)), 0o666))
+	rig.Check(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
+	rig.Check(t, rig.Build(dir, "-overlay", filepath.Join(dir, "overlay.json")))
 	return filepath.Join(dir, "git-dibs")
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -13,11 +13,11 @@ import (
 
 func pages(t *testing.T) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))
-	must(t, err)
+	rig.Check(t, err)
 	pages := map[string]string{}
 	for _, path := range append(paths, filepath.Join(rig.Root(), "README.md")) {
 		text, err := os.ReadFile(path)
-		must(t, err)
+		rig.Check(t, err)
 		pages[path] = string(text)
 	}
 	return pages
@@ -45,7 +45,7 @@ func TestManualExamples(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), ".md")
 		t.Run(name, func(t *testing.T) {
 			setup, err := os.ReadFile(filepath.Join("testdata", "manual", name+".sh"))
-			must(t, err)
+			rig.Check(t, err)
 			repo := rig.New(t)
 			cmd := exec.Command("sh", "-c", "{\n"+string(setup)+"} >/dev/null 2>&1\nexec 2>&1\n"+typed)
 			cmd.Dir, cmd.Env = repo.Dir, repo.Env

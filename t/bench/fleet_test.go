@@ -43,7 +43,7 @@ func fleet(b *testing.B, files int) []*rig.Repo {
 func stock(b *testing.B, repo *rig.Repo, n int, holder func(i int) string) {
 	repo.Must(0, "claim", "seed.go")
 	var doc map[string]json.RawMessage
-	must(b, json.Unmarshal([]byte(repo.Git("cat-file", "-p", "refs/dibs/leases")), &doc))
+	rig.Check(b, json.Unmarshal([]byte(repo.Git("cat-file", "-p", "refs/dibs/leases")), &doc))
 	now := time.Now().UTC()
 	leases := make([]lease.Lease, n)
 	for i := range leases {
@@ -60,7 +60,7 @@ func stock(b *testing.B, repo *rig.Repo, n int, holder func(i int) string) {
 	doc["leases"], _ = json.Marshal(leases)
 	data, _ := json.Marshal(doc)
 	path := filepath.Join(b.TempDir(), "blob")
-	must(b, os.WriteFile(path, data, 0o666))
+	rig.Check(b, os.WriteFile(path, data, 0o666))
 	repo.Git("update-ref", "refs/dibs/leases", repo.Git("hash-object", "-w", path))
 	repo.Must(0, "release", "--agent", "nobody")
 	repo.Must(0, "note", "stocked") // a write of our own, as there would be

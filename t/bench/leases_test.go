@@ -17,7 +17,7 @@ import (
 // payload writes what Claude Code sends before a tool, and returns its path.
 func payload(b *testing.B, repo *rig.Repo, tool, key, value string) string {
 	path := filepath.Join(b.TempDir(), "payload")
-	must(b, os.WriteFile(path, fmt.Appendf(nil,
+	rig.Check(b, os.WriteFile(path, fmt.Appendf(nil,
 		`{"session_id":"bench","cwd":%q,"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":{%q:%q}}`,
 		repo.Dir, tool, key, value), 0o666))
 	return path
@@ -94,11 +94,12 @@ func BenchmarkStart(b *testing.B) {
 	compare(b, "x-rev-parse", func() time.Duration { return timed(b, repo.Dibs("version"), 0) }, revParse(b, repo))
 }
 
-// BenchmarkUninstalled runs the hook straight from where go build wrote it.
+// BenchmarkUninstalled runs the hook straight from where the linker wrote it,
+// which Linux maps more slowly than a copy.
 func BenchmarkUninstalled(b *testing.B) {
 	repo, dir := fleet(b, 200)[1], b.TempDir()
 	stock(b, repo, 10, byWorktree)
-	must(b, rig.Build(dir))
+	rig.Check(b, rig.Go("build", "-o", dir, "./cmd/git-dibs"))
 	repo.Bin = filepath.Join(dir, "git-dibs")
 	edit := payload(b, repo, "Edit", "file_path", filepath.Join(repo.Dir, sourceFile(1)))
 	compare(b, "x-rev-parse", hook(b, repo, edit), revParse(b, repo))
@@ -119,7 +120,7 @@ func BenchmarkHookMemory(b *testing.B) {
 		cmd.Path = gnuTime
 		kib, err := strconv.Atoi(strings.TrimSpace(rig.Run(cmd).Stderr))
 		done()
-		must(b, err)
+		rig.Check(b, err)
 		peak = max(peak, kib)
 	}
 	b.ReportMetric(0, "ns/op")
@@ -133,14 +134,14 @@ func BenchmarkWake(b *testing.B) {
 	for b.Loop() {
 		repo.Must(0, "claim", "a.go", "--agent", "alice")
 		waiter := repo.Dibs("claim", "a.go", "--wait", "--agent", "bob")
-		must(b, waiter.Start())
+		rig.Check(b, waiter.Start())
 		for len(rig.JSON[board.Status](repo, "status").Waiting) == 0 {
 			time.Sleep(time.Millisecond)
 		}
 		time.Sleep(time.Duration(len(times)%20) * time.Millisecond) // at every phase of its polling
 		start := time.Now()
 		repo.Must(0, "release", "--agent", "alice")
-		must(b, waiter.Wait())
+		rig.Check(b, waiter.Wait())
 		times = append(times, time.Since(start))
 		repo.Must(0, "release", "--agent", "bob")
 	}

@@ -16,12 +16,12 @@ import (
 // them. The cold runs have no cache.
 func BenchmarkLessonSearch(b *testing.B) {
 	data, err := os.ReadFile(rig.Data(b, "cranfield/docs.jsonl"))
-	must(b, err)
+	rig.Check(b, err)
 	for _, copies := range []int{1, 4} {
 		repo, n := rig.New(b), 0
 		for line := range strings.Lines(strings.Repeat(string(data), copies)) {
 			var doc struct{ Title, Body string }
-			must(b, json.Unmarshal([]byte(line), &doc))
+			rig.Check(b, json.Unmarshal([]byte(line), &doc))
 			n++
 			repo.Write(fmt.Sprintf(".dibs/lessons/%d.md", n), fmt.Sprintf("---\ntitle: %q\n---\n%s\n", doc.Title, doc.Body))
 		}
@@ -32,7 +32,7 @@ func BenchmarkLessonSearch(b *testing.B) {
 		b.Run(strconv.Itoa(n), func(b *testing.B) { compare(b, "x-rev-parse", search, revParse(b, repo)) })
 		b.Run(fmt.Sprint(n, "-cold"), func(b *testing.B) {
 			compare(b, "x-rev-parse", func() time.Duration {
-				must(b, os.RemoveAll(repo.Dir+"/.git/dibs"))
+				rig.Check(b, os.RemoveAll(repo.Dir+"/.git/dibs"))
 				return search()
 			}, revParse(b, repo))
 		})

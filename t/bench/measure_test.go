@@ -48,17 +48,10 @@ func median(times []time.Duration) time.Duration {
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // withInput gives cmd a file to read, so that no goroutine of ours feeds it.
 func withInput(b *testing.B, cmd *exec.Cmd, path string) (_ *exec.Cmd, done func()) {
 	f, err := os.Open(path)
-	must(b, err)
+	rig.Check(b, err)
 	cmd.Stdin = f
 	return cmd, func() { _ = f.Close() }
 }

@@ -19,7 +19,8 @@ func BenchmarkUnmerged(b *testing.B) {
 		w.Write(sourceFile(100*i+2000), "// uncommitted\n")
 	}
 	repo := all[1]
-	stock(b, repo, 10, byWorktree)
+	// One holder, as a glob that another held would deny the claim of a folder.
+	stock(b, repo, 10, func(int) string { return "agent1" })
 	b.Run("check-unchanged", func(b *testing.B) { compare(b, "x-rev-parse", check(b, repo, sourceFile(7)), revParse(b, repo)) })
 	for _, c := range [][2]string{
 		{"claim-unchanged", sourceFile(7)},

@@ -20,9 +20,9 @@ func TestDamagedStateIsAnErrorThatDoctorMends(t *testing.T) {
 		"a bad pattern": func(t *testing.T, r *rig.Repo) {
 			plant(t, r, "leases", strings.Replace(r.Git("cat-file", "-p", "refs/dibs/leases"), `"a.go"`, `"../a"`, 1))
 		},
-		"an empty ref": func(t *testing.T, r *rig.Repo) { must(t, os.WriteFile(ref(r), nil, 0o666)) },
+		"an empty ref": func(t *testing.T, r *rig.Repo) { rig.Check(t, os.WriteFile(ref(r), nil, 0o666)) },
 		"a dangling ref": func(t *testing.T, r *rig.Repo) {
-			must(t, os.WriteFile(ref(r), []byte(strings.Repeat("1", 40)+"\n"), 0o666))
+			rig.Check(t, os.WriteFile(ref(r), []byte(strings.Repeat("1", 40)+"\n"), 0o666))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -89,12 +89,12 @@ func TestPrivateFolderIsDisposable(t *testing.T) {
 		t.Fatalf("indexes = %v, want one", indexes)
 	}
 	index, err := os.ReadFile(indexes[0])
-	must(t, err)
-	must(t, os.WriteFile(indexes[0], []byte(strings.ReplaceAll(string(index), "a.go", "z.go")), 0o666))
+	rig.Check(t, err)
+	rig.Check(t, os.WriteFile(indexes[0], []byte(strings.ReplaceAll(string(index), "a.go", "z.go")), 0o666))
 	repo.Must(2, "check", "a.go")
 
 	waiter := repo.Dibs("claim", "a.go", "--wait=1m", "--agent", "bob")
-	must(t, waiter.Start())
+	rig.Check(t, waiter.Start())
 	for len(rig.JSON[board.Status](repo, "status").Waiting) == 0 {
 		time.Sleep(5 * time.Millisecond)
 	}
@@ -104,7 +104,7 @@ func TestPrivateFolderIsDisposable(t *testing.T) {
 	want(t, edit(repo, "a.go"), 2, "alice")
 	want(t, rig.Run(repo.Dibs("notes")), 0, "hello")
 	repo.Must(0, "release", "--agent", "alice")
-	must(t, waiter.Wait())
+	rig.Check(t, waiter.Wait())
 }
 
 func TestMovedOrRemovedWorktree(t *testing.T) {
@@ -113,8 +113,8 @@ func TestMovedOrRemovedWorktree(t *testing.T) {
 	moved, removed := repo.Worktree("moved"), repo.Worktree("removed")
 	moved.Must(0, "claim", "a.go")
 	removed.Must(0, "claim", "b.go")
-	must(t, os.Rename(moved.Dir, moved.Dir+"-by-hand"))
-	must(t, os.RemoveAll(removed.Dir))
+	rig.Check(t, os.Rename(moved.Dir, moved.Dir+"-by-hand"))
+	rig.Check(t, os.RemoveAll(removed.Dir))
 
 	repo.At(moved.Dir+"-by-hand").Must(0, "release", "a.go")
 	repo.Must(2, "claim", "b.go")
@@ -130,9 +130,9 @@ func TestClockSteppedBack(t *testing.T) {
 	repo, now := rig.New(t), time.Now()
 	claim := func(agent string) board.Grant {
 		b, err := board.Open(t.Context(), board.Options{Dir: repo.Dir, Env: repo.Env, Agent: agent, Now: func() time.Time { return now }})
-		must(t, err)
+		rig.Check(t, err)
 		g, err := b.Claim(t.Context(), board.ClaimRequest{Patterns: []string{"a.go"}})
-		must(t, err)
+		rig.Check(t, err)
 		return g
 	}
 	first := claim("alice")

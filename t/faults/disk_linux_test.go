@@ -30,7 +30,7 @@ func TestReadOnlyGitFolder(t *testing.T) {
 	repo.Must(0, "claim", "a.go", "--agent", "alice")
 	repo.Must(0, "note", "hello", "--agent", "alice")
 	repo.Git("gc", "--quiet")
-	must(t, os.RemoveAll(filepath.Join(repo.Dir, ".git", "dibs")))
+	rig.Check(t, os.RemoveAll(filepath.Join(repo.Dir, ".git", "dibs")))
 	for _, c := range []struct {
 		command string
 		code    int

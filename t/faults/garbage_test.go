@@ -20,10 +20,10 @@ func TestGarbageStaysBounded(t *testing.T) {
 	t.Parallel()
 	repo, updates := rig.New(t), rig.Scale(1000, 100_000)
 	b, err := board.Open(t.Context(), board.Options{Dir: repo.Dir, Env: repo.Env})
-	must(t, err)
+	rig.Check(t, err)
 	claim := func(i int) {
 		_, err := b.Claim(t.Context(), board.ClaimRequest{Patterns: []string{fmt.Sprintf("src/%d.go", i%10)}, Reason: "a reason of ordinary length"})
-		must(t, err)
+		rig.Check(t, err)
 	}
 	gitDir := filepath.Join(repo.Dir, ".git")
 	before := diskUse(t, gitDir)
@@ -32,7 +32,7 @@ func TestGarbageStaysBounded(t *testing.T) {
 	}
 	// Let the grace period pass.
 	past := time.Now().Add(-time.Hour)
-	must(t, filepath.WalkDir(gitDir, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, past, past) }))
+	rig.Check(t, filepath.WalkDir(gitDir, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, past, past) }))
 	claim(0)
 
 	used := diskUse(t, gitDir) - before
@@ -58,6 +58,6 @@ func TestGarbageStaysBounded(t *testing.T) {
 func diskUse(t *testing.T, dir string) int {
 	result := rig.Run(exec.Command("du", "-sk", dir))
 	kib, err := strconv.Atoi(strings.Fields(result.Stdout + " ?")[0])
-	must(t, err)
+	rig.Check(t, err)
 	return kib << 10
 }

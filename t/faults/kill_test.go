@@ -39,7 +39,7 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	took := 10 * time.Millisecond
 	for i, kills := 0, 0; kills < rig.Scale(100, 1000); i += 2 {
 		cmd := repo.Dibs(write(i)...)
-		must(t, cmd.Start())
+		rig.Check(t, cmd.Start())
 		time.Sleep(time.Duration(random.Int64N(int64(took))))
 		_ = cmd.Process.Kill()
 		switch _ = cmd.Wait(); cmd.ProcessState.ExitCode() {

@@ -28,8 +28,8 @@ func TestEachLimitIsNamed(t *testing.T) {
 	t.Parallel()
 	repo := rig.New(t)
 	huge := filepath.Join(t.TempDir(), "registry.jsonl")
-	must(t, os.WriteFile(huge, nil, 0o666))
-	must(t, os.Truncate(huge, 256<<20+1))
+	rig.Check(t, os.WriteFile(huge, nil, 0o666))
+	rig.Check(t, os.Truncate(huge, 256<<20+1))
 	many := []string{"claim"}
 	for i := range 10_001 {
 		many = append(many, fmt.Sprintf("%d.go", i))

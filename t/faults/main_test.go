@@ -11,13 +11,6 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // want checks a result's exit code, and that its output says something.
 func want(t *testing.T, result rig.Result, code int, says string) {
 	t.Helper()

@@ -20,7 +20,7 @@ func TestArchive(t *testing.T) {
 	u.expect("cat ~/.local/share/doc/git-dibs/LICENSE", 0, "MIT License")
 
 	binary, err := elf.Open(filepath.Join(u.prefix, "bin", "git-dibs"))
-	must(t, err)
+	rig.Check(t, err)
 	defer binary.Close()
 	if binary.Section(".interp") != nil {
 		t.Error("the binary is not static")
@@ -45,9 +45,9 @@ func TestAnotherCheckoutBuildsTheSameBytes(t *testing.T) {
 		t.Fatal(result)
 	}
 	first, err := os.ReadFile(filepath.Join(u.dist, archiveName()))
-	must(t, err)
+	rig.Check(t, err)
 	second, err := os.ReadFile(filepath.Join(source.Dir, "dist", archiveName()))
-	must(t, err)
+	rig.Check(t, err)
 	if !bytes.Equal(first, second) {
 		t.Error("the archives differ")
 	}

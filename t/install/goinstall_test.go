@@ -4,6 +4,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 func TestGoInstall(t *testing.T) {
@@ -14,7 +16,7 @@ func TestGoInstall(t *testing.T) {
 	u.run(`git config --global "url.file://$1.insteadOf" "https://$2"`, source.Dir, module)
 
 	out, err := exec.Command("go", "env", "GOMODCACHE", "GOCACHE").Output()
-	must(t, err)
+	rig.Check(t, err)
 	modules, builds, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
 	u.Env = append(u.Env,
 		// Git fetches the module, and the rest come from those already downloaded.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 func npmUser(t *testing.T) *user {
@@ -44,12 +46,12 @@ func TestLauncherPassesOnSignals(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		cmd := u.shell(`exec git-dibs run a.txt -- sh -c 'echo started; exec sleep 30'`)
 		stdout, err := cmd.StdoutPipe()
-		must(t, err)
+		rig.Check(t, err)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // away from any terminal
-		must(t, cmd.Start())
+		rig.Check(t, cmd.Start())
 		_, err = bufio.NewReader(stdout).ReadString('\n')
-		must(t, err)
-		must(t, cmd.Process.Signal(signal))
+		rig.Check(t, err)
+		rig.Check(t, cmd.Process.Signal(signal))
 		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 128+int(signal) {
 			t.Errorf("after %v: %v", signal, err)
 		}
@@ -63,10 +65,10 @@ func TestNpxServesMCP(t *testing.T) {
 	cmd := u.shell("exec npx --yes git-dibs mcp")
 	cmd.Stderr = t.Output()
 	stdin, err := cmd.StdinPipe()
-	must(t, err)
+	rig.Check(t, err)
 	stdout, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	rig.Check(t, err)
+	rig.Check(t, cmd.Start())
 	replies := bufio.NewReader(stdout)
 	for _, step := range []struct{ send, want string }{
 		{`"id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`, version},
@@ -81,8 +83,8 @@ func TestNpxServesMCP(t *testing.T) {
 			t.Fatalf("want %q, got %q: %v", step.want, reply, err)
 		}
 	}
-	must(t, stdin.Close())
-	must(t, cmd.Wait())
+	rig.Check(t, stdin.Close())
+	rig.Check(t, cmd.Wait())
 }
 
 // Starting Node would cost more than all the rest of a hook.
@@ -97,13 +99,13 @@ func TestHooksNeverStartNode(t *testing.T) {
 			u.run("git dibs claim --agent alice src")
 
 			trap := "#!/bin/sh\necho node was started >~/started\nexit 1\n"
-			must(t, os.WriteFile(filepath.Join(u.prefix, "bin", "node"), []byte(trap), 0o777))
+			rig.Check(t, os.WriteFile(filepath.Join(u.prefix, "bin", "node"), []byte(trap), 0o777))
 			u.expect("echo >>src/main.go && git commit -qm edit src/main.go", 1, "held by")
 
 			var settings struct {
 				Hooks map[string][]struct{ Hooks []struct{ Command string } }
 			}
-			must(t, json.Unmarshal([]byte(u.run(`cat ".claude/$1"`, test.settings)), &settings))
+			rig.Check(t, json.Unmarshal([]byte(u.run(`cat ".claude/$1"`, test.settings)), &settings))
 			hook := u.shell(settings.Hooks["PreToolUse"][0].Hooks[0].Command)
 			hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"s1","hook_event_name":"PreToolUse","cwd":%q,`+
 				`"tool_name":"Write","tool_input":{"file_path":%q}}`, u.Dir, u.Dir+"/src/main.go"))

@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // serveRegistry points the user's npm at a registry of the release's tarballs,
@@ -18,10 +20,10 @@ func (u *user) serveRegistry() {
 	u.t.Cleanup(server.Close)
 
 	tarballs, err := filepath.Glob(filepath.Join(u.dist, "*.tgz"))
-	must(u.t, err)
+	rig.Check(u.t, err)
 	for _, tarball := range tarballs {
 		var manifest map[string]any
-		must(u.t, json.Unmarshal([]byte(u.run(`tar -xzOf "$1" package/package.json`, tarball)), &manifest))
+		rig.Check(u.t, json.Unmarshal([]byte(u.run(`tar -xzOf "$1" package/package.json`, tarball)), &manifest))
 		manifest["dist"] = map[string]string{"tarball": server.URL + "/-/" + filepath.Base(tarball)}
 		name, _ := manifest["name"].(string)
 		mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {

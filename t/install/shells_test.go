@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // A terminal is a real shell under a tmux server of its own.
@@ -13,7 +15,7 @@ type terminal struct{ *user }
 
 func (u *user) startShell(command, setUp string) terminal {
 	sockets, err := os.MkdirTemp("", "tmux") // a socket's path must be short
-	must(u.t, err)
+	rig.Check(u.t, err)
 	socket := filepath.Join(sockets, "s")
 	u.Env = append(u.Env, "SOCKET="+socket, "SHELL=/bin/sh")
 	u.t.Cleanup(func() {

@@ -36,18 +36,11 @@ func newUser(t *testing.T) *user {
 	// The space is for every script that has to quote it.
 	home := filepath.Join(t.TempDir(), "my home")
 	u := &user{Repo: gittest.New(t), t: t, dist: dist, home: home, prefix: filepath.Join(home, ".local")}
-	must(t, os.MkdirAll(filepath.Join(u.prefix, "bin"), 0o777))
+	rig.Check(t, os.MkdirAll(filepath.Join(u.prefix, "bin"), 0o777))
 	u.Env = append(u.Env, "HOME="+home, "LC_ALL=C.UTF-8", "DIST="+dist, "PATH="+u.prefix+"/bin:"+os.Getenv("PATH"))
 	u.Write("src/main.go", "package main\n")
 	u.Commit("first")
 	return u
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // shell prepares a command line to run in the repository.

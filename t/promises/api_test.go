@@ -16,7 +16,7 @@ func TestGoAPI(t *testing.T) {
 	rig.Binary(t) // so that a change to any file runs this test again
 	config := &packages.Config{Mode: packages.NeedName | packages.NeedTypes, Dir: rig.Root()}
 	loaded, err := packages.Load(config, "./hooks/...", "./lease/...", "./lessons/...", "./mcp/...", "./refstore/...")
-	must(t, err)
+	rig.Check(t, err)
 	var lines []string
 	for _, pkg := range loaded {
 		if strings.Contains(pkg.PkgPath, "/internal/") {

@@ -70,13 +70,13 @@ func TestJSON(t *testing.T) {
 	run("version", alice, "version")
 
 	waiter := bob.Dibs("claim", "a.go", "--wait=1m", "--agent", "carol")
-	must(t, waiter.Start())
+	rig.Check(t, waiter.Start())
 	for len(rig.JSON[board.Status](alice, "status").Waiting) == 0 {
 		time.Sleep(5 * time.Millisecond)
 	}
 	run("status", alice, "status")
 	run("release", bob, "release", "a.go", "--force")
-	must(t, waiter.Wait())
+	rig.Check(t, waiter.Wait())
 	run("renew, lost", alice, "renew")
 
 	bob.Write("b.go", "bob\n")
@@ -86,7 +86,7 @@ func TestJSON(t *testing.T) {
 	bob.Must(0, "hook", "post-commit")
 	run("conformance", alice, "conformance")
 	registry := filepath.Join(t.TempDir(), "registry.jsonl")
-	must(t, os.WriteFile(registry, []byte(alice.Must(0, "export")), 0o666))
+	rig.Check(t, os.WriteFile(registry, []byte(alice.Must(0, "export")), 0o666))
 	run("import", rig.New(t), "import", registry)
 	run("release --to", bob, "release", "--to", "bob", "--agent", "carol")
 	run("list", alice, "list", "--all")

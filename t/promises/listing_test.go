@@ -16,13 +16,6 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // keep checks that every line of a listing is among the current ones. Updating
 // a listing never takes a line out.
 func keep(t *testing.T, listing string, current []string) {
@@ -30,7 +23,7 @@ func keep(t *testing.T, listing string, current []string) {
 	path := filepath.Join("testdata", listing)
 	data, err := os.ReadFile(path)
 	if !errors.Is(err, fs.ErrNotExist) {
-		must(t, err)
+		rig.Check(t, err)
 	}
 	promised := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 	for _, line := range promised {
@@ -40,7 +33,7 @@ func keep(t *testing.T, listing string, current []string) {
 	}
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, current))))
 	if os.Getenv("DIBS_TEST_UPDATE") != "" {
-		must(t, os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666))
+		rig.Check(t, os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666))
 		return
 	}
 	for _, line := range all {
@@ -59,9 +52,9 @@ func flatten(t *testing.T, path string, text []byte, leaf func(path, value strin
 	case !json.Valid(text):
 		t.Fatalf("%s is not JSON: %s", path, text)
 	case text[0] == '{':
-		must(t, json.Unmarshal(text, &object))
+		rig.Check(t, json.Unmarshal(text, &object))
 	case text[0] == '[':
-		must(t, json.Unmarshal(text, &array))
+		rig.Check(t, json.Unmarshal(text, &array))
 		if len(array) == 0 {
 			return []string{leaf(path, "[]")}
 		}

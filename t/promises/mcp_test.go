@@ -18,16 +18,16 @@ func TestMCPSchemas(t *testing.T) {
 	for _, tools := range []string{"dibs", "agnt-lock"} {
 		transport := &mcp.CommandTransport{Command: rig.New(t).Dibs("mcp", "--tools", tools)}
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "promises"}, nil).Connect(t.Context(), transport, nil)
-		must(t, err)
+		rig.Check(t, err)
 		listed, err := session.ListTools(t.Context(), nil)
-		must(t, err)
-		must(t, session.Close())
+		rig.Check(t, err)
+		rig.Check(t, session.Close())
 		for _, tool := range listed.Tools {
 			text, err := json.Marshal(tool.InputSchema)
-			must(t, err)
+			rig.Check(t, err)
 			// All on one line, since requiring one more argument is a break too.
 			var schema struct{ Required []string }
-			must(t, json.Unmarshal(text, &schema))
+			rig.Check(t, json.Unmarshal(text, &schema))
 			slices.Sort(schema.Required)
 			lines = append(lines, tool.Name+" requires ("+strings.Join(schema.Required, ", ")+")")
 			lines = append(lines, flatten(t, tool.Name, text, func(path, value string) string { return path + " " + value })...)

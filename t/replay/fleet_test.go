@@ -33,11 +33,11 @@ type task struct {
 // readTasks returns the first quick tasks, unless more are asked for.
 func readTasks(t *testing.T, quick int) []task {
 	data, err := os.ReadFile(rig.Data(t, "history/tasks.jsonl"))
-	must(t, err)
+	rig.Check(t, err)
 	var tasks []task
 	for line := range strings.Lines(string(data)) {
 		var next task
-		must(t, json.Unmarshal([]byte(line), &next))
+		rig.Check(t, json.Unmarshal([]byte(line), &next))
 		tasks = append(tasks, next)
 	}
 	n := rig.Scale(quick, len(tasks))
@@ -62,8 +62,8 @@ func newFleet(t *testing.T, tasks []task, content func(file string) string) (tru
 			t.Fatalf("-dir %s is not an absolute path", *keepIn)
 		}
 		dir := filepath.Join(*keepIn, filepath.FromSlash(t.Name()))
-		must(t, os.MkdirAll(filepath.Dir(dir), 0o777))
-		must(t, os.Mkdir(dir, 0o777)) // never on top of an earlier run
+		rig.Check(t, os.MkdirAll(filepath.Dir(dir), 0o777))
+		rig.Check(t, os.Mkdir(dir, 0o777)) // never on top of an earlier run
 		repo.Git("init", "--quiet", "--initial-branch=main", filepath.Join(dir, "repo"))
 		repo = repo.At(filepath.Join(dir, "repo"))
 	}
@@ -121,11 +121,4 @@ func (c checkout) write(file, content string) error {
 		return err
 	}
 	return os.WriteFile(path, []byte(content), 0o666)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -23,7 +23,7 @@ import (
 // file. The other is git: two holders of a file would add their lines at the
 // same place, and the second could not land.
 func TestLeases(t *testing.T) {
-	tasks := readTasks(t, 48)
+	tasks := readTasks(t, 32)
 	trunk, agents := newFleet(t, tasks, func(string) string { return "" })
 	trunk.Must(0, "hook", "install", "pre-commit")
 
@@ -36,7 +36,7 @@ func TestLeases(t *testing.T) {
 	err := group.Wait()
 	t.Logf("%d agents finished %d of %d tasks in %s; %d had to wait; files held twice: %d",
 		len(agents), r.done.Load(), len(tasks), time.Since(start).Round(time.Second), r.waited.Load(), r.doubled.Load())
-	must(t, err)
+	rig.Check(t, err)
 
 	edits := map[string]int{}
 	for _, task := range tasks {

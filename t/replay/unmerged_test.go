@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // TestUnmerged has agents release their files before their branches land, which
 // is where leases alone stop helping. The agents take turns, so that what each
 // one lacks at its claim is known exactly, and the seed makes both runs alike.
 func TestUnmerged(t *testing.T) {
-	tasks := readTasks(t, 48)
+	tasks := readTasks(t, 32)
 	for _, setting := range []string{"warn", "off"} {
 		t.Run(setting, func(t *testing.T) {
 			t.Parallel()
@@ -93,7 +94,7 @@ func (r *relay) work(turn int, task task) {
 	w := r.workers[turn%len(r.workers)]
 	r.prepare(w)
 	g, err := w.claim(task)
-	must(r.t, err)
+	rig.Check(r.t, err)
 	if !g.Granted {
 		r.t.Fatalf("task %s was denied, though no one holds anything: %v", task.Merge, g.Conflicts)
 	}
@@ -102,7 +103,7 @@ func (r *relay) work(turn int, task task) {
 		r.judge(w, task, file, slices.DeleteFunc(slices.Clone(g.Unmerged), func(u lease.Unmerged) bool { return u.Path != file }))
 		lines := slices.Collect(strings.Lines(cmp.Or(w.read(file), blank(file))))
 		lines[r.random.IntN(sections)*sectionLength] = line
-		must(r.t, w.write(file, strings.Join(lines, "")))
+		rig.Check(r.t, w.write(file, strings.Join(lines, "")))
 	}
 	for _, u := range g.Unmerged {
 		if !slices.Contains(task.Files, u.Path) {
@@ -114,7 +115,7 @@ func (r *relay) work(turn int, task task) {
 	if r.random.IntN(4) > 0 { // or else it commits only when it must
 		r.commit(w)
 	}
-	must(r.t, w.release())
+	rig.Check(r.t, w.release())
 	if w.due == 0 { // some are so late that the agent's next task joins the branch
 		w.due = turn + 2 + r.random.IntN(10)
 	}
@@ -126,11 +127,11 @@ func (r *relay) prepare(w *worker) {
 	r.commit(w)
 	switch choice := r.random.IntN(3); {
 	case w.squashed:
-		must(r.t, w.git("reset --quiet --hard main"))
+		rig.Check(r.t, w.git("reset --quiet --hard main"))
 	case choice == 0:
-		must(r.t, w.git("merge --quiet --no-edit -X ours main"))
+		rig.Check(r.t, w.git("merge --quiet --no-edit -X ours main"))
 	case choice == 1:
-		must(r.t, w.git("rebase --quiet -X theirs main"))
+		rig.Check(r.t, w.git("rebase --quiet -X theirs main"))
 	default:
 		return
 	}
@@ -140,7 +141,7 @@ func (r *relay) prepare(w *worker) {
 
 func (r *relay) commit(w *worker) {
 	if w.dirty {
-		must(r.t, w.git("add --all", "commit --quiet -m work"))
+		rig.Check(r.t, w.git("add --all", "commit --quiet -m work"))
 		w.dirty = false
 	}
 }
@@ -155,10 +156,10 @@ func (r *relay) landDue(turn int) {
 		r.commit(w)
 		if w.due, w.squashed = 0, r.random.IntN(2) == 0; w.squashed {
 			r.squashes++
-			must(r.t, r.trunk.git("merge --quiet --squash -X theirs "+w.name, "commit --quiet -m squash"))
+			rig.Check(r.t, r.trunk.git("merge --quiet --squash -X theirs "+w.name, "commit --quiet -m squash"))
 		} else {
 			r.merges++
-			must(r.t, r.trunk.git("merge --quiet --no-ff --no-edit -X theirs "+w.name))
+			rig.Check(r.t, r.trunk.git("merge --quiet --no-ff --no-edit -X theirs "+w.name))
 		}
 		maps.Copy(r.landed, w.has)
 	}

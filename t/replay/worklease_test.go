@@ -15,7 +15,7 @@ import (
 // repository, and wants the report that it printed.
 func TestWorkleaseReport(t *testing.T) {
 	want, err := os.ReadFile(rig.Data(t, "worklease/expected.json"))
-	must(t, err)
+	rig.Check(t, err)
 	cmd := exec.Command(rig.Binary(t), "conformance", "--json", rig.Data(t, "worklease/registry.jsonl"), rig.Data(t, "worklease/merges.json"))
 	cmd.Dir, cmd.Env = t.TempDir(), gittest.Env(t)
 	result := rig.Run(cmd)

@@ -64,8 +64,8 @@ func TestRemoteAndClonesStayBounded(t *testing.T) {
 	for range rig.Scale(12, 100) {
 		skew += 25 * time.Hour
 		_, err := writer.Claim(t.Context(), board.ClaimRequest{Patterns: patterns})
-		must(t, err)
-		must(t, reader.Sync(t.Context()))
+		rig.Check(t, err)
+		rig.Check(t, reader.Sync(t.Context()))
 	}
 
 	if names := strings.Fields(remote.Git("ls-tree", "-r", "--name-only", sharedRef)); len(names) != 1+4 {
@@ -75,7 +75,7 @@ func TestRemoteAndClonesStayBounded(t *testing.T) {
 		t.Errorf("the remote's ref keeps %s commits", n)
 	}
 	cached := 0
-	must(t, filepath.WalkDir(filepath.Join(b.Dir, ".git", "dibs", "remote"), func(_ string, d fs.DirEntry, err error) error {
+	rig.Check(t, filepath.WalkDir(filepath.Join(b.Dir, ".git", "dibs", "remote"), func(_ string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			cached++
 		}

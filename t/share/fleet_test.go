@@ -51,7 +51,7 @@ func open(t *testing.T, c *rig.Repo, agent string, skew *time.Duration) *board.B
 		Now:  func() time.Time { return time.Now().Add(*skew) },
 		Warn: func(err error) { t.Errorf("warning: %v", err) },
 	})
-	must(t, err)
+	rig.Check(t, err)
 	return b
 }
 
@@ -69,13 +69,6 @@ func want(t *testing.T, result rig.Result, code int, says string) {
 	t.Helper()
 	if result.Code != code || !strings.Contains(result.Stdout+result.Stderr, says) {
 		t.Errorf("want exit %d and %q, got %.2000s", code, says, result)
-	}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

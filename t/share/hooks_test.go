@@ -36,9 +36,9 @@ func (g *guard) edit(t *testing.T, c *rig.Repo, file string) board.Verdict {
 		Warn:      func(err error) { g.warnings += err.Error() + "\n" },
 		SyncLater: func(*board.Board) { g.syncs++ },
 	})
-	must(t, err)
+	rig.Check(t, err)
 	verdict, err := b.Edit(t.Context(), board.Write{Path: filepath.Join(c.Dir, file)})
-	must(t, err)
+	rig.Check(t, err)
 	return verdict
 }
 
@@ -84,7 +84,7 @@ func TestHooksDoNotQueueBehindAHangingSync(t *testing.T) {
 	p, c, _ := behindProxy(t)
 	p.set(fault{hang: true})
 	before, sync := p.connections.Load(), c.Dibs("sync")
-	must(t, sync.Start())
+	rig.Check(t, sync.Start())
 	eventually(t, "the sync connects", func() bool { return p.connections.Load() > before })
 
 	var first, second guard
@@ -93,7 +93,7 @@ func TestHooksDoNotQueueBehindAHangingSync(t *testing.T) {
 	if first.syncs != 1 || second.syncs != 0 || !strings.Contains(second.warnings, "cannot reach") {
 		t.Errorf("only the first hook should have waited: %+v, %+v", first, second)
 	}
-	must(t, sync.Process.Kill())
+	rig.Check(t, sync.Process.Kill())
 	_ = sync.Wait()
 }
 
@@ -101,7 +101,7 @@ func TestHooksNeverAskForCredentials(t *testing.T) {
 	t.Parallel()
 	_, c, _ := pair(t)
 	asked, askpass := filepath.Join(t.TempDir(), "asked"), filepath.Join(t.TempDir(), "askpass")
-	must(t, os.WriteFile(askpass, []byte("#!/bin/sh\ntouch '"+asked+"'\necho secret\n"), 0o777))
+	rig.Check(t, os.WriteFile(askpass, []byte("#!/bin/sh\ntouch '"+asked+"'\necho secret\n"), 0o777))
 	c.Git("config", "core.askPass", askpass)
 	c.Git("remote", "set-url", "origin", lockedServer(t))
 
@@ -122,7 +122,7 @@ func TestANoteReachesAnAgentThatOnlyEdits(t *testing.T) {
 	t.Parallel()
 	_, a, b := pair(t)
 	a.Must(0, "note", "mind the schema")
-	must(t, os.RemoveAll(filepath.Join(b.Dir, ".git", "dibs", "when"))) // its copy is of unknown age
+	rig.Check(t, os.RemoveAll(filepath.Join(b.Dir, ".git", "dibs", "when"))) // its copy is of unknown age
 	eventually(t, "the note is delivered", func() bool {
 		return strings.Contains(hook(b, "PostToolUse", "src/a.go").Stdout, "mind the schema")
 	})

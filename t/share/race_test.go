@@ -170,8 +170,8 @@ func checkNotes(t *testing.T, reader *racer, authors []*racer) {
 	var inbox board.Inbox
 	var events []lease.Event
 	reader.insist("sync")
-	must(t, json.Unmarshal([]byte(reader.insist("notes", "--all", "--json", "--agent", "reader").Stdout), &inbox))
-	must(t, json.Unmarshal([]byte(reader.insist("log", "-n", "100000", "--json").Stdout), &events))
+	rig.Check(t, json.Unmarshal([]byte(reader.insist("notes", "--all", "--json", "--agent", "reader").Stdout), &inbox))
+	rig.Check(t, json.Unmarshal([]byte(reader.insist("log", "-n", "100000", "--json").Stdout), &events))
 	delivered, journalled := map[string]int{}, map[string]int{}
 	for _, n := range inbox.All {
 		delivered[n.Message]++

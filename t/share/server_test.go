@@ -69,7 +69,7 @@ func inetd(t testing.TB, program func() *exec.Cmd) string {
 // listen serves a port on loopback until the test ends, and returns its address.
 func listen(t testing.TB, serve func(*net.TCPConn)) string {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	must(t, err)
+	rig.Check(t, err)
 	var running sync.WaitGroup
 	running.Go(func() {
 		for {

@@ -26,10 +26,10 @@ func TestOverSSH(t *testing.T) {
 	}
 	config := fmt.Sprintf("HostKey %[1]s/host\nAuthorizedKeysFile %[1]s/user.pub %[1]s/locked.pub\nAuthenticationMethods publickey\n"+
 		"StrictModes no\nPermitUserRC no\nKexAlgorithms curve25519-sha256\nSetEnv HOME=%[1]s GIT_CONFIG_NOSYSTEM=1\n", dir)
-	must(t, os.WriteFile(filepath.Join(dir, "sshd_config"), []byte(config), 0o600))
+	rig.Check(t, os.WriteFile(filepath.Join(dir, "sshd_config"), []byte(config), 0o600))
 	addr := inetd(t, func() *exec.Cmd { return exec.Command(sshd, "-i", "-e", "-f", filepath.Join(dir, "sshd_config")) })
 	me, err := user.Current()
-	must(t, err)
+	rig.Check(t, err)
 	ssh := func(key string) string {
 		return fmt.Sprintf("ssh -F /dev/null -i %[1]s/%[2]s -o IdentitiesOnly=yes -o IdentityAgent=none -o UserKnownHostsFile=%[1]s/known -o StrictHostKeyChecking=accept-new", dir, key)
 	}
@@ -46,7 +46,7 @@ func TestOverSSH(t *testing.T) {
 	// A key that needs its passphrase counts as an outage where no one can be asked.
 	c, asked := racers[0], filepath.Join(dir, "asked")
 	c.Git("config", "core.sshCommand", ssh("locked"))
-	must(t, os.WriteFile(filepath.Join(dir, "askpass"), []byte("#!/bin/sh\ntouch "+asked+"\n"), 0o700))
+	rig.Check(t, os.WriteFile(filepath.Join(dir, "askpass"), []byte("#!/bin/sh\ntouch "+asked+"\n"), 0o700))
 	c.Env = append(c.Env, "SSH_ASKPASS="+filepath.Join(dir, "askpass"), "SSH_ASKPASS_REQUIRE=force")
 	want(t, rig.Run(c.Dibs("claim", "src")), 0, "provisional")
 	if _, err := os.Stat(asked); err == nil {

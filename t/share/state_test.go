@@ -18,7 +18,7 @@ func plant(t *testing.T, remote *rig.Repo, blobs map[string]string) {
 		cmd := remote.Command(args...)
 		cmd.Stdin = strings.NewReader(input)
 		out, err := cmd.Output()
-		must(t, err)
+		rig.Check(t, err)
 		return strings.TrimSpace(string(out))
 	}
 	var tree strings.Builder
@@ -120,7 +120,7 @@ func TestDoctorReportsAClockThatIsOut(t *testing.T) {
 		_, a, b := pair(t)
 		odd := open(t, b, "bob", &skew)
 		_, err := odd.Claim(t.Context(), board.ClaimRequest{Patterns: []string{"src"}})
-		must(t, err)
+		rig.Check(t, err)
 		problems := open(t, a, "alice", new(time.Duration)).Diagnose(t.Context())
 		if says == "" && len(problems) > 0 || says != "" && (len(problems) != 1 || !strings.Contains(problems[0].What, says)) {
 			t.Errorf("with a clock %s ahead: %+v", skew, problems)
@@ -139,7 +139,7 @@ func TestAnOpenBoardFollowsTheSetting(t *testing.T) {
 	old := open(t, a, "alice", new(time.Duration))
 	claim := func(pattern string) bool {
 		g, err := old.Claim(t.Context(), board.ClaimRequest{Patterns: []string{pattern}})
-		must(t, err)
+		rig.Check(t, err)
 		return g.Granted
 	}
 	a.Must(0, "share", "origin")
@@ -160,10 +160,10 @@ func TestAWaiterThatDiesLeavesTheQueue(t *testing.T) {
 	remote, a, b := pair(t)
 	a.Must(0, "claim", "src/a.go", "--agent", "alice")
 	waiter := b.Dibs("claim", "src", "--wait", "--agent", "bob")
-	must(t, waiter.Start())
+	rig.Check(t, waiter.Start())
 	queued := func() bool { return strings.Contains(remote.Git("cat-file", "-p", sharedRef+":leases"), `"waiters"`) }
 	eventually(t, "bob queues", queued)
-	must(t, waiter.Process.Kill())
+	rig.Check(t, waiter.Process.Kill())
 	_ = waiter.Wait()
 
 	skew := 16 * time.Second

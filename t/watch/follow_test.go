@@ -16,7 +16,7 @@ func TestFollowMissesAndRepeatsNothing(t *testing.T) {
 	crowd(t, r, 1)
 	cmd := r.Dibs("log", "--follow", "--json")
 	out, err := cmd.StdoutPipe()
-	must(t, err)
+	rig.Check(t, err)
 	background(t, cmd)
 	lines := bufio.NewScanner(out)
 	want := func(seq int64) {

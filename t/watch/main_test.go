@@ -29,13 +29,6 @@ func need(t *testing.T, program string) string {
 	return path
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // eventually repeats look until it is content, or fails with what it last saw.
 func eventually(t *testing.T, want string, look func() (saw string, ok bool)) string {
 	t.Helper()
@@ -53,7 +46,7 @@ func eventually(t *testing.T, want string, look func() (saw string, ok bool)) st
 // background runs a command until the test ends.
 func background(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
-	must(t, cmd.Start())
+	rig.Check(t, cmd.Start())
 	t.Cleanup(func() {
 		if cmd.Process.Signal(os.Interrupt) != nil {
 			_ = cmd.Process.Kill()
@@ -67,9 +60,9 @@ func crowd(t *testing.T, r *rig.Repo, n int) {
 	t.Helper()
 	for i := range n {
 		b, err := board.Open(t.Context(), board.Options{Dir: r.Dir, Env: r.Env, Agent: fmt.Sprint("agent-", i%10)})
-		must(t, err)
+		rig.Check(t, err)
 		_, err = b.Claim(t.Context(), board.ClaimRequest{Patterns: []string{fmt.Sprintf("pkg%d/file%d.go", i%10, i)}})
-		must(t, err)
+		rig.Check(t, err)
 	}
 }
 

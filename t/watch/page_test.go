@@ -38,13 +38,13 @@ func openBrowser(t *testing.T, url string) *browser {
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	must(b.t, chromedp.Do(b.ctx, steps...))
+	rig.Check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 func (b *browser) eval(expression string) string {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	must(b.t, err)
+	rig.Check(b.t, err)
 	return value
 }
 
@@ -89,7 +89,7 @@ func TestPageShowsTheFleet(t *testing.T) {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 		})
-		must(t, err)
+		rig.Check(t, err)
 		b.want(`getComputedStyle(document.body).backgroundColor`, ground)
 	}
 	b.do(chromedp.EmulateViewport(360, 740))
@@ -153,8 +153,8 @@ func TestPageSaysWhenItIsOutOfDate(t *testing.T) {
 	r.Git("update-ref", "refs/dibs/leases", good)
 	b.shows("#problems", "^$")
 
-	must(t, server.Process.Signal(os.Interrupt))
-	must(t, server.Wait())
+	rig.Check(t, server.Process.Signal(os.Interrupt))
+	rig.Check(t, server.Wait())
 	b.shows("#link", "offline")
 	r.Must(0, "claim", "b.go")
 	start(t, r.Dibs("web", "--listen", strings.Trim(strings.TrimPrefix(url, "http://"), "/")))

@@ -22,7 +22,7 @@ func serve(t *testing.T, r *rig.Repo, env ...string) string {
 func start(t *testing.T, server *exec.Cmd) (url string) {
 	t.Helper()
 	out, err := server.StdoutPipe()
-	must(t, err)
+	rig.Check(t, err)
 	background(t, server)
 	url, err = bufio.NewReader(out).ReadString('\n')
 	if !strings.HasPrefix(url, "http://127.0.0.1:") {
@@ -35,14 +35,14 @@ func start(t *testing.T, server *exec.Cmd) (url string) {
 func status(t *testing.T, method, url, header string) int {
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), method, url, nil)
-	must(t, err)
+	rig.Check(t, err)
 	if name, value, _ := strings.Cut(header, ": "); name == "Host" {
 		req.Host = value
 	} else if name != "" {
 		req.Header.Set(name, value)
 	}
 	resp, err := http.DefaultClient.Do(req)
-	must(t, err)
+	rig.Check(t, err)
 	defer resp.Body.Close()
 	if policy := resp.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none';") || strings.Contains(policy, "unsafe") {
 		t.Errorf("%s has the policy %q", url, policy)
@@ -113,7 +113,7 @@ func TestWatchingChangesNothing(t *testing.T) {
 	r := rig.New(t)
 	r.Must(0, "note", "hello", "--agent", "alice")
 	resp, err := http.Get(serve(t, r) + "events")
-	must(t, err)
+	rig.Check(t, err)
 	defer resp.Body.Close()
 	lines := bufio.NewScanner(resp.Body)
 	await := func(text string) {

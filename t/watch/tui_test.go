@@ -26,7 +26,7 @@ type terminal struct {
 func openTerminal(t *testing.T, r *rig.Repo, env ...string) *terminal {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "tmux") // a socket's path must be short
-	must(t, err)
+	rig.Check(t, err)
 	term := &terminal{t, r, filepath.Join(dir, "socket")}
 	script := strings.Join(env, " ") + ` git dibs tui; echo "exit $?"; read -r _`
 	term.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", r.Dir, "sh", "-c", script)

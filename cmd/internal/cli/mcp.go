@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"net"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/spf13/pflag"
@@ -80,22 +78,15 @@ func (a *app) serverOptions(repo string) board.Options {
 }
 
 func (a *app) serveMCP(ctx context.Context, server *mcp.Server, addr string, hosts []string) error {
-	if !strings.Contains(addr, ":") {
-		addr = ":" + addr
-	}
-	host, port, err := net.SplitHostPort(addr)
+	l, host, err := listen(ctx, addr)
 	if err != nil {
-		return usageError{err}
+		return err
 	}
-	host = cmp.Or(host, "127.0.0.1")
+	defer l.Close()
 	chosen := a.getenv("DIBS_MCP_TOKEN")
 	access := mcp.Access{Token: cmp.Or(chosen, rand.Text()), Hosts: append(hosts, host)}
 	if err := access.Check(); err != nil {
 		return usagef("DIBS_MCP_TOKEN: %w", err)
-	}
-	l, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return err
 	}
 	a.printf("http://%s/mcp\n", l.Addr())
 	if chosen == "" {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -39,7 +38,10 @@ DIBS_WEB_TOKEN chooses the token, and requires it on loopback too.`,
 				}
 				ctx, stop := interruptible(ctx)
 				defer stop()
-				l, host, err := listenWeb(*addr)
+				l, host, err := listen(ctx, cmp.Or(*addr, webPort))
+				if err != nil && *addr == "" {
+					l, host, err = listen(ctx, "0")
+				}
 				if err != nil {
 					return err
 				}
@@ -53,24 +55,6 @@ DIBS_WEB_TOKEN chooses the token, and requires it on loopback too.`,
 			}
 		},
 	}
-}
-
-func listenWeb(addr string) (_ net.Listener, host string, err error) {
-	if addr == "" {
-		if l, host, err := listenWeb(webPort); err == nil {
-			return l, host, nil
-		}
-		addr = "0"
-	}
-	if !strings.Contains(addr, ":") {
-		addr = ":" + addr
-	}
-	host, port, err := net.SplitHostPort(addr)
-	if err != nil {
-		return nil, "", usageError{err}
-	}
-	l, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
-	return l, host, err
 }
 
 // openToWatch opens the board for a live view, which shows its own problems,

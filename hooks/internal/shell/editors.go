@@ -8,9 +8,14 @@ import (
 
 func sed(c *invocation) {
 	o := parse(c.args, "-i? -I? -e -f -l --expression --file --line-length")
-	if o.has("-i", "-I", "--in-place") {
-		c.rewrite(o.inputs("-e", "-f", "--expression", "--file"))
+	if !o.has("-i", "-I", "--in-place") {
+		return
 	}
+	// BSD's sed takes the backup's suffix as a word of its own.
+	if len(o.operands) > 1 && (o.operands[0] == "" || o.operands[0][0] == '.' && c.entry(o.operands[0]) == nil) {
+		o.operands = o.rest()
+	}
+	c.rewrite(o.inputs("-e", "-f", "--expression", "--file"))
 }
 
 func perl(c *invocation) {
@@ -78,6 +83,8 @@ func mkdir(c *invocation) {
 func rm(c *invocation) {
 	o := parse(c.args, "")
 	for _, name := range o.operands {
-		c.remove(name, o.has("-r", "-R", "--recursive"))
+		if c.entry(name) != nil || !o.has("-f", "--force") { // with it, the file is not expected
+			c.remove(name, o.has("-r", "-R", "--recursive"))
+		}
 	}
 }

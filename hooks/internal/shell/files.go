@@ -76,11 +76,17 @@ func (sh *shell) writeFile(name string) {
 	}
 }
 
-// rewrite records changes to those of names that exist. So it does not matter
-// if a script, or a backup's suffix, was taken for a file's name.
+// expected reports whether a command will find a file of that name. One that is
+// missing now counts, as a merge earlier on the line may bring it. A glob that
+// matched nothing does not, nor an assignment or git's magic.
+func (sh *shell) expected(name string) bool {
+	return sh.entry(name) != nil || !strings.ContainsAny(name, "*?=:")
+}
+
+// rewrite records changes to files that a command expects.
 func (sh *shell) rewrite(names []string) {
 	for _, name := range names {
-		if sh.entry(name) != nil {
+		if sh.expected(name) {
 			sh.writeFile(name)
 		}
 	}
@@ -89,12 +95,13 @@ func (sh *shell) rewrite(names []string) {
 // remove records that a name goes, and with recursive even a folder's.
 func (sh *shell) remove(name string, recursive bool) {
 	info := sh.entry(name)
-	if info == nil || info.IsDir() && !recursive {
+	folder := info != nil && info.IsDir()
+	if !sh.expected(name) || folder && !recursive {
 		return
 	}
 	sh.record(name, true)
 	// A linked worktree takes all its uncommitted work with it.
-	if link := sh.entry(name + "/.git"); info.IsDir() && link != nil && !link.IsDir() {
+	if link := sh.entry(name + "/.git"); folder && link != nil && !link.IsDir() {
 		sh.in(name).sweep(Sweep{Changes: Tracked | Untracked})
 	}
 }

@@ -97,7 +97,7 @@ func gitRemove(c *invocation) {
 	}
 	for _, spec := range o.operands {
 		names := []string{spec}
-		if c.entry(spec) == nil && known(c.path(spec)) {
+		if !c.expected(spec) && known(c.path(spec)) {
 			names, _ = filepath.Glob(c.path(spec))
 		}
 		for _, name := range names {

@@ -52,7 +52,7 @@ func (j *judge) content(ctx context.Context, f version) (string, bool) {
 	if e, ok := j.onDisk[f.id]; ok {
 		file, _ := readDisk(e.site.repo.Root, e.path)
 		for _, content := range []string{file.content, strings.ReplaceAll(file.content, "\r\n", "\n")} {
-			if objectID(j.Repo.Format, "blob", content) == f.id {
+			if blobID(j.Repo.Format, content) == f.id {
 				return content, true
 			}
 		}

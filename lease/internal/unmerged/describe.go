@@ -90,7 +90,7 @@ func (j *judge) advice(e edit) string {
 	}
 	fork := abbreviate(e.fork)
 	if fork == "" {
-		fork = objectID(j.Repo.Format, "tree", "")
+		fork = emptyTree(j.Repo.Format)
 	}
 	switch {
 	case e.site.trunk:

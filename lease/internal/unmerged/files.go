@@ -2,9 +2,6 @@ package unmerged
 
 import (
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,19 +51,14 @@ func (f diskFile) version(format gitrepo.Format) version {
 	if f.mode == "" {
 		return version{}
 	}
-	return version{f.mode, objectID(format, "blob", f.content)}
+	return version{f.mode, blobID(format, f.content)}
 }
 
-func objectHeader(kind, content string) string { return fmt.Sprintf("%s %d\x00", kind, len(content)) }
-
-func objectID(format gitrepo.Format, kind, content string) string {
-	hash := sha1.New()
-	if format.Hash == "sha256" {
-		hash = sha256.New()
-	}
-	hash.Write([]byte(objectHeader(kind, content) + content))
-	return hex.EncodeToString(hash.Sum(nil))
+func blobID(format gitrepo.Format, content string) string {
+	return format.ObjectID("blob", []byte(content))
 }
+
+func emptyTree(format gitrepo.Format) string { return format.ObjectID("tree", nil) }
 
 // sparse reports whether a file that a worktree lacks may only be left out.
 func sparse(w gitrepo.Worktree) bool {
@@ -110,7 +102,7 @@ func tryHashFiles(ctx context.Context, repo *gitrepo.Repo, files map[string]vers
 					return err
 				}
 			}
-			files[path] = version{modeSymlink, objectID(repo.Format, "blob", target)}
+			files[path] = version{modeSymlink, blobID(repo.Format, target)}
 		} else if readable(name) {
 			paths = append(paths, path)
 			list.WriteString(`"` + quote.Replace(path) + "\"\n")

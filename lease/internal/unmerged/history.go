@@ -67,7 +67,7 @@ func (v *view) difference(ctx context.Context, base, tip string, options ...stri
 		return "", nil
 	}
 	if base == "" {
-		base = objectID(v.Repo.Format, "tree", "")
+		base = emptyTree(v.Repo.Format)
 	}
 	args := []string{"diff-tree", "-r", "-z", "--name-status", "--ignore-submodules=none"}
 	return v.query(ctx, slices.Concat(args, options, []string{base, tip})...)

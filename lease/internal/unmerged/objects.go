@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"os/exec"
@@ -20,7 +19,7 @@ const (
 	modeExecutable = "100755"
 	modeSymlink    = "120000"
 	modeSubmodule  = "160000"
-	modeTree       = "40000"
+	modeTree       = gitrepo.TreeMode
 )
 
 // A version is one state of a file. The zero value is its absence.
@@ -84,15 +83,13 @@ func (o *objects) tree(ctx context.Context, id string) (tree, error) {
 	if !ok {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("git cat-file cannot read the tree of %s", id))
 	}
-	entries := tree{}
-	for size := len(id) / 2; data != ""; {
-		header, rest, _ := strings.Cut(data, "\x00")
-		if len(rest) < size {
-			return nil, fmt.Errorf("the tree of %s is damaged", id)
-		}
-		mode, name, _ := strings.Cut(header, " ")
-		entries[name] = version{strings.TrimPrefix(mode, "0"), hex.EncodeToString([]byte(rest[:size]))}
-		data = rest[size:]
+	list, err := o.repo.Format.DecodeTree([]byte(data))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", id, err)
+	}
+	entries := make(tree, len(list))
+	for _, e := range list {
+		entries[e.Name] = version{e.Mode, e.ID}
 	}
 	if o.trees == nil {
 		o.trees = map[string]tree{}

@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"compress/zlib"
 	"context"
-	"encoding/hex"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -45,14 +44,14 @@ func (s *scratch) remove() { _ = os.RemoveAll(s.dir) }
 func (s *scratch) write(kind, content string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	id := objectID(s.format, kind, content)
+	id := s.format.ObjectID(kind, []byte(content))
 	name := filepath.Join(s.dir, id[:2], id[2:])
 	if _, err := os.Lstat(name); err == nil {
 		return id, nil
 	}
 	var packed bytes.Buffer
 	s.packer.Reset(&packed)
-	_, _ = s.packer.Write([]byte(objectHeader(kind, content) + content)) // a Buffer takes everything
+	fmt.Fprintf(s.packer, "%s %d\x00%s", kind, len(content), content) // a Buffer takes everything
 	_ = s.packer.Close()
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return "", err
@@ -76,7 +75,7 @@ func (v *view) snapshot(ctx context.Context, store *scratch, m member) (string, 
 		return "", err
 	}
 	if !root.exists() {
-		root.id = objectID(v.Repo.Format, "tree", "")
+		root.id = emptyTree(v.Repo.Format)
 	}
 	commit := "tree " + strings.Join(append([]string{root.id}, m.parents()...), "\nparent ") + "\n"
 	// Git walks history newest first, so a date in the past would make it walk all of it.
@@ -138,21 +137,11 @@ func (v *view) overlay(ctx context.Context, store *scratch, id string, files map
 }
 
 func (t tree) encode() string {
-	var keys []string
-	for name, entry := range t {
-		if entry.mode == modeTree {
-			name += "/" // as git sorts folders
-		}
-		if entry.exists() {
-			keys = append(keys, name)
+	var entries []gitrepo.TreeEntry
+	for name, file := range t {
+		if file.exists() {
+			entries = append(entries, gitrepo.TreeEntry{Mode: file.mode, Name: name, ID: file.id})
 		}
 	}
-	slices.Sort(keys)
-	var content []byte
-	for _, key := range keys {
-		name := strings.TrimSuffix(key, "/")
-		content = append(content, t[name].mode+" "+name+"\x00"...)
-		content, _ = hex.AppendDecode(content, []byte(t[name].id))
-	}
-	return string(content)
+	return string(gitrepo.EncodeTree(entries))
 }

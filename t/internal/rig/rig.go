@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
 )
 
@@ -49,23 +51,37 @@ var build = sync.OnceValue(func() error {
 		_, _ = os.Stat(path)
 		return nil
 	})
-	// Linux maps a copied file, as an installed one is, about 0.4 ms sooner than
-	// one that the linker has just written.
-	linked := filepath.Join(binDir, "linked")
-	if err := errors.Join(err, Build(linked)); err != nil {
+	// Packages are tested side by side, and would each compile the same code.
+	turn := flock.New(filepath.Join(Root(), "LICENSE"), flock.SetFlag(os.O_RDONLY))
+	if err := errors.Join(err, turn.Lock()); err != nil {
 		return err
 	}
-	return os.CopyFS(binDir, os.DirFS(linked))
+	defer turn.Close()
+	return Build(binDir)
 })
 
-// Build builds git-dibs into dir as a release does, with any further flags.
+// Build puts a static git-dibs in dir, built with any further flags. It is a
+// copy, as an installed one is, of the one that go run keeps in its cache.
 func Build(dir string, flags ...string) error {
-	cmd := exec.Command("go", append(append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...), "./cmd/git-dibs")...)
+	return Go(slices.Concat([]string{"run", "-exec", "cp"}, flags, []string{"./cmd/git-dibs", filepath.Join(dir, "git-dibs")})...)
+}
+
+// Go runs the go command at the module's root, with cgo off as in a release.
+func Go(args ...string) error {
+	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building git-dibs: %w\n%s", err, out)
+		return fmt.Errorf("go %s: %w\n%s", args[0], err, out)
 	}
 	return nil
+}
+
+// Check fails the test on an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Binary returns the path of git-dibs. The package's TestMain must call Main.

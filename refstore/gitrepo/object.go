@@ -1,0 +1,65 @@
+package gitrepo
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// TreeMode is the mode of a tree's entry for a folder.
+const TreeMode = "40000"
+
+// ObjectID returns the id of a "blob", a "tree" or a "commit". It uses the
+// processor's SHA-1, several times faster than one that detects collisions: git
+// checks whatever arrives from elsewhere.
+func (f Format) ObjectID(kind string, data []byte) string {
+	h := sha1.New()
+	if f.Hash == "sha256" {
+		h = sha256.New()
+	}
+	fmt.Fprintf(h, "%s %d\x00", kind, len(data))
+	h.Write(data)
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+// A TreeEntry is one name in a tree. Its mode is in octal, and its id in hex.
+type TreeEntry struct {
+	Mode, Name, ID string
+}
+
+// EncodeTree returns the content of the tree that holds entries, which it sorts.
+func EncodeTree(entries []TreeEntry) []byte {
+	key := func(e TreeEntry) string {
+		if e.Mode == TreeMode {
+			return e.Name + "/" // as git sorts folders
+		}
+		return e.Name
+	}
+	slices.SortFunc(entries, func(a, b TreeEntry) int { return strings.Compare(key(a), key(b)) })
+	var data []byte
+	for _, e := range entries {
+		data, _ = hex.AppendDecode(fmt.Appendf(data, "%s %s\x00", e.Mode, e.Name), []byte(e.ID))
+	}
+	return data
+}
+
+// DecodeTree returns the entries in a tree's content.
+func (f Format) DecodeTree(data []byte) ([]TreeEntry, error) {
+	var entries []TreeEntry
+	for idSize := f.idLength() / 2; len(data) > 0; {
+		head, rest, _ := bytes.Cut(data, []byte{0})
+		mode, name, _ := strings.Cut(string(head), " ")
+		if len(rest) < idSize || strings.Contains(name, "/") {
+			return nil, errors.New("its tree is malformed")
+		}
+		// Some old tools padded a folder's mode.
+		entries = append(entries, TreeEntry{strings.TrimPrefix(mode, "0"), name, hex.EncodeToString(rest[:idSize])})
+		data = rest[idSize:]
+	}
+	return entries, nil
+}
