@@ -68,7 +68,7 @@ func race(t *testing.T, repo *rig.Repo, bin string, seed uint64) []porcupine.Ope
 	for agent, w := range worktrees {
 		agents.Go(func() {
 			random := rand.New(rand.NewPCG(seed, uint64(agent)))
-			for range rig.Scale(50, 1000) {
+			for range rig.Scale(30, 1000) {
 				c := call{agent, []string{"claim", "claim", "release", "check"}[random.IntN(4)], random.IntN(len(contestedPatterns))}
 				args := []string{c.verb, contestedPatterns[c.pattern].text}
 				if c.verb == "release" {

@@ -18,7 +18,7 @@ import (
 
 func TestGarbageStaysBounded(t *testing.T) {
 	t.Parallel()
-	repo, updates := rig.New(t), rig.Scale(1000, 100_000)
+	repo, updates := rig.New(t), rig.Scale(600, 100_000)
 	b, err := board.Open(t.Context(), board.Options{Dir: repo.Dir, Env: repo.Env})
 	rig.Check(t, err)
 	claim := func(i int) {

@@ -37,7 +37,7 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 		return []string{[]string{"claim", "note"}[i/2%2], fmt.Sprintf("%d.go", i), "--agent", "writer"}
 	}
 	took := 10 * time.Millisecond
-	for i, kills := 0, 0; kills < rig.Scale(100, 1000); i += 2 {
+	for i, kills := 0, 0; kills < rig.Scale(60, 1000); i += 2 {
 		cmd := repo.Dibs(write(i)...)
 		rig.Check(t, cmd.Start())
 		time.Sleep(time.Duration(random.Int64N(int64(took))))

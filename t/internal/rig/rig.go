@@ -69,7 +69,7 @@ func Build(dir string, flags ...string) error {
 // Go runs the go command at the module's root, with cgo off as in a release.
 func Go(args ...string) error {
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0", "GOGC=400") // the compiler is quicker if it collects less
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go %s: %w\n%s", args[0], err, out)
 	}
