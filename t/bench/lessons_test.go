@@ -42,13 +42,16 @@ func BenchmarkLessonSearch(b *testing.B) {
 // settle is how long a file must be unchanged for a cache to trust its time.
 const settle = 3 * time.Second
 
+// BenchmarkClaimWithLessons reports what 200 lessons add to a claim. It takes
+// turns between two repositories, as the disk's pace drifts by more than that.
 func BenchmarkClaimWithLessons(b *testing.B) {
-	repo := fleet(b, 200)[1]
-	stock(b, repo, 10, byWorktree)
-	b.Run("0", func(b *testing.B) { compare(b, "x-rev-parse", claim(b, repo, sourceFile(2)), revParse(b, repo)) })
+	bare, taught := fleet(b, 200)[1], fleet(b, 200)[1]
+	stock(b, bare, 10, byWorktree)
+	stock(b, taught, 10, byWorktree)
 	for i := range 200 {
-		repo.Write(fmt.Sprintf(".dibs/lessons/%d.md", i), fmt.Sprintf("---\ntitle: Lesson %d\npaths: [%q, 'lib%d/**/*.go']\n---\nA body.\n", i, sourceFile(i), i))
+		taught.Write(fmt.Sprintf(".dibs/lessons/%d.md", i), fmt.Sprintf("---\ntitle: Lesson %d\npaths: [%q, 'lib%d/**/*.go']\n---\nA body.\n", i, sourceFile(i), i))
 	}
 	time.Sleep(settle)
-	b.Run("200", func(b *testing.B) { compare(b, "x-rev-parse", claim(b, repo, sourceFile(2)), revParse(b, repo)) })
+	with, without := claim(b, taught, sourceFile(2)), claim(b, bare, sourceFile(2))
+	compare(b, "x-rev-parse", func() time.Duration { return with() - without() }, revParse(b, bare))
 }
