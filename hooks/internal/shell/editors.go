@@ -83,7 +83,7 @@ func mkdir(c *invocation) {
 func rm(c *invocation) {
 	o := parse(c.args, "")
 	for _, name := range o.operands {
-		if c.entry(name) != nil || !o.has("-f", "--force") { // with it, the file is not expected
+		if !o.has("-f", "--force") || c.entry(name) != nil { // with it, the file is not expected
 			c.remove(name, o.has("-r", "-R", "--recursive"))
 		}
 	}

@@ -80,7 +80,7 @@ func (sh *shell) writeFile(name string) {
 // missing now counts, as a merge earlier on the line may bring it. A glob that
 // matched nothing does not, nor an assignment or git's magic.
 func (sh *shell) expected(name string) bool {
-	return sh.entry(name) != nil || !strings.ContainsAny(name, "*?=:")
+	return !strings.ContainsAny(name, "*?=:") || sh.entry(name) != nil
 }
 
 // rewrite records changes to files that a command expects.
@@ -100,8 +100,11 @@ func (sh *shell) remove(name string, recursive bool) {
 		return
 	}
 	sh.record(name, true)
+	if !folder {
+		return
+	}
 	// A linked worktree takes all its uncommitted work with it.
-	if link := sh.entry(name + "/.git"); folder && link != nil && !link.IsDir() {
+	if link := sh.entry(name + "/.git"); link != nil && !link.IsDir() {
 		sh.in(name).sweep(Sweep{Changes: Tracked | Untracked})
 	}
 }
