@@ -93,10 +93,7 @@ func backOff(losses int, attempt time.Duration) time.Duration {
 
 // pause sleeps for a random part of window.
 func pause(ctx context.Context, window time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(rand.N(window + 1)):
-	}
+	_ = rest(ctx, rand.N(window+1)) // the next fetch finds out if ctx has ended
 }
 
 // fetch tries a quick failure again, since one dropped connection does not mean

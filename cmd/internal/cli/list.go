@@ -52,13 +52,7 @@ func (a *app) timeLeft(l lease.Lease) string {
 	}
 	s := prose.Span(l.ExpiresAt.Sub(a.Now())) + " left"
 	if l.WhenMerged {
-		s = "until merged"
+		s, l.WhenMerged = "until merged", false // in place of the time, and not among the remarks
 	}
-	if l.Automatic {
-		s += ", automatic"
-	}
-	if l.Provisional {
-		s += ", provisional"
-	}
-	return s
+	return strings.Join(append([]string{s}, prose.Remarks(l)...), ", ")
 }

@@ -35,6 +35,10 @@ type span struct {
 	More  int    `json:"more,omitempty"` // others that overlap it, and are drawn with it
 }
 
+func spanOf(l lease.Lease, until int64) span {
+	return span{From: l.CreatedAt.UnixMilli(), Until: until, Text: prose.List(l.Patterns)}
+}
+
 // lanes returns a lane for each agent that has something to show, in the order
 // of the snapshot's agents.
 func lanes(s board.Snapshot) []*lane {
@@ -46,10 +50,10 @@ func lanes(s board.Snapshot) []*lane {
 		return byName[agent]
 	}
 	hold := func(l lease.Lease, until int64) {
-		of(l.Agent).Holds = append(of(l.Agent).Holds, span{From: l.CreatedAt.UnixMilli(), Until: until, Text: prose.List(l.Patterns)})
+		of(l.Agent).Holds = append(of(l.Agent).Holds, spanOf(l, until))
 	}
 	wait := func(l lease.Lease, until int64) {
-		of(l.Agent).Waits = append(of(l.Agent).Waits, span{From: l.CreatedAt.UnixMilli(), Until: until, Text: prose.List(l.Patterns)})
+		of(l.Agent).Waits = append(of(l.Agent).Waits, spanOf(l, until))
 	}
 	for i, e := range s.Events {
 		if s.At.Sub(e.At) > reach {
