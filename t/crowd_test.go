@@ -69,7 +69,7 @@ func TestWaitersAreServedInOrder(t *testing.T) {
 		rig.Check(t, w.cmd.Start())
 		t.Cleanup(func() { _ = w.cmd.Process.Kill() })
 		queue[name] = w
-		eventually(t, name+" queues", func() bool { return len(rig.JSON[board.Status](repo, "status").Waiting) == i+1 })
+		rig.Eventually(t, name+" queues", func() bool { return len(rig.JSON[board.Status](repo, "status").Waiting) == i+1 })
 	}
 	for i := range waiters {
 		// The last few die when the queue is already moving, behind others.
@@ -114,16 +114,6 @@ func TestWaitersAreServedInOrder(t *testing.T) {
 	for name, w := range queue {
 		if !w.killed && !served[name] {
 			t.Errorf("%s ran without a lease", name)
-		}
-	}
-}
-
-// eventually waits for something that must happen, however slow the machine.
-func eventually(t *testing.T, what string, happened func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("timed out before %s", what)
 		}
 	}
 }

@@ -152,7 +152,7 @@ func BenchmarkWake(b *testing.B) {
 		idle = append(idle, waiter.ProcessState.UserTime()+waiter.ProcessState.SystemTime())
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(milliseconds(median(times)), "median-ms")
-	b.ReportMetric(milliseconds(times[len(times)-1]), "worst-ms")
+	b.ReportMetric(rig.Milliseconds(rig.Median(times)), "median-ms")
+	b.ReportMetric(rig.Milliseconds(times[len(times)-1]), "worst-ms")
 	b.ReportMetric((idle[1]-idle[0]).Seconds()/5*100, "%cpu-waiting")
 }

@@ -3,7 +3,6 @@ package bench
 import (
 	"os"
 	"os/exec"
-	"slices"
 	"testing"
 	"time"
 
@@ -37,16 +36,9 @@ func compare(b *testing.B, unit string, subject, baseline func() time.Duration) 
 		subjects = append(subjects, subject())
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(median(subjects))/float64(median(baselines)), unit)
-	b.ReportMetric(milliseconds(median(subjects)), "ms")
+	b.ReportMetric(float64(rig.Median(subjects))/float64(rig.Median(baselines)), unit)
+	b.ReportMetric(rig.Milliseconds(rig.Median(subjects)), "ms")
 }
-
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
-}
-
-func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 // withInput gives cmd a file to read, so that no goroutine of ours feeds it.
 func withInput(b *testing.B, cmd *exec.Cmd, path string) (_ *exec.Cmd, done func()) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 const prompt = "Do the task."
@@ -95,7 +97,7 @@ func opencode() client {
 		launch: func(w *world, dir, url string) (args, env []string) {
 			// It would wait for npm to fetch its plugin library into each of its folders.
 			for _, folder := range []string{filepath.Join(dir, ".opencode"), filepath.Join(w.home.Dir, ".config/opencode")} {
-				w.must(os.MkdirAll(filepath.Join(folder, "node_modules"), 0o755))
+				rig.Check(w.t, os.MkdirAll(filepath.Join(folder, "node_modules"), 0o755))
 				library := object{"dependencies": object{"@opencode-ai/plugin": "*"}}
 				w.repo.At(folder).Write("package.json", encode(library))
 				w.repo.At(folder).Write("package-lock.json", encode(object{"packages": object{"": library}}))

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 func codex() client {
@@ -53,13 +55,13 @@ func (w *world) trustInCodex(dir string) {
 
 	server := w.command(dir, "codex", "app-server")
 	requests, err := server.StdinPipe()
-	w.must(err)
+	rig.Check(w.t, err)
 	replies, err := server.StdoutPipe()
-	w.must(err)
-	w.must(server.Start())
+	rig.Check(w.t, err)
+	rig.Check(w.t, server.Start())
 	defer func() {
 		requests.Close()
-		w.must(server.Wait())
+		rig.Check(w.t, server.Wait())
 	}()
 	fmt.Fprintln(requests, encode(object{"id": 1, "method": "initialize", "params": object{"clientInfo": object{"name": "test", "version": "1"}}}))
 	fmt.Fprintln(requests, encode(object{"method": "initialized"}))
@@ -74,7 +76,7 @@ func (w *world) trustInCodex(dir string) {
 		}
 	}
 	for decoder := json.NewDecoder(replies); reply.ID != 2; {
-		w.must(decoder.Decode(&reply))
+		rig.Check(w.t, decoder.Decode(&reply))
 	}
 	for _, project := range reply.Result.Data {
 		for _, hook := range project.Hooks {

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // The scripted agents here know nothing of dibs, and never call it.
@@ -63,7 +65,7 @@ func TestWorkGoesOnWithoutTheBinary(t *testing.T) {
 		w.dibs("claim", "--agent", "bob", "held.txt")
 		teammate := filepath.Join(t.TempDir(), "clone")
 		w.repo.Git("clone", "--quiet", "-c", "user.name=Test", "-c", "user.email=test@example.com", ".", teammate)
-		w.must(os.Remove(filepath.Join(w.bin, "git-dibs")))
+		rig.Check(w.t, os.Remove(filepath.Join(w.bin, "git-dibs")))
 
 		// First for someone who has uninstalled it, then for one who never had it.
 		for _, dir := range []string{w.repo.Dir, teammate} {
@@ -89,8 +91,8 @@ func TestTeamHooksGoPastALauncher(t *testing.T) {
 			w := newWorld(t, c)
 			w.dibs("claim", "--agent", "bob", "held.txt")
 			launcher := filepath.Join(w.bin, "git-dibs")
-			w.must(os.Remove(launcher))
-			w.must(os.WriteFile(launcher, []byte("#!/bin/sh\n[ \"$1\" = init ] && exec "+os.Getenv(binaryVariable)+" \"$@\"\n"), 0o755))
+			rig.Check(w.t, os.Remove(launcher))
+			rig.Check(w.t, os.WriteFile(launcher, []byte("#!/bin/sh\n[ \"$1\" = init ] && exec "+os.Getenv(binaryVariable)+" \"$@\"\n"), 0o755))
 			w.dibs("init", "--all", "--team")
 
 			s := w.start(w.repo)
@@ -130,7 +132,7 @@ func TestDoctorKnowsWhatCodexTrusts(t *testing.T) {
 	w.dibs("doctor")
 
 	hooks, err := os.ReadFile(filepath.Join(w.repo.Dir, ".codex/hooks.json"))
-	w.must(err)
+	rig.Check(w.t, err)
 	w.repo.Write(".codex/hooks.json", strings.Replace(string(hooks), `"timeout": 15`, `"timeout": 20`, 1))
 	w.wantIn(complaint(), "not trusted as they now stand: PreToolUse")
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // patience is how long a client may take over one step, on a busy machine.
@@ -37,7 +38,7 @@ func (w *world) start(checkout *gittest.Repo) *session {
 	}
 	server := httptest.NewServer(s.model)
 	output, err := os.Create(s.log)
-	w.must(err)
+	rig.Check(w.t, err)
 	defer output.Close()
 
 	args, env := w.client.launch(w, s.dir, server.URL)
@@ -45,7 +46,7 @@ func (w *world) start(checkout *gittest.Repo) *session {
 	s.cmd.Env = append(s.cmd.Env, env...)
 	s.cmd.Stdout, s.cmd.Stderr = output, output
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	w.must(s.cmd.Start())
+	rig.Check(w.t, s.cmd.Start())
 	go func() {
 		_ = s.cmd.Wait() // finish looks at the result
 		close(s.exited)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // A world is one person's machine: a repository, an empty home folder, and a
@@ -44,12 +45,12 @@ func newWorld(t *testing.T, c client) *world {
 	if len(programs) == 0 {
 		t.Fatalf("%s is not installed in %s", c.name, installed)
 	}
-	w.must(os.Symlink(programs[0], filepath.Join(w.bin, c.name)))
-	w.must(os.Symlink(os.Getenv(binaryVariable), filepath.Join(w.bin, "git-dibs")))
+	rig.Check(w.t, os.Symlink(programs[0], filepath.Join(w.bin, c.name)))
+	rig.Check(w.t, os.Symlink(os.Getenv(binaryVariable), filepath.Join(w.bin, "git-dibs")))
 	for _, name := range []string{"git", "node"} {
 		path, err := exec.LookPath(name)
-		w.must(err)
-		w.must(os.Symlink(path, filepath.Join(w.bin, name)))
+		rig.Check(w.t, err)
+		rig.Check(w.t, os.Symlink(path, filepath.Join(w.bin, name)))
 	}
 	path := "PATH=" + w.bin + ":/usr/bin:/bin"
 	w.repo.Env = []string{path, "HOME=" + w.home.Dir, "TMPDIR=" + t.TempDir(), "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1"}
@@ -63,13 +64,6 @@ func newWorld(t *testing.T, c client) *world {
 	}
 	w.repo.Commit("first")
 	return w
-}
-
-func (w *world) must(err error) {
-	w.t.Helper()
-	if err != nil {
-		w.t.Fatal(err)
-	}
 }
 
 func (w *world) command(dir, name string, args ...string) *exec.Cmd {
@@ -117,7 +111,7 @@ func (w *world) holder(file string) string {
 		Agent    string
 		Patterns []string
 	}
-	w.must(json.Unmarshal([]byte(w.dibs("list", "--json")), &leases))
+	rig.Check(w.t, json.Unmarshal([]byte(w.dibs("list", "--json")), &leases))
 	for _, l := range leases {
 		if slices.Contains(l.Patterns, file) {
 			return l.Agent

@@ -33,12 +33,12 @@ func TestDamagedStateIsAnErrorThatDoctorMends(t *testing.T) {
 			damage(t, repo)
 
 			for _, args := range [][]string{{"check", "a.go"}, {"claim", "a.go"}, {"list"}, {"status"}} {
-				want(t, rig.Run(repo.Dibs(args...)), 1, "git dibs doctor")
+				rig.Want(t, rig.Run(repo.Dibs(args...)), 1, "git dibs doctor")
 			}
 			if result := edit(repo, "a.go"); result.Code == 2 {
 				t.Errorf("the hook should fail open: %s", result)
 			}
-			want(t, rig.Run(repo.Dibs("doctor")), 1, "refs/dibs/leases")
+			rig.Want(t, rig.Run(repo.Dibs("doctor")), 1, "refs/dibs/leases")
 			rig.Run(repo.Dibs("doctor", "--fix"))
 			repo.Must(2, "check", "a.go")
 			repo.Must(2, "check", "b.go")
@@ -53,8 +53,8 @@ func TestNewerFormatIsNeverRewritten(t *testing.T) {
 		repo := rig.New(t)
 		repo.Must(0, command, "a.go")
 		id := plant(t, repo, name, `{"version":2,"leases":"of another shape","notes":7}`)
-		want(t, rig.Run(repo.Dibs(command, "b.go")), 1, "upgrade git-dibs")
-		want(t, rig.Run(repo.Dibs("doctor", "--fix")), 1, "newer git-dibs")
+		rig.Want(t, rig.Run(repo.Dibs(command, "b.go")), 1, "upgrade git-dibs")
+		rig.Want(t, rig.Run(repo.Dibs("doctor", "--fix")), 1, "newer git-dibs")
 		if result := edit(repo, "a.go"); result.Code == 2 {
 			t.Errorf("the hook should fail open: %s", result)
 		}
@@ -72,9 +72,9 @@ func TestLostJournalSegment(t *testing.T) {
 	}
 	repo.Git("update-ref", "-d", repo.Git("for-each-ref", "--format=%(refname)", "refs/dibs/journal"))
 	repo.Must(0, "claim", "b.go")
-	want(t, rig.Run(repo.Dibs("log", "-n", "100")), 1, "git dibs doctor")
+	rig.Want(t, rig.Run(repo.Dibs("log", "-n", "100")), 1, "git dibs doctor")
 	rig.Run(repo.Dibs("doctor", "--fix"))
-	want(t, rig.Run(repo.Dibs("log", "-n", "100")), 0, "b.go")
+	rig.Want(t, rig.Run(repo.Dibs("log", "-n", "100")), 0, "b.go")
 }
 
 func TestPrivateFolderIsDisposable(t *testing.T) {
@@ -101,8 +101,8 @@ func TestPrivateFolderIsDisposable(t *testing.T) {
 	for os.RemoveAll(private) != nil { // the waiter may be writing there
 		time.Sleep(time.Millisecond)
 	}
-	want(t, edit(repo, "a.go"), 2, "alice")
-	want(t, rig.Run(repo.Dibs("notes")), 0, "hello")
+	rig.Want(t, edit(repo, "a.go"), 2, "alice")
+	rig.Want(t, rig.Run(repo.Dibs("notes")), 0, "hello")
 	repo.Must(0, "release", "--agent", "alice")
 	rig.Check(t, waiter.Wait())
 }

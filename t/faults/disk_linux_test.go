@@ -47,10 +47,10 @@ func TestReadOnlyGitFolder(t *testing.T) {
 		{"note hi", 1, "MCP tools"},
 		{"hook claude || test $? != 2", 0, "read-only"},
 	} {
-		want(t, inMounts(t, repo, "mount --bind .git .git && mount -o remount,ro,bind .git && git dibs "+c.command), c.code, c.says)
+		rig.Want(t, inMounts(t, repo, "mount --bind .git .git && mount -o remount,ro,bind .git && git dibs "+c.command), c.code, c.says)
 	}
 	repo.Must(0, "claim", "b.go", "--agent", "alice")
-	want(t, inMounts(t, repo, "mount --bind .git .git && mount -o remount,ro,bind .git && git dibs hook claude"), 2, "alice")
+	rig.Want(t, inMounts(t, repo, "mount --bind .git .git && mount -o remount,ro,bind .git && git dibs hook claude"), 2, "alice")
 }
 
 func TestFullDisk(t *testing.T) {

@@ -47,7 +47,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 		{"1 MiB", []string{"lesson", "add", "long"}},
 		{"256 MiB", []string{"import", huge}},
 	} {
-		want(t, capped(repo, endless{}, c.args...), 1, c.limit)
+		rig.Want(t, capped(repo, endless{}, c.args...), 1, c.limit)
 	}
 	if refs := repo.Git("for-each-ref", "refs/dibs") + repo.Git("status", "--porcelain"); refs != "" {
 		t.Errorf("something was stored: %s", refs)
@@ -55,7 +55,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 	if result := capped(repo, io.LimitReader(endless{}, 100<<20), "hook", "claude"); result.Code == 2 || !strings.Contains(result.Stderr, "64 MiB") {
 		t.Errorf("a huge payload should be let through: %s", result)
 	}
-	want(t, capped(repo, nil, many[:10_001]...), 0, "granted")
+	rig.Want(t, capped(repo, nil, many[:10_001]...), 0, "granted")
 }
 
 func TestFullLedgerRefusesOnlyGrowth(t *testing.T) {
@@ -80,10 +80,10 @@ func TestFullLedgerRefusesOnlyGrowth(t *testing.T) {
 				i, i%2, strings.Join(patterns, ","), c.reason))
 		}
 		plant(t, repo, "leases", `{"version":1,"leases":[`+strings.Join(leases, ",")+`]}`)
-		want(t, capped(repo, nil, "claim", "a.go"), 1, c.limit)
-		want(t, capped(repo, nil, "check", "1/0.go"), 2, "agent1")
-		want(t, capped(repo, nil, "release", "--agent", "agent1"), 0, "released")
-		want(t, capped(repo, nil, "claim", "a.go"), 0, "granted")
+		rig.Want(t, capped(repo, nil, "claim", "a.go"), 1, c.limit)
+		rig.Want(t, capped(repo, nil, "check", "1/0.go"), 2, "agent1")
+		rig.Want(t, capped(repo, nil, "release", "--agent", "agent1"), 0, "released")
+		rig.Want(t, capped(repo, nil, "claim", "a.go"), 0, "granted")
 	}
 }
 
@@ -95,7 +95,7 @@ func TestPathologicalGlobsDoNotStallAHook(t *testing.T) {
 		strings.Repeat("**/a/", 800) + "b*",
 		strings.Repeat("{*a,a*}", 8) + strings.Repeat("*a", 100) + "b*",
 	} {
-		want(t, capped(repo, nil, "claim", glob, "--agent", "alice"), 0, "granted")
+		rig.Want(t, capped(repo, nil, "claim", glob, "--agent", "alice"), 0, "granted")
 	}
 	for _, file := range []string{strings.Repeat("a", 250), strings.Repeat("a/", 500) + "a"} {
 		if result := capped(repo, editPayload(repo, file), "hook", "claude"); result.Code != 0 || result.Stderr != "" {

@@ -11,14 +11,6 @@ import (
 
 func TestMain(m *testing.M) { rig.Main(m) }
 
-// want checks a result's exit code, and that its output says something.
-func want(t *testing.T, result rig.Result, code int, says string) {
-	t.Helper()
-	if result.Code != code || !strings.Contains(result.Stdout+result.Stderr, says) {
-		t.Errorf("want exit %d and %q, got %.2000s", code, says, result)
-	}
-}
-
 // editPayload is what Claude Code sends before it edits a file.
 func editPayload(repo *rig.Repo, file string) *strings.Reader {
 	return strings.NewReader(fmt.Sprintf(

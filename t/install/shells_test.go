@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
@@ -33,7 +34,7 @@ func (term terminal) enter(keys string) {
 	term.t.Helper()
 	done := filepath.Join(term.home, "done")
 	term.run(`tmux -S "$SOCKET" send-keys -l "$1"`, keys+"; echo >~/done\r")
-	if !eventually(func() bool { return os.Remove(done) == nil }) {
+	if !rig.Within(30*time.Second, func() bool { return os.Remove(done) == nil }) {
 		term.t.Fatalf("%q did not finish:\n%s", keys, term.screen())
 	}
 }

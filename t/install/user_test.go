@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
 	"github.com/git-dibs/git-dibs/t/internal/rig"
@@ -95,14 +94,4 @@ func copySource(t *testing.T) *gittest.Repo {
 	r.Git("commit", "-qm", "source")
 	r.Git("reset", "-q", "--hard")
 	return r
-}
-
-// eventually reports whether done comes true within half a minute.
-func eventually(done func() bool) bool {
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if done() {
-			return true
-		}
-	}
-	return false
 }

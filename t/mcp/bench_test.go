@@ -3,7 +3,6 @@ package mcp
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,19 +63,14 @@ func compare(b *testing.B, r *rig.Repo, path, want string) {
 			}
 		}))
 	}
-	b.ReportMetric(float64(median(ours)), "ns/op")
-	b.ReportMetric(float64(median(ours))/float64(median(git)), "x-rev-parse")
+	b.ReportMetric(float64(rig.Median(ours)), "ns/op")
+	b.ReportMetric(float64(rig.Median(ours))/float64(rig.Median(git)), "x-rev-parse")
 }
 
 func timed(f func()) time.Duration {
 	start := time.Now()
 	f()
 	return time.Since(start)
-}
-
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
 }
 
 // BenchmarkMemory reports a server's peak resident size after 100,000 calls

@@ -107,10 +107,8 @@ func waiters(r *rig.Repo) int { return len(rig.JSON[answer](r, "status").Waiting
 
 func await(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
+	if !rig.Within(30*time.Second, done) {
+		t.Fatalf("gave up waiting for %s", what)
 	}
 }
 

@@ -28,8 +28,6 @@ func percentile(times []time.Duration, p int) time.Duration {
 	return times[(len(times)*p+99)/100-1]
 }
 
-func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
-
 // delayed returns the URL of a server behind a delay to each round trip.
 func delayed(b *testing.B, s server, delay time.Duration) string {
 	if delay == 0 {
@@ -68,8 +66,8 @@ func BenchmarkClaim(b *testing.B) {
 			claim, push := percentile(claims, 50), percentile(pushes, 50)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(claim)/float64(push), "x-git-push")
-			b.ReportMetric(milliseconds(claim), "claim-ms")
-			b.ReportMetric(milliseconds(push), "push-ms")
+			b.ReportMetric(rig.Milliseconds(claim), "claim-ms")
+			b.ReportMetric(rig.Milliseconds(push), "push-ms")
 		})
 	}
 }
@@ -100,9 +98,9 @@ func BenchmarkFleet(b *testing.B) {
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(float64(len(all))/b.Elapsed().Seconds(), "claims/s")
-				b.ReportMetric(milliseconds(percentile(all, 50)), "p50-ms")
-				b.ReportMetric(milliseconds(percentile(all, 99)), "p99-ms")
-				b.ReportMetric(milliseconds(slices.Max(all)), "max-ms")
+				b.ReportMetric(rig.Milliseconds(percentile(all, 50)), "p50-ms")
+				b.ReportMetric(rig.Milliseconds(percentile(all, 99)), "p99-ms")
+				b.ReportMetric(rig.Milliseconds(slices.Max(all)), "max-ms")
 			})
 		}
 	}

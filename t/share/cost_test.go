@@ -32,7 +32,9 @@ func TestWorktreesClaimWithOnePushEachAtMost(t *testing.T) {
 	}
 	var claims sync.WaitGroup
 	for i, w := range worktrees {
-		claims.Go(func() { want(t, rig.Run(w.Dibs("claim", fmt.Sprint("dir", i), "--json")), 0, `"provisional": false`) })
+		claims.Go(func() {
+			rig.Want(t, rig.Run(w.Dibs("claim", fmt.Sprint("dir", i), "--json")), 0, `"provisional": false`)
+		})
 	}
 	claims.Wait()
 	if n := p.connections.Load() - before; n > 4 {
@@ -44,7 +46,7 @@ func TestALostReplyIsNoOutage(t *testing.T) {
 	t.Parallel()
 	p, c, other := behindProxy(t)
 	p.set(fault{loseReply: true})
-	want(t, rig.Run(c.Dibs("claim", "src", "--json")), 0, `"provisional": false`)
+	rig.Want(t, rig.Run(c.Dibs("claim", "src", "--json")), 0, `"provisional": false`)
 	if n := strings.Count(other.Must(0, "sync")+other.Must(0, "log"), "src/**"); n != 1 || p.lostReplies.Load() != 1 {
 		t.Errorf("the claim arrived %d times, in %d pushes", n, p.lostReplies.Load())
 	}

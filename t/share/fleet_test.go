@@ -63,21 +63,3 @@ func hook(c *rig.Repo, event, file string) rig.Result {
 		c.Dir, event, filepath.Join(c.Dir, file)))
 	return rig.Run(cmd)
 }
-
-// want checks a result's exit code, and that its output says something.
-func want(t *testing.T, result rig.Result, code int, says string) {
-	t.Helper()
-	if result.Code != code || !strings.Contains(result.Stdout+result.Stderr, says) {
-		t.Errorf("want exit %d and %q, got %.2000s", code, says, result)
-	}
-}
-
-// eventually waits for what a process in the background will bring about.
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never happened: %s", what)
-		}
-	}
-}

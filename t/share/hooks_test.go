@@ -85,7 +85,7 @@ func TestHooksDoNotQueueBehindAHangingSync(t *testing.T) {
 	p.set(fault{hang: true})
 	before, sync := p.connections.Load(), c.Dibs("sync")
 	rig.Check(t, sync.Start())
-	eventually(t, "the sync connects", func() bool { return p.connections.Load() > before })
+	rig.Eventually(t, "the sync connects", func() bool { return p.connections.Load() > before })
 
 	var first, second guard
 	first.edit(t, c, "one.go")
@@ -123,7 +123,7 @@ func TestANoteReachesAnAgentThatOnlyEdits(t *testing.T) {
 	_, a, b := pair(t)
 	a.Must(0, "note", "mind the schema")
 	rig.Check(t, os.RemoveAll(filepath.Join(b.Dir, ".git", "dibs", "when"))) // its copy is of unknown age
-	eventually(t, "the note is delivered", func() bool {
+	rig.Eventually(t, "the note is delivered", func() bool {
 		return strings.Contains(hook(b, "PostToolUse", "src/a.go").Stdout, "mind the schema")
 	})
 	b.Must(0, "sync") // which waits for the one in the background

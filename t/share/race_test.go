@@ -254,7 +254,7 @@ func TestBranchThatRefusesNonFastForwards(t *testing.T) {
 	for id := range 4 {
 		c := clone(remote, fmt.Sprint("clone", id), s.url(s.addr))
 		if id == 0 {
-			want(t, rig.Run(c.Dibs("share", "origin")), 1, "--ref")
+			rig.Want(t, rig.Run(c.Dibs("share", "origin")), 1, "--ref")
 		}
 		racers = append(racers, newRacer(t, id, c, "--ref", "dibs"))
 	}

@@ -22,8 +22,8 @@ func TestReadOnlyCloneUsesItsCopy(t *testing.T) {
 	if result := sandboxed("true"); result.Code != 0 {
 		t.Skipf("cannot make a private mount: %s", result)
 	}
-	want(t, sandboxed("git dibs check src/a.go"), 2, " old: ")
-	want(t, sandboxed("git dibs check docs"), 0, "free")
-	want(t, sandboxed("git dibs status"), 0, "alice")
-	want(t, sandboxed("git dibs claim docs"), 1, "read-only")
+	rig.Want(t, sandboxed("git dibs check src/a.go"), 2, " old: ")
+	rig.Want(t, sandboxed("git dibs check docs"), 0, "free")
+	rig.Want(t, sandboxed("git dibs status"), 0, "alice")
+	rig.Want(t, sandboxed("git dibs claim docs"), 1, "read-only")
 }

@@ -48,7 +48,7 @@ func TestOverSSH(t *testing.T) {
 	c.Git("config", "core.sshCommand", ssh("locked"))
 	rig.Check(t, os.WriteFile(filepath.Join(dir, "askpass"), []byte("#!/bin/sh\ntouch "+asked+"\n"), 0o700))
 	c.Env = append(c.Env, "SSH_ASKPASS="+filepath.Join(dir, "askpass"), "SSH_ASKPASS_REQUIRE=force")
-	want(t, rig.Run(c.Dibs("claim", "src")), 0, "provisional")
+	rig.Want(t, rig.Run(c.Dibs("claim", "src")), 0, "provisional")
 	if _, err := os.Stat(asked); err == nil {
 		t.Error("ssh asked for the passphrase")
 	}

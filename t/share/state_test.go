@@ -55,12 +55,12 @@ func TestBadRemoteStateIsRefused(t *testing.T) {
 		blobs[bad.name] = bad.content
 		plant(t, remote, blobs)
 		before := remote.Git("rev-parse", sharedRef)
-		want(t, rig.Run(a.Dibs("claim", "src")), 1, bad.says)
+		rig.Want(t, rig.Run(a.Dibs("claim", "src")), 1, bad.says)
 		if remote.Git("rev-parse", sharedRef) != before {
 			t.Errorf("state that gave %q was overwritten", bad.says)
 		}
 	}
-	want(t, rig.Run(a.Dibs("doctor")), 1, "delete that ref")
+	rig.Want(t, rig.Run(a.Dibs("doctor")), 1, "delete that ref")
 	remote.Git("update-ref", "-d", sharedRef)
 	a.Must(0, "sync")
 	if leases := rig.JSON[[]lease.Lease](a, "list"); len(leases) != 1 || leases[0].Provisional {
@@ -78,7 +78,7 @@ func TestOddRemoteStateIsTamed(t *testing.T) {
 	if l := rig.JSON[[]lease.Lease](a, "list")[0]; time.Until(l.ExpiresAt) > lease.MaxTTL+time.Minute {
 		t.Errorf("a lease lasts until %s", l.ExpiresAt)
 	}
-	want(t, hook(a, "PreToolUse", "src/a.go"), 2, "eve") // it cannot pass for this session's
+	rig.Want(t, hook(a, "PreToolUse", "src/a.go"), 2, "eve") // it cannot pass for this session's
 }
 
 func TestNothingPrivateLeavesTheMachine(t *testing.T) {
@@ -87,7 +87,7 @@ func TestNothingPrivateLeavesTheMachine(t *testing.T) {
 	a.Env = append(a.Env, "TOKEN=secret-environment")
 	a.Git("config", "dibs.autoClaim", "everywhere")
 	a.Git("switch", "--quiet", "-c", "feature")
-	want(t, hook(a, "PreToolUse", "src/new.go"), 0, "")
+	rig.Want(t, hook(a, "PreToolUse", "src/new.go"), 0, "")
 	a.Must(0, "claim", filepath.Join(a.Dir, "src", "a.go"), "--agent", "alice")
 	a.Write("src/a.go", "secret-content\n")
 	a.Commit("change")
@@ -162,7 +162,7 @@ func TestAWaiterThatDiesLeavesTheQueue(t *testing.T) {
 	waiter := b.Dibs("claim", "src", "--wait", "--agent", "bob")
 	rig.Check(t, waiter.Start())
 	queued := func() bool { return strings.Contains(remote.Git("cat-file", "-p", sharedRef+":leases"), `"waiters"`) }
-	eventually(t, "bob queues", queued)
+	rig.Eventually(t, "bob queues", queued)
 	rig.Check(t, waiter.Process.Kill())
 	_ = waiter.Wait()
 

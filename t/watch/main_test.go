@@ -30,17 +30,12 @@ func need(t *testing.T, program string) string {
 }
 
 // eventually repeats look until it is content, or fails with what it last saw.
-func eventually(t *testing.T, want string, look func() (saw string, ok bool)) string {
+func eventually(t *testing.T, want string, look func() (saw string, ok bool)) (saw string) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(25 * time.Millisecond) {
-		saw, ok := look()
-		if ok {
-			return saw
-		}
-		if time.Now().After(deadline) {
-			t.Fatalf("want %s, but the last seen was:\n%s", want, saw)
-		}
+	if !rig.Within(time.Minute, func() (ok bool) { saw, ok = look(); return ok }) {
+		t.Fatalf("want %s, but the last seen was:\n%s", want, saw)
 	}
+	return saw
 }
 
 // background runs a command until the test ends.

@@ -175,6 +175,14 @@ func Run(cmd *exec.Cmd) Result {
 	return Result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }
 
+// Want marks the test as failed unless a command exited with code, and printed says.
+func Want(t testing.TB, result Result, code int, says string) {
+	t.Helper()
+	if result.Code != code || !strings.Contains(result.Stdout+result.Stderr, says) {
+		t.Errorf("want exit %d and %q, got %.2000s", code, says, result)
+	}
+}
+
 // Must runs git-dibs, fails the test unless it exits with code, and returns its output.
 func (r *Repo) Must(code int, args ...string) string {
 	r.t.Helper()
