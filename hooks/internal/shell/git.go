@@ -87,6 +87,17 @@ func (o options) selective() bool {
 	return o.has("-h", "--dry-run", "-p", "--patch", "--interactive", "--pathspec-from-file")
 }
 
+// rooted spells out the pathspecs that start at the checkout's root, as ":/src" does.
+func (sh *shell) rooted(pathspecs []string) []string {
+	names := slices.Clone(pathspecs)
+	for i, spec := range names {
+		if rest, ok := strings.CutPrefix(spec, ":/"); ok {
+			names[i] = sh.toplevel() + string(filepath.Separator) + rest
+		}
+	}
+	return names
+}
+
 func gitRemove(c *invocation) {
 	o := parse(c.args, "--pathspec-from-file")
 	if o.selective() || o.has("-n", "--cached") {
@@ -95,7 +106,7 @@ func gitRemove(c *invocation) {
 	if o.has("-f", "--force") && len(o.operands) > 0 { // without it, git spares a changed file
 		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked})
 	}
-	for _, spec := range o.operands {
+	for _, spec := range c.rooted(o.operands) {
 		names := []string{spec}
 		if !c.expected(spec) && known(c.path(spec)) {
 			names, _ = filepath.Glob(c.path(spec))
@@ -144,7 +155,7 @@ func gitRestore(c *invocation) {
 func (sh *shell) restore(source string, paths []string, changes Changes) {
 	sh.sweep(Sweep{Pathspecs: paths, Changes: changes})
 	if source != "" && source != "HEAD" && source != "@" {
-		sh.rewrite(paths)
+		sh.rewrite(sh.rooted(paths))
 	}
 }
 

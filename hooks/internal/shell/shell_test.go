@@ -76,7 +76,8 @@ var writes = []struct{ command, want string }{
 	{"ln -s a new; ln -s a b; ln -sf x a; ln -s src/x.go; ln -sfn b link", "!new !a !x.go !link"},
 	{"git mv a src; git mv -n b c", "!a !src/a"},
 	{"git rm -q a 'src/*.go'; git rm --cached b; git -C src rm -r sub", "!a !src/x.go !src/y.go !src/sub"},
-	{"git checkout main -- a src new :/x; git restore -s main b; git checkout HEAD 'c d'", "a new b"},
+	{"git checkout main -- a src new :/x; git restore -s main b; git checkout HEAD 'c d'", "a new x b"},
+	{"cd src/sub; git rm -r :/src/sub ':/src/*.go' ':!z'; git restore -s main :/a", "!src/sub !src/x.go !src/y.go a"},
 
 	{"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: $n\n*** Delete File: a\nEOF", "$n !a"},
 	{"cd src && apply_patch '*** Update File: x.go'", "src/x.go"},
