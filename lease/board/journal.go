@@ -2,7 +2,9 @@ package board
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
@@ -28,7 +30,7 @@ func (b *Board) Log(ctx context.Context, n int) ([]lease.Event, error) {
 func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error) error {
 	var cursor int64
 	started := false
-	passed := map[string]bool{} // sharing again brings the remote's events again
+	passed := map[string]time.Time{} // sharing again brings the remote's events again
 	return b.Watch(ctx, func() error {
 		b, err := b.reopen(ctx, b.opts.Warn)
 		if err != nil {
@@ -57,13 +59,16 @@ func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error)
 			return err
 		}
 		for _, e := range events {
-			if e.Seq > last || passed[e.ID] {
+			if _, again := passed[e.ID]; again || e.Seq > last {
 				continue
 			}
-			passed[e.ID] = true
+			passed[e.ID] = e.At
 			if err := each(e); err != nil {
 				return err
 			}
+		}
+		if last != cursor {
+			maps.DeleteFunc(passed, func(_ string, at time.Time) bool { return v.now.Sub(at) > ledger.JournalRetention })
 		}
 		cursor, started = last, true
 		return nil
