@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -35,14 +34,7 @@ func newRun(hook string, opts board.Options) *run {
 	return r
 }
 
-func (r *run) getenv(key string) string {
-	for _, entry := range slices.Backward(r.opts.Env) {
-		if name, value, _ := strings.Cut(entry, "="); name == key {
-			return value
-		}
-	}
-	return ""
-}
+func (r *run) getenv(key string) string { return gitrepo.Getenv(r.opts.Env, key) }
 
 // attempt runs one step, so that its failure or panic stops nothing else.
 func (r *run) attempt(step func() error) {

@@ -69,7 +69,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // lookGit searches the PATH of env, where os/exec would search the process's.
 func lookGit(env []string) string {
-	path, _ := lookupEnv(env, "PATH")
+	path := Getenv(env, "PATH")
 	for _, dir := range filepath.SplitList(path) {
 		if !filepath.IsAbs(dir) {
 			continue

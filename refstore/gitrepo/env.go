@@ -21,7 +21,12 @@ func Detach(env []string) []string {
 	})
 }
 
-// lookupEnv takes the last setting of key, as os/exec does.
+// Getenv returns the value of key in env. The last setting counts, as in os/exec.
+func Getenv(env []string, key string) string {
+	value, _ := lookupEnv(env, key)
+	return value
+}
+
 func lookupEnv(env []string, key string) (string, bool) {
 	for _, entry := range slices.Backward(env) {
 		if len(entry) <= len(key) || entry[len(key)] != '=' {

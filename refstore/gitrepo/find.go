@@ -46,10 +46,7 @@ type search struct {
 	env   []string
 }
 
-func (s search) getenv(key string) string {
-	value, _ := lookupEnv(s.env, key)
-	return value
-}
+func (s search) getenv(key string) string { return Getenv(s.env, key) }
 
 func (s search) discover() (*Repo, error) {
 	if gitDir := s.getenv("GIT_DIR"); gitDir != "" {

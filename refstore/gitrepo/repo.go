@@ -40,10 +40,7 @@ func (r *Repo) In(w Worktree) *Repo {
 }
 
 // Getenv returns a variable of the environment that Find was given.
-func (r *Repo) Getenv(key string) string {
-	value, _ := lookupEnv(r.env, key)
-	return value
-}
+func (r *Repo) Getenv(key string) string { return Getenv(r.env, key) }
 
 // Environ returns the environment that Find was given, less what Detach strips.
 func (r *Repo) Environ() []string { return Detach(r.env) }

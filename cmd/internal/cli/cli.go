@@ -21,6 +21,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // A Process is all that a command knows of the world.
@@ -164,14 +165,7 @@ func (a *app) tellNotices(ctx context.Context) {
 	}
 }
 
-func (a *app) getenv(key string) string {
-	for _, entry := range slices.Backward(a.Env) {
-		if k, v, _ := strings.Cut(entry, "="); k == key {
-			return v
-		}
-	}
-	return ""
-}
+func (a *app) getenv(key string) string { return gitrepo.Getenv(a.Env, key) }
 
 // interruptible returns a context that ends at Ctrl-C. Only commands that run
 // for long ask for one: the others are safe to kill, and start sooner without.
