@@ -32,7 +32,10 @@ func TestAHookThatWasThereKeepsItsVerdict(t *testing.T) {
 	}
 	for name, arrange := range map[string]func(f *fixture){
 		"exec, under set -e": func(f *fixture) { f.script(hook, "#!/bin/sh -e\nexec sh -c '"+body+"'") },
-		"no shebang":         func(f *fixture) { f.script(hook, body) },
+		"a line for dibs that is never reached": func(f *fixture) {
+			f.script(hook, "#!/bin/sh\nexec sh -c '"+body+"'\ngit dibs hook pre-commit\n")
+		},
+		"no shebang": func(f *fixture) { f.script(hook, body) },
 		"shell that reads its own name and folder": func(f *fixture) {
 			f.script(hook, "#!/usr/bin/env bash\n. \"$(dirname \"$0\")/$(basename \"$0\").d\"\n")
 			f.Write(hook+".d", body)

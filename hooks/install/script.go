@@ -68,14 +68,25 @@ func (h gitHook) remove(content []byte) ([]byte, error) {
 	return nil, nil
 }
 
-// in also accepts a line that the user wrote.
+// in also accepts a line that the user wrote, if the script gets that far.
 func (h gitHook) in(content []byte) bool {
 	for line := range strings.Lines(string(content)) {
 		if strings.Contains(line, "dibs hook "+h.name) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			return true
 		}
+		if endsScript(line) {
+			break
+		}
 	}
 	return false
+}
+
+// endsScript reports whether a line is an exit or exec that no indentation shows
+// to be conditional. An exec that only redirects carries on.
+func endsScript(line string) bool {
+	command, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+	first, _, _ := strings.Cut(rest, " ")
+	return command == "exit" || command == "exec" && !strings.ContainsAny(first, "<>")
 }
 
 // takesShellLine reports whether a line of shell can be put into the script at
