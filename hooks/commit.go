@@ -120,6 +120,13 @@ func changedBy(ctx context.Context, repo *gitrepo.Repo, commits ...string) ([]st
 func unlikeMerged(ctx context.Context, repo *gitrepo.Repo, files []string) ([]string, error) {
 	// Even under reftable this is a file, as it can name several commits.
 	heads := strings.Fields(recall(filepath.Join(repo.GitDir, "MERGE_HEAD")))
+	// At pre-merge-commit, git has so far named them only in the environment.
+	for _, entry := range repo.Environ() {
+		if named, ok := strings.CutPrefix(entry, "GITHEAD_"); ok {
+			head, _, _ := strings.Cut(named, "=")
+			heads = append(heads, head)
+		}
+	}
 	for _, head := range append(heads, squashing(repo)) {
 		if len(files) > 0 && repo.Format.IsID(head) {
 			differing, err := stagedAgainst(ctx, repo, head)
