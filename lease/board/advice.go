@@ -30,13 +30,15 @@ func (b *Board) Advise(ctx context.Context, writes ...Write) (Advice, error) {
 	for _, e := range edits {
 		var files []pattern.Pattern
 		for _, t := range e.targets {
-			if b.memory.first(adviceKey(v, e, t)...) && !b.overlooked(ctx, e.repo, t.path) {
+			if !b.memory.first(adviceKey(v, e, t)...) {
+				continue
+			}
+			if all = append(all, t.pattern); !b.overlooked(ctx, e.repo, t.path) {
 				files = append(files, t.pattern)
 			}
 		}
 		if len(files) > 0 {
 			advice.Unmerged = append(advice.Unmerged, b.untold(v.actor, b.unmerged(ctx, e.repo, files))...)
-			all = append(all, files...)
 		}
 	}
 	if len(all) > 0 {
