@@ -5,19 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 )
-
-// sign remembers who last wrote each file, which outlasts the automatic claim.
-func (b *Board) sign(a ledger.Actor, edits []edit) {
-	for _, e := range edits {
-		for _, t := range e.targets {
-			if !t.folder && b.memory.get(authors, e.place.Checkout, t.pattern.Key()) != a.Session {
-				b.memory.put(a.Session, authors, e.place.Checkout, t.pattern.Key())
-			}
-		}
-	}
-}
 
 // Discard guards a git command that would wipe out, or carry off, the
 // uncommitted changes to some files. It is stopped by a file that another agent
@@ -43,7 +31,7 @@ func (b *Board) Discard(ctx context.Context, files ...string) (Verdict, error) {
 		})
 		verdict.Conflicts = append(verdict.Conflicts, held...)
 		for _, t := range e.targets {
-			author := b.memory.get(authors, e.place.Checkout, t.pattern.Key())
+			author := b.signature(e, t).author(t)
 			name, live := v.SessionName(author)
 			if live && name != v.actor.Name && author != v.actor.Session && !b.settings.exempts(t.path) &&
 				!slices.ContainsFunc(held, func(c lease.Conflict) bool { return c.Pattern == t.pattern.String() }) {

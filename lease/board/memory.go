@@ -24,7 +24,7 @@ const (
 	indexes  = "index"
 	told     = "told"    // an empty file for each thing said to each agent
 	seen     = "seen"    // for each agent, its name, touched at each call
-	authors  = "wrote"   // for each edited file, the last session to edit it
+	authors  = "wrote"   // for each edited file, its signature
 	tickets  = "waiting" // for each waiter, a file that it keeps locked
 	landmark = "when"    // empty files whose times matter
 )
