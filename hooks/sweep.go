@@ -112,9 +112,26 @@ func swept(ctx context.Context, repo *gitrepo.Repo, s shell.Sweep) ([]string, er
 			staged = append(staged, entry[3:])
 		}
 	}
+	if s.Aborts {
+		return notAborted(ctx, repo, staged), err
+	}
 	if err == nil {
 		// What a merge has staged is no agent's work.
 		staged, err = unlikeMerged(ctx, repo, staged)
 	}
 	return append(files, staged...), err
+}
+
+// notAborted leaves out the files that a stopped merge, cherry-pick or revert
+// staged itself. If none has stopped, git will take nothing.
+func notAborted(ctx context.Context, repo *gitrepo.Repo, staged []string) []string {
+	if len(staged) == 0 {
+		return nil
+	}
+	for _, commits := range []string{"HEAD...MERGE_HEAD", "CHERRY_PICK_HEAD^!", "REVERT_HEAD^!"} {
+		if own, err := list(ctx, repo, "diff", "--name-only", "-z", "--no-renames", "--no-relative", commits, "--"); err == nil {
+			return among(staged, own, false)
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/shell"
@@ -116,7 +117,32 @@ func (g *guard) effects(ctx context.Context) (writes []board.Write, _ []shell.Sw
 	for _, w := range effects.Writes {
 		writes = append(writes, g.itemize(ctx, board.Write(w))...)
 	}
-	return writes, effects.Sweeps
+	for _, p := range effects.Picks {
+		writes = append(writes, g.picked(ctx, p)...)
+	}
+	return writes, g.withWorktrees(ctx, effects)
+}
+
+// picked asks git which files a command of its own would write. If git refuses
+// the question, it will refuse the command too.
+func (g *guard) picked(ctx context.Context, p shell.Pick) (writes []board.Write) {
+	repo, _ := g.checkout(checkoutOf(p.Dir))
+	if repo == nil {
+		return nil
+	}
+	query := []string{"ls-files", "-z", "--full-name"}
+	if p.Source != "" {
+		query = []string{"diff-index", "-z", "--cached", "--name-only"}
+		if !p.Removes {
+			query = append(query, "--diff-filter=a")
+		}
+		query = append(query, "--end-of-options", p.Source)
+	}
+	names, _ := listFrom(ctx, repo, p.Dir, slices.Concat(query, []string{"--"}, p.Pathspecs)...)
+	for _, name := range names[:min(len(names), maxListed)] {
+		writes = append(writes, board.Write{Path: filepath.Join(repo.Root, name), Entry: true})
+	}
+	return writes
 }
 
 // expandHome reads "~/" as the clients' file tools do.

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -49,19 +48,24 @@ func git(c *invocation) {
 	case "commit":
 		gitCommit(c)
 	case "reset":
-		c.sweepIf(Tracked, "--hard")
-		c.unstaged = true
+		gitReset(c)
+	case "merge", "cherry-pick", "revert":
+		if parse(c.args, "-m").has("--abort", "--skip") {
+			c.sweep(Sweep{Changes: Staged, Aborts: true})
+		}
+	case "read-tree":
+		if o := parse(c.args, ""); o.has("--reset") && o.has("-u") && !o.has("-n", "--dry-run") {
+			c.sweep(Sweep{Changes: Tracked})
+		}
+	case "checkout-index":
+		gitCheckoutIndex(c)
 	case "switch":
 		c.sweepIf(Tracked, "-f", "--force", "--discard-changes")
 	case "rebase":
 		// What is staged is the rebase's own work.
 		c.sweepIf(Unstaged, "--abort", "--skip")
 	case "worktree":
-		if o := parse(c.args, ""); len(o.operands) == 2 && o.operands[0] == "remove" && o.has("-f", "--force") {
-			if c.entry(o.operands[1]+"/.git") != nil {
-				c.in(o.operands[1]).sweep(Sweep{Changes: Tracked | Untracked})
-			}
-		}
+		gitWorktree(c)
 	}
 }
 
@@ -87,17 +91,6 @@ func (o options) selective() bool {
 	return o.has("-h", "--dry-run", "-p", "--patch", "--interactive", "--pathspec-from-file")
 }
 
-// rooted spells out the pathspecs that start at the checkout's root, as ":/src" does.
-func (sh *shell) rooted(pathspecs []string) []string {
-	names := slices.Clone(pathspecs)
-	for i, spec := range names {
-		if rest, ok := strings.CutPrefix(spec, ":/"); ok {
-			names[i] = sh.toplevel() + string(filepath.Separator) + rest
-		}
-	}
-	return names
-}
-
 func gitRemove(c *invocation) {
 	o := parse(c.args, "--pathspec-from-file")
 	if o.selective() || o.has("-n", "--cached") {
@@ -106,32 +99,46 @@ func gitRemove(c *invocation) {
 	if o.has("-f", "--force") && len(o.operands) > 0 { // without it, git spares a changed file
 		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked})
 	}
-	for _, spec := range c.rooted(o.operands) {
-		names := []string{spec}
-		if !c.expected(spec) && known(c.path(spec)) {
-			names, _ = filepath.Glob(c.path(spec))
-		}
-		for _, name := range names {
-			c.remove(name, o.has("-r"))
-		}
+	if slices.ContainsFunc(o.operands, c.magic) {
+		c.pick(Pick{Pathspecs: o.operands, Removes: true})
+		return
 	}
+	for _, name := range o.operands {
+		c.remove(name, o.has("-r"))
+	}
+}
+
+// magic reports whether a pathspec is more than a name, so that only git can
+// tell what it matches.
+func (sh *shell) magic(pathspec string) bool {
+	return strings.ContainsAny(pathspec, "*?[:") && sh.entry(pathspec) == nil
+}
+
+func (sh *shell) pick(p Pick) {
+	if p.Dir = sh.dir; sh.entry(".") != nil && known(p.Source+strings.Join(p.Pathspecs, "")) && sh.spend(stepsPerPick) {
+		sh.Picks = append(sh.Picks, p)
+	}
+}
+
+// commitAndPaths reads the operands of checkout or reset, which may start with a commit.
+func (sh *shell) commitAndPaths(o options) (commit string, paths []string) {
+	if o.dashes > 0 || o.dashes < 0 && len(o.operands) > 0 && sh.entry(o.operands[0]) == nil && !sh.magic(o.operands[0]) {
+		return o.operands[0], o.rest()
+	}
+	return "", o.operands
 }
 
 func gitCheckout(c *invocation) {
 	o := parse(c.args, "-b -B --orphan --pathspec-from-file")
-	var source string
-	paths := o.operands
-	if o.dashes > 0 || o.dashes < 0 && len(paths) > 0 && c.entry(paths[0]) == nil && !strings.ContainsAny(paths[0], "*?:") {
-		source, paths = paths[0], paths[1:]
-	}
+	source, paths := c.commitAndPaths(o)
 	switch {
 	case o.selective():
 	case len(paths) > 0 && source != "":
-		c.restore(source, paths, Tracked)
+		c.restore(Pick{Source: source, Pathspecs: paths}, Tracked)
 	case len(paths) == 1 && o.dashes < 0:
 		c.sweep(Sweep{Pathspecs: paths, Changes: Unstaged, Unless: paths[0]})
 	case len(paths) > 0:
-		c.restore("", paths, Unstaged)
+		c.sweep(Sweep{Pathspecs: paths, Changes: Unstaged})
 	case o.has("-f", "--force"):
 		c.sweep(Sweep{Changes: Tracked})
 	}
@@ -140,7 +147,9 @@ func gitCheckout(c *invocation) {
 func gitRestore(c *invocation) {
 	o := parse(c.args, "-s --source --pathspec-from-file")
 	staged := o.has("-S", "--staged")
-	c.unstaged = c.unstaged || staged
+	if staged {
+		c.unstage(o.operands)
+	}
 	if o.selective() || len(o.operands) == 0 || staged && !o.has("-W", "--worktree") {
 		return
 	}
@@ -148,25 +157,58 @@ func gitRestore(c *invocation) {
 	if staged || source != "" {
 		changes = Tracked
 	}
-	c.restore(source, o.operands, changes)
+	c.restore(Pick{Source: source, Pathspecs: o.operands, Removes: true}, changes)
 }
 
 // restore undoes changes. Taking a file from another commit is an edit besides.
-func (sh *shell) restore(source string, paths []string, changes Changes) {
-	sh.sweep(Sweep{Pathspecs: paths, Changes: changes})
-	if source != "" && source != "HEAD" && source != "@" {
-		sh.rewrite(sh.rooted(paths))
+func (sh *shell) restore(p Pick, changes Changes) {
+	sh.sweep(Sweep{Pathspecs: p.Pathspecs, Changes: changes})
+	switch {
+	case p.Source == "" || p.Source == "HEAD" || p.Source == "@":
+	case slices.ContainsFunc(p.Pathspecs, sh.magic) || slices.ContainsFunc(p.Pathspecs, sh.isFolder):
+		sh.pick(p)
+	default:
+		sh.rewrite(p.Pathspecs)
+	}
+}
+
+func gitCheckoutIndex(c *invocation) {
+	o := parse(c.args, "--prefix")
+	if o.has("-a", "--all") {
+		o.operands = []string{"."}
+	}
+	if o.has("-f", "--force") && len(o.operands) > 0 && !o.has("--prefix", "--temp") {
+		c.sweep(Sweep{Pathspecs: o.operands, Changes: Unstaged})
+	}
+}
+
+func gitWorktree(c *invocation) {
+	o := parse(c.args, "")
+	switch {
+	case len(o.operands) != 2 || o.operands[0] != "remove" || !o.has("-f", "--force") || !known(o.operands[1]):
+	case c.entry(o.operands[1]+"/.git") != nil:
+		c.in(o.operands[1]).sweep(Sweep{Changes: Tracked | Untracked})
+	default:
+		c.sweep(Sweep{Changes: Tracked | Untracked, Worktree: o.operands[1]})
 	}
 }
 
 func gitClean(c *invocation) {
 	o := parse(c.args, "-e --exclude")
-	if o.selective() || o.has("-n", "-i", "-X") {
-		return
-	}
 	s := Sweep{Pathspecs: o.operands, Changes: UntrackedFiles}
 	if len(o.operands) > 0 || o.has("-d") {
 		s.Changes = Untracked
+		if len(o.values("-f", "--force")) > 1 {
+			s.Changes |= Checkouts | IgnoredCheckouts
+		}
+	}
+	if o.has("-X") {
+		s.Changes &= IgnoredCheckouts
+	} else if !o.has("-x") {
+		s.Changes &^= IgnoredCheckouts
+	}
+	if o.selective() || o.has("-n", "-i") || s.Changes == 0 {
+		return
 	}
 	if len(o.operands) == 0 {
 		s.Pathspecs = []string{"."}
@@ -197,40 +239,4 @@ func gitStash(c *invocation) {
 		s.Changes |= Untracked
 	}
 	c.sweep(s)
-}
-
-func gitAdd(c *invocation) {
-	o := parse(c.args, "--pathspec-from-file")
-	s := Sweep{Pathspecs: o.operands, Changes: Unstaged | Untracked}
-	if o.has("-u", "--update") {
-		s.Changes = Unstaged
-	}
-	whole := o.has("-A", "--all", "-u", "--update")
-	if !o.selective() && !o.has("-n", "-i", "-e", "-N", "--intent-to-add", "--refresh") && (whole || len(o.operands) > 0) {
-		first := len(c.Sweeps)
-		if c.sweep(s); len(c.Sweeps) > first {
-			c.added = append(c.added, first)
-		}
-	}
-}
-
-func gitCommit(c *invocation) {
-	o := parse(c.args, "-m -F -C -c -t -S? -u? --message --file --reuse-message --reedit-message --template "+
-		"--author --date --cleanup --fixup --squash --trailer --pathspec-from-file")
-	only := o.has("-o", "--only") || len(o.operands) > 0 && !o.has("-i", "--include")
-	if o.selective() || o.has("--short", "--porcelain") {
-		return
-	}
-	if len(o.operands) > 0 || o.has("-a", "--all") {
-		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked, Commit: true})
-	}
-	if only {
-		return
-	}
-	for _, i := range c.added {
-		c.Sweeps[i].Commit = true
-	}
-	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
-		c.sweep(Sweep{Changes: Staged, Commit: true})
-	}
 }

@@ -13,6 +13,7 @@ import (
 // Effects are what a command would do if every part of it ran and succeeded.
 type Effects struct {
 	Writes []Write
+	Picks  []Pick
 	Sweeps []Sweep
 }
 
@@ -22,6 +23,14 @@ type Write struct {
 	Entry bool   // the name is removed or replaced, so a symlink there is not followed
 }
 
+// A Pick is a git command that writes files which only git can list.
+type Pick struct {
+	Dir       string // where git runs
+	Pathspecs []string
+	Source    string // the commit that the files come from, if any
+	Removes   bool   // a file that Source lacks is removed
+}
+
 // A Sweep is a git command that wipes out or carries off uncommitted changes.
 type Sweep struct {
 	Dir       string   // where git runs
@@ -29,6 +38,8 @@ type Sweep struct {
 	Changes   Changes
 	Commit    bool   // the changes end up in a commit
 	Unless    string // if a branch has this name, git only switches to it
+	Aborts    bool   // it gives up a merge, cherry-pick or revert, and does nothing without one
+	Worktree  string // it acts on the one worktree whose path ends this way, not on Dir's
 }
 
 // Changes is a set of kinds of uncommitted change.
@@ -40,6 +51,8 @@ const (
 	Unstaged
 	UntrackedFiles   // in folders that git knows
 	UntrackedFolders // and the files in them
+	Checkouts        // nested in this one, with all their own changes
+	IgnoredCheckouts
 
 	Tracked   = Staged | Unstaged
 	Untracked = UntrackedFiles | UntrackedFolders
@@ -48,6 +61,8 @@ const (
 const (
 	// maxSteps bounds the work of loops, globs and expansions.
 	maxSteps = 50_000
+	// stepsPerPick is what the run of git that follows a pick costs.
+	stepsPerPick = 500
 	// maxDepth bounds shells within shells.
 	maxDepth = 8
 )
@@ -68,8 +83,9 @@ type analysis struct {
 	folders []string          // that the command has made so far
 	texts   map[string]stream // what it has put into files
 
-	added    []int // the sweeps that stage changes for the next commit
-	unstaged bool  // what is staged now says nothing of the next commit
+	added    []int    // the sweeps that stage changes for the next commit
+	spared   []string // pathspecs that exclude what has been unstaged
+	unstaged bool     // what is staged now says nothing of the next commit
 }
 
 // spend counts work done, and reports whether there is time for more.
@@ -96,7 +112,13 @@ func (sh *shell) script(source string, stdin stream) {
 			if err != nil {
 				break
 			}
+			_, simple := stmt.Cmd.(*syntax.CallExpr)
+			first, dir := sh.steps == 0, sh.dir
 			sh.statement(stmt, stdin)
+			// A cd to a folder that nothing can have made yet fails, and the rest runs in place.
+			if first && simple && sh.dir != dir && known(sh.dir) && !sh.isFolder(".") {
+				sh.dir = dir
+			}
 		}
 	}
 	sh.depth--

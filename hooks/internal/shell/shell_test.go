@@ -75,9 +75,8 @@ var writes = []struct{ command, want string }{
 	{"install -m 644 a src; install -d x y", "!src/a"},
 	{"ln -s a new; ln -s a b; ln -sf x a; ln -s src/x.go; ln -sfn b link", "!new !a !x.go !link"},
 	{"git mv a src; git mv -n b c", "!a !src/a"},
-	{"git rm -q a 'src/*.go'; git rm --cached b; git -C src rm -r sub", "!a !src/x.go !src/y.go !src/sub"},
-	{"git checkout main -- a src new :/x; git restore -s main b; git checkout HEAD 'c d'", "a new x b"},
-	{"cd src/sub; git rm -r :/src/sub ':/src/*.go' ':!z'; git restore -s main :/a", "!src/sub !src/x.go !src/y.go a"},
+	{"git rm -q a; git rm b 'src/*.go'; git rm --cached b; git -C src rm -r sub", "!a !src/sub"},
+	{"git checkout main -- a new; git restore -s main b; git checkout HEAD 'c d'; git checkout main src :/x", "a new b"},
 
 	{"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: $n\n*** Delete File: a\nEOF", "$n !a"},
 	{"cd src && apply_patch '*** Update File: x.go'", "src/x.go"},
@@ -91,6 +90,9 @@ var writes = []struct{ command, want string }{
 	{"git diff > p.diff; git apply p.diff; git apply /dev/stdin", "p.diff"},
 
 	{"cd src && rm x.go; cd ..; rm a; cd -; rm y.go", "!src/x.go !a !src/y.go"},
+	{"cd gone; rm a", "!a"},
+	{"cd gone && echo > a", "gone/a"},
+	{"cargo new made; cd made; echo > a", "made/a"},
 	{"cd src || exit; rm x.go", "!src/x.go"},
 	{"(cd src; rm x.go); cd src | cat; cd src & rm a", "!src/x.go !a"},
 	{"pushd src; rm x.go; popd; rm a", "!src/x.go !a"},
@@ -131,7 +133,8 @@ func TestWrites(t *testing.T) {
 }
 
 // A sweep is spelled by its kinds of change (Staged, Unstaged, untracked Files
-// and Directories, and C if they are committed), and then its pathspecs.
+// and Directories, Nested and Ignored checkouts, and C if they are committed),
+// and then its pathspecs.
 var sweeps = []struct{ command, want string }{
 	{"git reset --hard HEAD~1", "SU"},
 	{"git -c x=y --no-pager -C src reset -q --hard", "src: SU"},
@@ -154,7 +157,12 @@ var sweeps = []struct{ command, want string }{
 	{"git add a && git commit -m \"$(cat <<'EOF'\ngit reset --hard\nEOF\n)\"", "UFDC a, SC"},
 	{"git reset && git add a && git commit", "UFDC a"},
 	{"git commit --dry-run -a; git commit --amend --only", ""},
-	{"git worktree remove -f .; git worktree remove .; git worktree remove -f src", "SUFD"},
+	{"git worktree remove -f .; git worktree remove .; git worktree remove -f $X", "SUFD"},
+	{"git reset --merge; git cherry-pick --abort; git merge main; git revert --continue", "S, S"},
+	{"git read-tree --reset -u HEAD; git read-tree --reset HEAD", "SU"},
+	{"git checkout-index -af; git checkout-index -f a; git checkout-index -a; git checkout-index -af --prefix=x/", "U ., U a"},
+	{"git reset --soft HEAD~ && git commit", "SC"},
+	{"git clean -ffd; git clean -ffdx; git clean -ffdX; git clean -ff", "FDN ., FDNI ., I ., F ."},
 }
 
 func TestSweeps(t *testing.T) {
@@ -166,7 +174,7 @@ func TestSweeps(t *testing.T) {
 			if s.Dir != root {
 				text = relative(root, s.Dir) + ": "
 			}
-			for i, letter := range "SUFD" {
+			for i, letter := range "SUFDNI" {
 				if s.Changes&(1<<i) != 0 {
 					text += string(letter)
 				}

@@ -1,0 +1,61 @@
+package shell
+
+func gitAdd(c *invocation) {
+	o := parse(c.args, "--pathspec-from-file")
+	s := Sweep{Pathspecs: o.operands, Changes: Unstaged | Untracked}
+	if o.has("-u", "--update") {
+		s.Changes = Unstaged
+	}
+	whole := o.has("-A", "--all", "-u", "--update")
+	if !o.selective() && !o.has("-n", "-i", "-e", "-N", "--intent-to-add", "--refresh") && (whole || len(o.operands) > 0) {
+		first := len(c.Sweeps)
+		if c.sweep(s); len(c.Sweeps) > first {
+			c.added = append(c.added, first)
+		}
+	}
+}
+
+func gitCommit(c *invocation) {
+	o := parse(c.args, "-m -F -C -c -t -S? -u? --message --file --reuse-message --reedit-message --template "+
+		"--author --date --cleanup --fixup --squash --trailer --pathspec-from-file")
+	only := o.has("-o", "--only") || len(o.operands) > 0 && !o.has("-i", "--include")
+	if o.selective() || o.has("--short", "--porcelain") {
+		return
+	}
+	if len(o.operands) > 0 || o.has("-a", "--all") {
+		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked, Commit: true})
+	}
+	if only {
+		return
+	}
+	for _, i := range c.added {
+		c.Sweeps[i].Commit = true
+	}
+	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
+		c.sweep(Sweep{Pathspecs: c.spared, Changes: Staged, Commit: true})
+	}
+}
+
+func gitReset(c *invocation) {
+	o := parse(c.args, "--pathspec-from-file")
+	if o.has("--hard") {
+		c.sweep(Sweep{Changes: Tracked})
+	} else if o.has("--merge") {
+		c.sweep(Sweep{Changes: Staged})
+	}
+	if _, paths := c.commitAndPaths(o); !o.has("--soft") {
+		c.unstage(paths)
+	}
+}
+
+// unstage keeps paths, or with none everything, out of the next commit.
+func (sh *shell) unstage(paths []string) {
+	sh.unstaged = sh.unstaged || len(paths) == 0
+	for _, name := range paths {
+		if path := sh.path(name); known(path) && !sh.magic(name) {
+			sh.spared = append(sh.spared, ":(exclude,literal)"+path)
+		} else {
+			sh.unstaged = true
+		}
+	}
+}
