@@ -27,7 +27,7 @@ func (v *view) uncommitted(ctx context.Context, s *site, sc scope) (map[string]v
 	if err != nil || len(suspects) == 0 {
 		return files, err
 	}
-	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
+	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"}
 	out, err := output(command(ctx, s.repo, append(args, pathspecs(suspects)...)...))
 	if err != nil {
 		return nil, fmt.Errorf("in %s: %w", s.repo.Root, err)

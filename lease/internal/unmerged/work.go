@@ -2,8 +2,6 @@ package unmerged
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
@@ -25,6 +23,10 @@ type Work struct {
 	Clone    string           `json:"clone,omitempty"` // in any other, a branch of that name is another branch
 	Worktree string           `json:"worktree,omitempty"`
 	Traces   map[string]Trace `json:"traces,omitempty"` // by path
+
+	// Landing is a commit of the remote's trunk that has the work. Only the
+	// clone that it came from can tell, if the work was rewritten on its way.
+	Landing string `json:"landing,omitempty"`
 }
 
 // A Trace identifies the change to one file. It is empty for a deletion.
@@ -79,7 +81,29 @@ func (s *Survey) Landed(ctx context.Context, w Work) (bool, error) {
 		return false, err
 	}
 	defer j.close()
-	trunk := target{known: tips(j.destinations(w.Branch)...)}
+	return j.landed(ctx, w, target{known: tips(j.destinations(w.Branch)...)})
+}
+
+// Upstream returns the tip of the remote-tracking trunk, or "" if there is none.
+func (s *Survey) Upstream(ctx context.Context) (string, error) {
+	trunks, err := findTrunks(ctx, s.Repo, s.Trunk)
+	if i := slices.IndexFunc(trunks, func(t *site) bool { return t.remote }); i >= 0 {
+		return trunks[i].tip, nil
+	}
+	return "", err
+}
+
+// LandedIn is Landed for one commit of trunk.
+func (s *Survey) LandedIn(ctx context.Context, w Work, commit string) (bool, error) {
+	j, err := s.openFor(ctx, w)
+	if err != nil {
+		return false, err
+	}
+	defer j.close()
+	return j.landed(ctx, w, target{known: []string{commit}})
+}
+
+func (j *judge) landed(ctx context.Context, w Work, trunk target) (bool, error) {
 	if len(w.Paths) == 0 || len(trunk.known) == 0 {
 		return len(w.Paths) == 0, nil
 	}
@@ -93,22 +117,16 @@ func (s *Survey) Landed(ctx context.Context, w Work) (bool, error) {
 	for _, home := range homes {
 		left, err := j.pending(ctx, home, trunk, only(w.Paths))
 		switch {
-		case err != nil, len(left) > 0 && home.branch == w.Branch:
+		case err != nil, len(left) > 0 && home == homes[0]:
 			return false, err
 		case len(left) > 0: // which may be the worktree's next task
 			return j.reached(ctx, w, trunk)
 		}
 	}
-	if w.Dirty && j.stashed(ctx, w.Branch) {
+	if j.stashed(ctx, w.Paths, w.Branch, homes[0].branch) {
 		return j.reached(ctx, w, trunk)
 	}
 	return true, nil
-}
-
-// stashed reports whether uncommitted work that has left a branch may come back from the stash.
-func (v *view) stashed(ctx context.Context, branch string) bool {
-	out, _ := output(command(ctx, v.Repo, "log", "--walk-reflogs", "--no-show-signature", "--format=%gs", "refs/stash", "--"))
-	return strings.Contains("\n"+out, "\nWIP on "+branch+": ") || strings.Contains("\n"+out, "\nOn "+branch+": ")
 }
 
 // Has reports whether this worktree already has the work, as it was recorded
@@ -124,7 +142,7 @@ func (s *Survey) Has(ctx context.Context, w Work) (bool, error) {
 		return ok, err
 	}
 	homes, err := j.homes(ctx, w)
-	if len(homes) == 0 || homes[0].branch != w.Branch {
+	if len(homes) == 0 {
 		return false, err
 	}
 	// A branch that holds none of the work proves nothing by being contained in ours.
@@ -154,6 +172,11 @@ func (j *judge) covers(ctx context.Context, t target, s *site, paths []string) (
 
 // reached reports whether the work, as it was recorded, has arrived in t.
 func (j *judge) reached(ctx context.Context, w Work, t target) (bool, error) {
+	if w.Landing != "" && j.objects.hasCommit(ctx, w.Landing) {
+		if base, err := j.mergeBase(ctx, w.Landing, t.known); base == w.Landing || err != nil {
+			return err == nil, err
+		}
+	}
 	if !w.Dirty && w.Commit != "" && j.objects.hasCommit(ctx, w.Commit) {
 		return j.covers(ctx, t, &site{tip: w.Commit}, w.Paths)
 	}
@@ -201,40 +224,9 @@ func (j *judge) traced(ctx context.Context, e edit, fingerprint uint64) bool {
 		e.base.exists() && j.arrived(ctx, e.base, e.now, e.theirs)
 }
 
-// homes returns where the work lives on in this clone: its branch, and then
-// the worktree that may have carried the uncommitted part off to another.
-func (v *view) homes(ctx context.Context, w Work) ([]*site, error) {
-	if w.Clone != v.clone() || w.Branch == "" {
-		return nil, nil
-	}
-	tip, err := v.Repo.Resolve(ctx, localPrefix+w.Branch)
-	if tip == "" {
-		return nil, err
-	}
-	worktrees, err := v.Repo.Worktrees()
-	homes := []*site{{branch: w.Branch, tip: tip}}
-	for _, worktree := range worktrees {
-		switch s, err := visit(ctx, v.Repo.In(worktree)); {
-		case err != nil:
-		case s.branch == w.Branch:
-			homes[0] = s
-		case w.Dirty && worktree.ID == w.Worktree:
-			homes = append(homes, s)
-		}
-	}
-	return homes, err
-}
-
-// clone names this clone without giving away where it is.
-func (s *Survey) clone() string {
-	host, _ := os.Hostname()
-	sum := sha256.Sum256([]byte(host + "\x00" + s.Repo.CommonDir))
-	return hex.EncodeToString(sum[:8])
-}
-
 // openFor checks work that may have come from another machine, before any of it reaches git.
 func (s *Survey) openFor(ctx context.Context, w Work) (*judge, error) {
-	ids := []string{w.Commit, w.Fork}
+	ids := []string{w.Commit, w.Fork, w.Landing}
 	for _, trace := range w.Traces {
 		ids = append(ids, trace.Blob, trace.Base)
 	}

@@ -84,6 +84,44 @@ func TestWork(t *testing.T) {
 			f.alice.Git("stash", "drop")
 			f.finds(f.bob, w, true, false)
 		},
+		"committed, taken back and stashed": func(f *fleet) {
+			f.alice.Write("src/new.txt", "x\n")
+			f.alice.Commit("add a file")
+			w := f.pending(f.alice, "src/new.txt")
+			f.alice.Git("reset", "HEAD~")
+			f.alice.Git("stash", "push", "--include-untracked", "--message=for: later")
+			f.finds(f.bob, w, false, false)
+		},
+		"discarded, beside stashes of other work": func(f *fleet) {
+			f.set(f.bob, file, 9, "y")
+			f.bob.Git("stash")
+			f.set(f.alice, other, 9, "y")
+			f.alice.Git("stash")
+			f.set(f.alice, file, 3, "x")
+			w := f.pending(f.alice, file)
+			f.alice.Git("restore", file)
+			f.finds(f.bob, w, true, false)
+		},
+		"put aside by a rebase": func(f *fleet) {
+			f.alice.Commit("something to rebase")
+			f.set(f.alice, file, 3, "x")
+			w := f.pending(f.alice, file)
+			f.alice.Git("-c", "sequence.editor=echo break >", "rebase", "--interactive", "--autostash", "main")
+			f.finds(f.bob, w, false, false)
+		},
+		"renamed twice, amended and squashed": func(f *fleet) {
+			f.main.Git("branch", "-m", "alice", "earlier")
+			f.alice.Git("switch", "-c", "alice")
+			f.commit(f.alice, 3, "x")
+			w := f.pending(f.alice, file)
+			f.alice.Git("branch", "-m", "interim")
+			f.alice.Git("branch", "-m", "fix/final")
+			f.set(f.alice, file, 3, "y")
+			f.alice.Git("commit", "--all", "--amend", "--no-edit")
+			f.finds(f.bob, w, false, false)
+			squash(f.main, "fix/final")
+			f.finds(f.bob, w, true, false)
+		},
 		"a deleted branch": func(f *fleet) {
 			f.commit(f.alice, 3, "x")
 			w := f.pending(f.alice, file)
@@ -147,6 +185,7 @@ func TestWork(t *testing.T) {
 			f.finds(f.bob, unmerged.Work{Branch: "--all", Commit: strings.Repeat("1", 40), Paths: []string{file}}, false, false)
 			for _, w := range []unmerged.Work{
 				{Commit: "--all", Paths: []string{file}},
+				{Landing: "main", Paths: []string{file}},
 				{Fork: "HEAD", Paths: []string{file}},
 				{Paths: []string{"../alice/" + file}},
 				{Paths: []string{file}, Traces: map[string]unmerged.Trace{file: {Blob: "a\nb"}}},
