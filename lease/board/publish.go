@@ -47,6 +47,32 @@ func (b *Board) publish(v *view, work pending) {
 	v.Publish(v.actor, work.within, work.Work, v.now.Add(cmp.Or(b.settings.Dormant, ledger.JournalRetention)))
 }
 
+// recordLandings marks what this clone has published as landed, once the
+// remote's trunk has it. Other machines know the work only as it was released,
+// and would not recognise it after an amend. It looks once for each tip of trunk.
+func (b *Board) recordLandings(ctx context.Context) error {
+	survey := b.survey(b.repo)
+	tip, err := survey.Upstream(ctx)
+	if tip == "" || b.memory.known("landings", tip) {
+		return err
+	}
+	v, err := b.read(ctx)
+	if err != nil {
+		return err
+	}
+	landed := slices.DeleteFunc(v.Unlanded(), func(p *ledger.Publication) bool {
+		ok, _ := survey.LandedIn(ctx, p.Work, tip)
+		return !ok
+	})
+	if len(landed) > 0 {
+		err = b.change(ctx, func(v *view) error { v.MarkLanded(landed, tip); return nil })
+	}
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		b.memory.first("landings", tip)
+	}
+	return err
+}
+
 // published returns the work that other machines have told of, while it has
 // neither arrived here nor landed. Once it has landed, trunk tells of it.
 func (b *Board) published(ctx context.Context, v *view, survey *unmerged.Survey, set *pattern.Set) (found []lease.Unmerged) {
@@ -59,10 +85,13 @@ func (b *Board) published(ctx context.Context, v *view, survey *unmerged.Survey,
 			continue
 		}
 		u := lease.Unmerged{Agent: p.Agent, Worktree: p.Worktree, Branch: p.Work.Branch, State: lease.Committed}
-		if p.Work.Dirty {
+		switch fetch := "git fetch -- " + prose.Arg(b.address().remote); {
+		case p.Work.Landing != "":
+			u.Command = fetch
+		case p.Work.Dirty:
 			u.State = lease.Uncommitted
-		} else if p.Work.Branch != "" {
-			u.Command = "git fetch -- " + prose.Arg(b.address().remote) + " " + prose.Arg("refs/heads/"+p.Work.Branch)
+		case p.Work.Branch != "":
+			u.Command = fetch + " " + prose.Arg("refs/heads/"+p.Work.Branch)
 		}
 		for _, u.Path = range p.Work.Paths {
 			if set.Match(u.Path) && !b.settings.exempts(u.Path) && !slices.Contains(found, u) {

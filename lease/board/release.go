@@ -120,7 +120,7 @@ func (b *Board) prepareRelease(ctx context.Context, req ReleaseRequest, targets 
 			return nil // the release itself will say why
 		}
 		if s, err := v.Select(v.actor, targets, req.Force); err == nil {
-			return s.Patterns(v.actor.Name)
+			return s.Patterns(v.actor.Name, req.WhenMerged)
 		}
 		return nil
 	}

@@ -23,12 +23,25 @@ const (
 	nudged  = "nudged"  // a sync was last asked for in the background
 )
 
-// Sync fetches the remote's state, and pushes whatever it lacks.
+// Sync fetches the remote's state, and pushes whatever it lacks, such as word
+// that this clone's work has landed.
 func (b *Board) Sync(ctx context.Context) error {
 	if !b.shared() {
 		return errors.New("this clone is not shared; start with 'git dibs share <remote>'")
 	}
-	return b.exchange(ctx, flush)
+	if err := b.exchange(ctx, flush); err != nil {
+		return err
+	}
+	// Asking git comes second, so that it keeps no claim waiting.
+	b.warn(b.recordLandings(ctx))
+	_, _, err := try(ctx, b, func(v *view) (struct{}, error) {
+		b.settleHolds(ctx, v, nil)
+		return struct{}{}, nil
+	})
+	if err != nil {
+		return err
+	}
+	return b.exchange(ctx, pushFirst)
 }
 
 // refresh fetches if our copy is older than maxAge, and reports whether it

@@ -16,7 +16,7 @@ func pauseCommand() command {
 		summary: "Take this worktree out of coordination",
 		about: `For rival attempts at one task. While it is paused, its claims succeed and store
 nothing, its hooks pass, and no one is warned of its changes. Pausing releases
-the leases that you, or a hook, made here.`,
+the leases that you, or a hook, made here, except those that wait for a merge.`,
 		define: func(a *app, f *pflag.FlagSet) action {
 			off := f.Bool("off", false, "end the pause")
 			return func(ctx context.Context, args []string) (err error) {

@@ -10,15 +10,17 @@ import (
 )
 
 // Hold keeps what s selects until work has reached trunk. Patterns that cover
-// none of the work are released now.
+// none of the work are released now, as is an automatic claim on a file that
+// another agent has started on too.
 func (l *Ledger) Hold(a Actor, s *Selection, work unmerged.Work, now time.Time) (released, held []lease.Lease) {
 	l.Attend(a, "", now)
+	work = l.uninherited(a, work)
 	changed := pattern.NewSet(literals(work.Paths)...)
 	keep, drop := new(Selection), new(Selection)
 	for _, p := range s.parts {
 		kept := map[string]bool{}
 		for _, named := range p.record.patterns() {
-			if p.keys[named.Key()] && !p.record.Automatic && Touches(changed, named) {
+			if p.keys[named.Key()] && Touches(changed, named) && (p.record.travels() || !l.rivalled(a, named)) {
 				kept[named.Key()] = true
 				delete(p.keys, named.Key())
 			}
@@ -40,6 +42,24 @@ func (l *Ledger) Hold(a Actor, s *Selection, work unmerged.Work, now time.Time) 
 		held = append(held, l.view(r, now))
 	}
 	return released, held
+}
+
+// uninherited leaves out the files that are just as another agent's hold has
+// them. A branch that is stacked on that one did not change them itself.
+func (l *Ledger) uninherited(a Actor, work unmerged.Work) unmerged.Work {
+	holds := l.Holds(literals(work.Paths))
+	return only(work, slices.DeleteFunc(slices.Clone(work.Paths), func(path string) bool {
+		return slices.ContainsFunc(holds, func(r *Record) bool {
+			theirs, ok := r.Hold.Traces[path]
+			ours := work.Traces[path]
+			return ok && r.Agent != a.Name && theirs.Mode == ours.Mode && theirs.Blob == ours.Blob &&
+				overlaps(r, pattern.NewSet(pattern.Literal(path)))
+		})
+	}))
+}
+
+func (l *Ledger) rivalled(a Actor, p pattern.Pattern) bool {
+	return slices.ContainsFunc(l.overlapping(pattern.NewSet(p)), a.rival)
 }
 
 // Holds returns the leases that wait for work to land and overlap patterns, or

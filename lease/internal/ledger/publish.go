@@ -25,6 +25,16 @@ func (p Publication) summarize() summary {
 	return summary{expires: p.ExpiresAt.UnixMilli(), bounds: boundsOf(literals(p.Work.Paths))}
 }
 
+// A publicationID tells a publication from the others, in any copy of the ledger.
+type publicationID struct {
+	origin, worktree, commit string
+	expires                  int64
+}
+
+func (p *Publication) id() publicationID {
+	return publicationID{p.Origin, p.Worktree, p.Work.Commit, p.ExpiresAt.UnixNano()}
+}
+
 // Publish shares until a time all the work that a has done within patterns. It
 // replaces older word of them, so work that was taken back is forgotten.
 func (l *Ledger) Publish(a Actor, patterns []pattern.Pattern, work unmerged.Work, until time.Time) {
@@ -61,6 +71,36 @@ func (l *Ledger) Published(set *pattern.Set) []*Publication {
 	return slices.DeleteFunc(l.published.near(set), func(p *Publication) bool {
 		return p.Origin == l.Clone || !slices.ContainsFunc(p.Work.Paths, set.Match)
 	})
+}
+
+// Unlanded returns this clone's publications that are not known to have landed.
+func (l *Ledger) Unlanded() []*Publication {
+	return slices.DeleteFunc(l.published.all(), func(p *Publication) bool { return l.foreign(p.Origin) || p.Work.Landing != "" })
+}
+
+// MarkLanded tells other machines that a commit of the remote's trunk has some
+// published work.
+func (l *Ledger) MarkLanded(landed []*Publication, commit string) {
+	ids := publicationIDs(landed)
+	for _, p := range l.Unlanded() {
+		if ids[p.id()] && l.Link != nil {
+			p.Work.Landing, l.Link.Behind, l.changed = commit, true, true
+		}
+	}
+}
+
+// lacksLandings reports whether the remote has yet to hear of one from MarkLanded.
+func (l *Ledger) lacksLandings(remote *Ledger) bool {
+	unlanded := publicationIDs(slices.DeleteFunc(remote.published.all(), func(p *Publication) bool { return p.Work.Landing != "" }))
+	return slices.ContainsFunc(l.published.all(), func(p *Publication) bool { return p.Work.Landing != "" && unlanded[p.id()] })
+}
+
+func publicationIDs(all []*Publication) map[publicationID]bool {
+	ids := make(map[publicationID]bool, len(all))
+	for _, p := range all {
+		ids[p.id()] = true
+	}
+	return ids
 }
 
 // Ending returns the patterns that other machines will see freed when a's turn,

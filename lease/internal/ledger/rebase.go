@@ -174,6 +174,7 @@ func (l *Ledger) rebasePresence(remote *Ledger) {
 		slices.DeleteFunc(remote.published.all(), func(p *Publication) bool { return !l.foreign(p.Origin) }),
 		slices.DeleteFunc(l.published.all(), func(p *Publication) bool { return l.foreign(p.Origin) }),
 	))
+	l.Link.Behind = l.Link.Behind || l.lacksLandings(remote)
 }
 
 func byID(records []*Record) map[string]*Record {

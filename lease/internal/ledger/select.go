@@ -126,11 +126,12 @@ func (l *Ledger) withPrefix(prefix string) []*Record {
 	return slices.DeleteFunc(decoded, func(r *Record) bool { return !strings.HasPrefix(r.ID, prefix) })
 }
 
-// Patterns returns the selected patterns of agent's explicit leases.
-func (s *Selection) Patterns(agent string) []pattern.Pattern {
+// Patterns returns the selected patterns of agent's leases: those that reach
+// beyond their checkout, and with local the others too.
+func (s *Selection) Patterns(agent string, local bool) []pattern.Pattern {
 	var patterns []pattern.Pattern
 	for _, p := range s.parts {
-		if p.record.Agent == agent && p.record.travels() {
+		if p.record.Agent == agent && (local || p.record.travels()) {
 			named, _ := p.split()
 			patterns = append(patterns, named...)
 		}
