@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // maxPathspecs keeps a command line short. Past it, git is asked about every path.
@@ -146,8 +148,7 @@ func (v *view) made(ctx context.Context, s *site, commit string) bool {
 	if s.repo == nil || commit == "" {
 		return false
 	}
-	out, _ := output(command(ctx, s.repo, "log", "--walk-reflogs", "--no-show-signature", "--max-count=500", "--format=%H %gs", "HEAD", "--"))
-	for line := range strings.Lines(out) {
+	for _, line := range reflog(ctx, s.repo, "%H %gs", "--max-count=500", "HEAD") {
 		entry, ok := strings.CutPrefix(line, commit+" ")
 		action, result, _ := strings.Cut(entry, ": ")
 		verb, _, _ := strings.Cut(action, " ")
@@ -159,4 +160,15 @@ func (v *view) made(ctx context.Context, s *site, commit string) bool {
 		}
 	}
 	return false
+}
+
+func reflog(ctx context.Context, repo *gitrepo.Repo, format string, args ...string) []string {
+	return log(ctx, repo, format, append([]string{"--walk-reflogs"}, args...)...)
+}
+
+// log returns a record for each commit, and none if git has nothing by that name.
+func log(ctx context.Context, repo *gitrepo.Repo, format string, args ...string) []string {
+	options := []string{"log", "-z", "--no-show-signature", "--format=" + format}
+	out, _ := output(command(ctx, repo, slices.Concat(options, args, []string{"--"})...))
+	return records(out)
 }

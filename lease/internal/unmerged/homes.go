@@ -40,10 +40,10 @@ func (v *view) homes(ctx context.Context, w Work) ([]*site, error) {
 // renamed returns the branch that the work's has become, if one has. A branch
 // takes its reflog along, so the right one has been at the work's commit.
 func (v *view) renamed(ctx context.Context, w Work) (branch, tip string) {
-	renames := v.reflog(ctx, "%gD", "--glob="+localPrefix, "--fixed-strings", "--grep-reflog=Branch: renamed "+localPrefix+w.Branch+" to ")
+	renames := reflog(ctx, v.Repo, "%gD", "--glob="+localPrefix, "--fixed-strings", "--grep-reflog=Branch: renamed "+localPrefix+w.Branch+" to ")
 	for _, entry := range renames {
 		ref, _, _ := strings.Cut(entry, "@{")
-		if slices.Contains(v.reflog(ctx, "%H", ref), w.Commit) {
+		if slices.Contains(reflog(ctx, v.Repo, "%H", ref), w.Commit) {
 			tip, _ = v.Repo.Resolve(ctx, ref)
 			return strings.TrimPrefix(ref, localPrefix), tip
 		}
@@ -51,24 +51,13 @@ func (v *view) renamed(ctx context.Context, w Work) (branch, tip string) {
 	return "", ""
 }
 
-func (v *view) reflog(ctx context.Context, format string, args ...string) []string {
-	return v.log(ctx, format, append([]string{"--walk-reflogs"}, args...)...)
-}
-
-// log returns a record for each commit, and none if git has nothing by that name.
-func (v *view) log(ctx context.Context, format string, args ...string) []string {
-	options := []string{"log", "-z", "--no-show-signature", "--format=" + format}
-	out, _ := output(command(ctx, v.Repo, slices.Concat(options, args, []string{"--"})...))
-	return records(out)
-}
-
 // stashed reports whether changes to the paths were put aside on one of the
 // branches, and so may come back.
 func (v *view) stashed(ctx context.Context, paths []string, branches ...string) bool {
 	const format = "%H %P:%s"
-	stashes := v.reflog(ctx, format, "refs/stash")
+	stashes := reflog(ctx, v.Repo, format, "refs/stash")
 	if ids := v.autostashes(); len(ids) > 0 {
-		stashes = append(stashes, v.log(ctx, format, append([]string{"--no-walk"}, ids...)...)...)
+		stashes = append(stashes, log(ctx, v.Repo, format, append([]string{"--no-walk"}, ids...)...)...)
 	}
 	return slices.ContainsFunc(stashes, func(stash string) bool {
 		commits, subject, _ := strings.Cut(stash, ":")
