@@ -50,15 +50,15 @@ func (b *Board) publish(v *view, work pending) {
 // recordLandings marks what this clone has published as landed, once the
 // remote's trunk has it. Other machines know the work only as it was released,
 // and would not recognise it after an amend. It looks once for each tip of trunk.
-func (b *Board) recordLandings(ctx context.Context) error {
+func (b *Board) recordLandings(ctx context.Context) (wrote bool, _ error) {
 	survey := b.survey(b.repo)
 	tip, err := survey.Upstream(ctx)
 	if tip == "" || b.memory.known("landings", tip) {
-		return err
+		return false, err
 	}
 	v, err := b.read(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	landed := slices.DeleteFunc(v.Unlanded(), func(p *ledger.Publication) bool {
 		ok, _ := survey.LandedIn(ctx, p.Work, tip)
@@ -66,11 +66,12 @@ func (b *Board) recordLandings(ctx context.Context) error {
 	})
 	if len(landed) > 0 {
 		err = b.change(ctx, func(v *view) error { v.MarkLanded(landed, tip); return nil })
+		wrote = err == nil
 	}
 	if err = cmp.Or(err, ctx.Err()); err == nil {
 		b.memory.first("landings", tip)
 	}
-	return err
+	return wrote, err
 }
 
 // published returns the work that other machines have told of, while it has

@@ -33,12 +33,13 @@ func (b *Board) Sync(ctx context.Context) error {
 		return err
 	}
 	// Asking git comes second, so that it keeps no claim waiting.
-	b.warn(b.recordLandings(ctx))
-	_, _, err := try(ctx, b, func(v *view) (struct{}, error) {
+	marked, err := b.recordLandings(ctx)
+	b.warn(err)
+	_, settled, err := try(ctx, b, func(v *view) (struct{}, error) {
 		b.settleHolds(ctx, v, nil)
 		return struct{}{}, nil
 	})
-	if err != nil {
+	if err != nil || !marked && !settled {
 		return err
 	}
 	return b.exchange(ctx, pushFirst)
