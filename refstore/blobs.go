@@ -34,22 +34,22 @@ func (s *Store) readBlob(ctx context.Context, name string, id ID) ([]byte, error
 		return nil, err
 	}
 	// Save the next reader the subprocess, if we may write.
-	if temp, err := s.draft(object{"blob", data}, true); err == nil {
-		_ = s.keep(temp, version{name, id})
+	if temp, err := s.writeTemp(object{"blob", data}, true); err == nil {
+		_ = s.saveCopy(temp, version{name, id})
 	}
 	return data, nil
 }
 
-// heal puts back an object that gc may have pruned, so that the user's git
+// restoreObject puts back an object that gc may have pruned, so that the user's git
 // does not trip over a dangling ref. If it was only packed, no harm is done.
-func (s *Store) heal(id ID) {
+func (s *Store) restoreObject(id ID) {
 	if !exists(s.objectPath(id)) {
 		_ = s.files.duplicate(s.copyPath(id), s.objectPath(id))
 	}
 }
 
-// draft writes a blob durably to a temporary file, and returns its path.
-func (s *Store) draft(blob object, compress bool) (string, error) {
+// writeTemp writes a blob durably to a temporary file, and returns its path.
+func (s *Store) writeTemp(blob object, compress bool) (string, error) {
 	write := blob.writeStored
 	if compress {
 		write = blob.writeDeflated
@@ -58,9 +58,9 @@ func (s *Store) draft(blob object, compress bool) (string, error) {
 	return temp, s.files.write(temp, 0o444, func(f *os.File) error { return cmp.Or(write(f), f.Sync()) })
 }
 
-// keep makes a draft the private copy of v.
-func (s *Store) keep(temp string, v version) error {
-	err := s.record(v)
+// saveCopy makes a draft the private copy of v.
+func (s *Store) saveCopy(temp string, v version) error {
+	err := s.markPending(v)
 	if err == nil {
 		err = s.files.rename(temp, s.copyPath(v.id))
 	}
@@ -70,17 +70,17 @@ func (s *Store) keep(temp string, v version) error {
 	return err
 }
 
-// publish puts a blob that has its private copy among git's objects.
-func (s *Store) publish(ctx context.Context, v version, data []byte) error {
+// addToGit puts a blob that has its private copy among git's objects.
+func (s *Store) addToGit(ctx context.Context, v version, data []byte) error {
 	path := s.objectPath(v.id)
 	if exists(path) {
 		// Someone else wants these bytes too. Say so the way git does.
 		_ = os.Chtimes(path, time.Time{}, time.Now())
-		return s.disown(v, pending)
+		return s.markNotOurs(v, pending)
 	}
 	var err error
 	if s.repo.Format.Unfamiliar {
-		err = despitePruning(func() error {
+		err = retryIfPruned(func() error {
 			cmd := s.command(ctx, "hash-object", "-w", "--no-filters", "--stdin")
 			cmd.Stdin = bytes.NewReader(data)
 			_, err := gitrepo.Output(cmd)
@@ -89,7 +89,7 @@ func (s *Store) publish(ctx context.Context, v version, data []byte) error {
 	} else {
 		err = s.files.duplicate(s.copyPath(v.id), path)
 	}
-	s.touch(v, pending)
+	s.touchMarker(v, pending)
 	return err
 }
 
@@ -101,9 +101,9 @@ func (s *Store) command(ctx context.Context, args ...string) *exec.Cmd {
 		// That check reads packed-refs before the ref is locked, and git can then
 		// miss a rewrite within the same second, and accept a stale old value.
 		"-c", "core.warnAmbiguousRefs=false",
-		"-c", fmt.Sprint("core.filesRefLockTimeout=", lockPatience.Milliseconds()),
-		"-c", fmt.Sprint("core.packedRefsTimeout=", lockPatience.Milliseconds()),
-		"-c", fmt.Sprint("reftable.lockTimeout=", lockPatience.Milliseconds()),
+		"-c", fmt.Sprint("core.filesRefLockTimeout=", gitLockTimeout.Milliseconds()),
+		"-c", fmt.Sprint("core.packedRefsTimeout=", gitLockTimeout.Milliseconds()),
+		"-c", fmt.Sprint("reftable.lockTimeout=", gitLockTimeout.Milliseconds()),
 	}, args...)...)
 	// A partial clone would ask its remote for a blob that only we ever had.
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "GIT_REF_PARANOIA=1")

@@ -85,9 +85,9 @@ func (c cache) latest() ID {
 	return ""
 }
 
-// remember notes that the remote holds commit. A failure only makes a later
+// logCommit notes that the remote holds commit. A failure only makes a later
 // fetch larger.
-func (c cache) remember(commit ID) {
+func (c cache) logCommit(commit ID) {
 	commits := c.commits()
 	if n := len(commits); n > 0 && commits[n-1] == string(commit) {
 		return

@@ -10,14 +10,14 @@ import (
 // Destroy deletes every ref under refs/dibs/, the loose objects that the store
 // wrote and the private folder. Objects that git has packed go at a later gc.
 func (s *Store) Destroy(ctx context.Context) error {
-	if err := s.locked(s.deleteAll)(ctx); err != nil {
+	if err := s.underLock(s.deleteAll)(ctx); err != nil {
 		return err
 	}
 	return markReadOnly(os.RemoveAll(s.dir))
 }
 
 func (s *Store) deleteAll(ctx context.Context, w *Writer) error {
-	w.recoverLocks()
+	w.removeDeadLocks()
 	names, err := s.List(ctx, "")
 	if err != nil {
 		return err
@@ -31,11 +31,11 @@ func (s *Store) deleteAll(ctx context.Context, w *Writer) error {
 		}
 		fmt.Fprintf(&script, "delete %s%s\x00\x00", namespace, name)
 	}
-	if err := s.finish(ctx, script.String(), "update-ref", "--no-deref", "-z", "--stdin"); err != nil {
+	if err := s.runToCompletion(ctx, script.String(), "update-ref", "--no-deref", "-z", "--stdin"); err != nil {
 		return err
 	}
 	_ = os.Remove(s.gitPath(namespace)) // git keeps the empty folder
-	markers, err := s.markers(live, spent, pending)
+	markers, err := s.markers(live, superseded, pending)
 	if err != nil || s.gcRunning() {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 // Problem is something wrong with a store.
 type Problem struct {
 	What, Remedy string
-	// Fix applies the remedy, taking the store's lock to do so. It is nil where
+	// Fix applies the remedy, taking the writers' lock to do so. It is nil where
 	// only a person can tell that the remedy is safe.
 	Fix func(context.Context) error
 }
@@ -41,13 +41,13 @@ func (s *Store) lockProblems() []Problem {
 		}
 		return nil
 	})
-	intents, _ := s.markers(intended)
+	intents, _ := s.markers(prepared)
 	var problems []Problem
-	for _, lock := range slices.DeleteFunc(locks, inUse) {
+	for _, lock := range slices.DeleteFunc(locks, goneOrChanging) {
 		p := Problem{What: lock + " was left by git, or is in use", Remedy: "delete it if no git command is running"}
-		if slices.ContainsFunc(intents, func(m marker) bool { return s.madeFrom(m, lock) }) {
-			p = Problem{What: lock + " was left by a write that was killed", Remedy: "delete it", Fix: s.locked(func(_ context.Context, w *Writer) error {
-				w.recoverLocks()
+		if slices.ContainsFunc(intents, func(m marker) bool { return s.isOurLock(m, lock) }) {
+			p = Problem{What: lock + " was left by a write that was killed", Remedy: "delete it", Fix: s.underLock(func(_ context.Context, w *Writer) error {
+				w.removeDeadLocks()
 				return nil
 			})}
 		}
@@ -56,13 +56,13 @@ func (s *Store) lockProblems() []Problem {
 	return problems
 }
 
-// inUse reports whether a lock is absent, or goes away as a live one would.
-func inUse(lock string) bool {
+// goneOrChanging reports whether a lock is absent, or goes away as a live one would.
+func goneOrChanging(lock string) bool {
 	before, err := os.Lstat(lock)
 	if err != nil {
 		return true
 	}
-	if age(before.ModTime()) < lockPatience {
+	if age(before.ModTime()) < gitLockTimeout {
 		time.Sleep(200 * time.Millisecond)
 	}
 	after, err := os.Lstat(lock)
@@ -85,28 +85,28 @@ func (s *Store) refProblems(ctx context.Context) ([]Problem, error) {
 		case err != nil && (s.repo.Format.Reftable || errors.Is(err, fs.ErrPermission)):
 			return problems, err
 		case err != nil:
-			problems = append(problems, s.lost(ctx, version{name: name}, err.Error()))
+			problems = append(problems, s.lostContent(ctx, version{name: name}, err.Error()))
 		case id != "":
 			versions = append(versions, version{name, id})
 		}
 	}
-	broken, err := s.withoutObjects(ctx, versions)
+	broken, err := s.unreadable(ctx, versions)
 	for _, v := range broken {
 		what := fmt.Sprintf("%s%s names object %s, which is missing or corrupt", namespace, v.name, v.id)
 		if data, err := readLoose(s.copyPath(v.id), "blob"); err == nil {
-			problems = append(problems, Problem{what, "restore it from the private copy", s.locked(func(ctx context.Context, _ *Writer) error {
+			problems = append(problems, Problem{what, "restore it from the private copy", s.underLock(func(ctx context.Context, _ *Writer) error {
 				_ = os.Remove(s.objectPath(v.id))
-				return s.publish(ctx, v, data)
+				return s.addToGit(ctx, v, data)
 			})})
 		} else {
-			problems = append(problems, s.lost(ctx, v, what))
+			problems = append(problems, s.lostContent(ctx, v, what))
 		}
 	}
 	return problems, err
 }
 
-// withoutObjects returns the versions that git cannot read.
-func (s *Store) withoutObjects(ctx context.Context, versions []version) ([]version, error) {
+// unreadable returns the versions that git cannot read.
+func (s *Store) unreadable(ctx context.Context, versions []version) ([]version, error) {
 	var broken, packed []version
 	var query strings.Builder
 	for _, v := range versions {
@@ -137,21 +137,21 @@ func (s *Store) withoutObjects(ctx context.Context, versions []version) ([]versi
 	return nil, err
 }
 
-// lost describes a ref whose content cannot be had. Left as it is, it breaks
+// lostContent describes a ref whose content cannot be had. Left as it is, it breaks
 // the user's fetch, gc and log --all. A damaged ref has no id.
-func (s *Store) lost(ctx context.Context, v version, what string) Problem {
+func (s *Store) lostContent(ctx context.Context, v version, what string) Problem {
 	previous, _ := s.Previous(ctx, v.name)
 	remedy := "delete the ref, since no copy of its content is left"
 	if len(previous) > 0 {
 		remedy = "go back to the newest version that is left"
 	}
-	return Problem{what, remedy, s.locked(func(ctx context.Context, w *Writer) error {
+	return Problem{what, remedy, s.underLock(func(ctx context.Context, w *Writer) error {
 		current, err := s.Resolve(ctx, v.name)
 		switch {
 		case err == nil && (v.id == "" || current != v.id):
 			return nil // it has been mended since
 		case err != nil:
-			if current, err = s.dropDamaged(ctx, v.name); err != nil {
+			if current, err = s.deleteDamagedRef(ctx, v.name); err != nil {
 				return err
 			}
 		default:
@@ -166,16 +166,16 @@ func (s *Store) lost(ctx context.Context, v version, what string) Problem {
 	})}
 }
 
-// dropDamaged deletes a loose ref that git refuses to touch, and returns the
+// deleteDamagedRef deletes a loose ref that git refuses to touch, and returns the
 // packed value that this uncovers, if any.
-func (s *Store) dropDamaged(ctx context.Context, name string) (ID, error) {
+func (s *Store) deleteDamagedRef(ctx context.Context, name string) (ID, error) {
 	if err := os.Remove(s.refPath(name)); err != nil {
 		return "", err
 	}
 	return s.Resolve(ctx, name)
 }
 
-func (s *Store) locked(fix func(context.Context, *Writer) error) func(context.Context) error {
+func (s *Store) underLock(fix func(context.Context, *Writer) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		w, err := s.Lock(ctx)
 		if err != nil {

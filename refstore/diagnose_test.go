@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// mend expects exactly one problem, and fixes it.
-func (f fixture) mend(what string) {
+// fix expects exactly one problem, and fixes it.
+func (f fixture) fix(what string) {
 	f.t.Helper()
 	problems := f.store.Diagnose(f.t.Context())
 	if len(problems) != 1 || !strings.Contains(problems[0].What, what) || problems[0].Fix == nil {
@@ -39,7 +39,7 @@ func TestLostObjects(t *testing.T) {
 
 		check(t, os.Remove(object))
 		check(t, os.WriteFile(object, nil, 0o444))
-		f.mend("corrupt")
+		f.fix("corrupt")
 		f.want("leases", "two")
 
 		check(t, os.Remove(object))
@@ -47,12 +47,12 @@ func TestLostObjects(t *testing.T) {
 		if _, err := f.store.Read(t.Context(), "leases"); err == nil {
 			t.Fatal("a dangling ref was read")
 		}
-		f.mend("missing")
+		f.fix("missing")
 		f.want("leases", "one")
 
 		check(t, os.Remove(f.store.objectPath(f.put("leases", "three"))))
 		check(t, os.RemoveAll(f.store.Dir()))
-		f.mend("missing")
+		f.fix("missing")
 		f.want("leases", "")
 	})
 }
@@ -67,7 +67,7 @@ func TestDamagedRefIsAnErrorUntilMended(t *testing.T) {
 		if _, err := f.store.Read(t.Context(), "leases"); err == nil {
 			t.Fatalf("%q was read", content)
 		}
-		f.mend("damaged ref")
+		f.fix("damaged ref")
 		f.want("leases", "newest")
 	}
 }
@@ -78,7 +78,7 @@ func TestGitsLockIsNeverRemoved(t *testing.T) {
 	old := f.put("leases", "one")
 	f.Write(".git/refs/dibs/leases.lock", string(old)+"\n")
 	// A killed writer of ours was waiting for it.
-	check(t, f.store.files.write(f.store.intentPath(version{"leases", ID(strings.Repeat("a", 40))}), 0o666, fillRef("a")))
+	check(t, f.store.files.write(f.store.preparedLockPath(version{"leases", ID(strings.Repeat("a", 40))}), 0o666, fillRef("a")))
 	if problems := f.store.Diagnose(t.Context()); len(problems) != 1 || problems[0].Fix != nil {
 		t.Errorf("Diagnose = %v", problems)
 	}
@@ -105,11 +105,11 @@ func TestOurOwnLockIsRecovered(t *testing.T) {
 			check(t, err)
 			defer w.Unlock()
 			v := version{"journal/1", ID(strings.Repeat("a", 40))}
-			check(t, w.writeIntent(v))
+			check(t, w.prepareLock(v))
 			check(t, w.tryLock(f.store.refPath("journal/1.lock"), v))
 		}
 		abandon()
-		f.mend("killed")
+		f.fix("killed")
 		abandon()
 		f.put("leases", "any write will do")
 		if left := f.filesUnder("refs/dibs/journal", "dibs/intent"); len(left) > 0 {

@@ -39,7 +39,7 @@ func newFileMaker(config *gitrepo.Config, objects string) (fileMaker, error) {
 }
 
 func (m fileMaker) mkdir(dir string) error {
-	err := m.within(dir, func() error { return os.Mkdir(dir, 0o777) })
+	err := m.withParents(dir, func() error { return os.Mkdir(dir, 0o777) })
 	if errors.Is(err, fs.ErrExist) {
 		return nil
 	}
@@ -49,9 +49,9 @@ func (m fileMaker) mkdir(dir string) error {
 	return err
 }
 
-// within runs create, which makes path, and makes path's folder if that is
+// withParents runs create, which makes path, and makes path's folder if that is
 // missing. Git removes empty folders at any moment, so once may not be enough.
-func (m fileMaker) within(path string, create func() error) error {
+func (m fileMaker) withParents(path string, create func() error) error {
 	err := create()
 	for try := 0; try < 4 && errors.Is(err, fs.ErrNotExist) && filepath.Dir(path) != path; try++ {
 		if err = m.mkdir(filepath.Dir(path)); err == nil {
@@ -63,7 +63,7 @@ func (m fileMaker) within(path string, create func() error) error {
 
 // create makes a file that must not exist yet.
 func (m fileMaker) create(path string, perm fs.FileMode) (f *os.File, err error) {
-	err = m.within(path, func() error {
+	err = m.withParents(path, func() error {
 		f, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 		return err
 	})
@@ -86,11 +86,11 @@ func (m fileMaker) write(path string, perm fs.FileMode, fill func(*os.File) erro
 }
 
 func (m fileMaker) rename(oldPath, newPath string) error {
-	return m.within(newPath, func() error { return os.Rename(oldPath, newPath) })
+	return m.withParents(newPath, func() error { return os.Rename(oldPath, newPath) })
 }
 
 func (m fileMaker) hardLink(oldPath, newPath string) error {
-	return m.within(newPath, func() error { return m.link(oldPath, newPath) })
+	return m.withParents(newPath, func() error { return m.link(oldPath, newPath) })
 }
 
 // duplicate gives an object file a second path: a hard link where the file
@@ -99,12 +99,12 @@ func (m fileMaker) duplicate(oldPath, newPath string) error {
 	if err := m.hardLink(oldPath, newPath); err == nil || errors.Is(err, fs.ErrExist) {
 		return nil
 	}
-	return despitePruning(func() error { return m.copy(oldPath, newPath) })
+	return retryIfPruned(func() error { return m.copy(oldPath, newPath) })
 }
 
-// despitePruning repeats a write among git's objects that fails, because
+// retryIfPruned repeats a write among git's objects that fails, because
 // gc --prune=now deletes even the temporary files there.
-func despitePruning(write func() error) error {
+func retryIfPruned(write func() error) error {
 	err := write()
 	for try := 0; try < 8 && err != nil; try++ {
 		err = write()

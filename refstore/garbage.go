@@ -46,7 +46,7 @@ func (s *Store) sweep(ctx context.Context, diskFull bool) error {
 			_ = os.Remove(path)
 		}
 	}
-	markers, err := s.markers(spent, pending)
+	markers, err := s.markers(superseded, pending)
 	if err != nil {
 		return err
 	}
@@ -89,12 +89,12 @@ func (s *Store) collect(ctx context.Context, due []marker) error {
 		logged := s.reflog(ctx, name)
 		for _, m := range markers {
 			if m.id == current {
-				s.move(m.version, m.state, live)
+				s.moveMarker(m.version, m.state, live)
 				continue
 			}
 			// The copy goes first, or a slow reader could heal the object from it.
 			_ = os.Remove(s.copyPath(m.id))
-			if !s.precious && !named[m.id] && !logged(m.id) && s.ours(m) {
+			if !s.precious && !named[m.id] && !logged(m.id) && s.mayDeleteObject(m) {
 				_ = os.Remove(s.objectPath(m.id))
 			}
 			_ = os.Remove(s.markerPath(m.version, m.state))

@@ -70,8 +70,8 @@ func TestHeavyWritingShortensTheGrace(t *testing.T) {
 	f := newFixture(t)
 	for i := range keepCount + 50 {
 		v := version{"leases", object{"blob", fmt.Append(nil, i)}.id(f.store.repo.Format)}
-		check(t, f.store.record(v))
-		f.store.retire(t.Context(), v)
+		check(t, f.store.markPending(v))
+		f.store.markSuperseded(t.Context(), v)
 	}
 	f.pass(2 * shortGrace)
 	check(t, f.store.sweep(t.Context(), false))
@@ -120,7 +120,7 @@ func TestNothingIsSweptUnderARunningGC(t *testing.T) {
 func TestAFailedSwapDoesNotDoomTheLiveVersion(t *testing.T) {
 	f := newFixture(t)
 	id := f.put("notes", "live")
-	f.store.retire(t.Context(), version{"notes", id}) // as a writer killed before the rename leaves it
+	f.store.markSuperseded(t.Context(), version{"notes", id}) // as a writer killed before the rename leaves it
 	f.pass(time.Hour)
 	f.put("leases", "sweeps")
 	f.fsck()

@@ -13,27 +13,27 @@ import (
 type mutex struct {
 	path  string
 	files fileMaker
-	turn  chan struct{} // so that a process parks one thread in the kernel, however many wait
+	slot  chan struct{} // so that a process parks one thread in the kernel, however many wait
 }
 
 func newMutex(path string, files fileMaker) *mutex {
-	return &mutex{path: path, files: files, turn: make(chan struct{}, 1)}
+	return &mutex{path: path, files: files, slot: make(chan struct{}, 1)}
 }
 
-// hold is a locked mutex.
-type hold struct {
+// heldLock is a locked mutex.
+type heldLock struct {
 	mutex *mutex
 	file  *flock.Flock
 }
 
-func (m *mutex) lock(ctx context.Context) (*hold, error) {
+func (m *mutex) lock(ctx context.Context) (*heldLock, error) {
 	for ctx.Err() == nil {
 		select {
-		case m.turn <- struct{}{}:
+		case m.slot <- struct{}{}:
 		case <-ctx.Done():
 			continue
 		}
-		h := &hold{mutex: m, file: flock.New(m.path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))}
+		h := &heldLock{mutex: m, file: flock.New(m.path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))}
 		if err := h.acquire(ctx); err != nil {
 			return nil, markReadOnly(fmt.Errorf("waiting for %s: %w", m.path, err))
 		}
@@ -50,9 +50,9 @@ func (m *mutex) lock(ctx context.Context) (*hold, error) {
 
 // acquire sleeps in the kernel, which wakes it the moment the lock is free. If
 // it fails, it sees to the release itself.
-func (h *hold) acquire(ctx context.Context) error {
+func (h *heldLock) acquire(ctx context.Context) error {
 	var locked bool
-	err := h.mutex.files.within(h.mutex.path, func() (err error) {
+	err := h.mutex.files.withParents(h.mutex.path, func() (err error) {
 		locked, err = h.file.TryLock()
 		return err
 	})
@@ -61,7 +61,7 @@ func (h *hold) acquire(ctx context.Context) error {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)
-			waitErr = h.mutex.files.within(h.mutex.path, h.file.Lock)
+			waitErr = h.mutex.files.withParents(h.mutex.path, h.file.Lock)
 		}()
 		select {
 		case <-done:
@@ -82,7 +82,7 @@ func (h *hold) acquire(ctx context.Context) error {
 
 // valid reports whether the locked file is still the one that others would
 // lock. It is not once the private folder has been deleted.
-func (h *hold) valid() bool {
+func (h *heldLock) valid() bool {
 	held, err := h.file.Stat()
 	if err != nil {
 		return false
@@ -91,7 +91,7 @@ func (h *hold) valid() bool {
 	return err == nil && os.SameFile(held, current)
 }
 
-func (h *hold) release() {
+func (h *heldLock) release() {
 	_ = h.file.Unlock() // nothing better can be done, and exit releases it
-	<-h.mutex.turn
+	<-h.mutex.slot
 }

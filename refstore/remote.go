@@ -39,9 +39,9 @@ func (s *Store) Remote(remote, ref string, interactive bool) *Remote {
 }
 
 // Lock keeps the worktrees of one clone from racing each other for the remote.
-// It is separate from the store's lock, which nobody should hold over a network.
+// It is separate from the writers' lock, which nobody should hold over a network.
 func (r *Remote) Lock(ctx context.Context) (unlock func(), err error) {
-	h, err := r.store.pushers.lock(ctx)
+	h, err := r.store.remoteLock.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (r *Remote) Cached(commit ID) (Snapshot, bool) {
 // not exist.
 func (r *Remote) Fetch(ctx context.Context) (Snapshot, error) {
 	snapshot, err := r.fetch(ctx)
-	if err != nil && ctx.Err() == nil && blamesCache(err) {
+	if err != nil && ctx.Err() == nil && suggestsDamagedCache(err) {
 		r.cache.clear()
 		snapshot, err = r.fetch(ctx)
 	}
@@ -79,7 +79,7 @@ func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
 	}
 	defer t.close()
 	args := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-maintenance", "--refmap="}
-	if r.chained() {
+	if r.onBranch() {
 		args = append(args, "--depth=1")
 	}
 	if _, err := t.run(ctx, append(args, "--", r.remote, r.ref)...); err != nil {
@@ -98,13 +98,13 @@ func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
 		r.cache.clear() // whatever came with it may be large
 		return Snapshot{}, fmt.Errorf("%w: %w", ErrNotShared, err)
 	}
-	r.cache.remember(snapshot.Commit)
+	r.cache.logCommit(snapshot.Commit)
 	return snapshot, nil
 }
 
-// blamesCache reports whether a fetch may have failed over a damaged cache,
+// suggestsDamagedCache reports whether a fetch may have failed over a damaged cache,
 // which is never synced to disk.
-func blamesCache(err error) bool {
+func suggestsDamagedCache(err error) bool {
 	signs := []string{"corrupt", "is empty", "bad object", "unable to read", "unpack-objects failed", "did not send all necessary objects"}
 	return errors.Is(err, os.ErrNotExist) || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }
@@ -129,19 +129,19 @@ func (r *Remote) Read(_ context.Context, snapshot Snapshot, name string) ([]byte
 // value deletes its name. After any error the push may still have landed:
 // fetch, and look.
 func (r *Remote) Push(ctx context.Context, base Snapshot, changes map[string][]byte) (Snapshot, error) {
-	next, objects, err := r.compose(base, changes)
+	next, objects, err := r.buildCommit(base, changes)
 	if err == nil {
 		err = r.push(ctx, base.Commit, next.Commit, objects)
 	}
 	if err != nil {
 		return Snapshot{}, markReadOnly(fmt.Errorf("pushing %s: %w", r.ref, err))
 	}
-	r.cache.remember(next.Commit)
+	r.cache.logCommit(next.Commit)
 	return next, nil
 }
 
-// compose returns the next snapshot, and the objects that it adds.
-func (r *Remote) compose(base Snapshot, changes map[string][]byte) (Snapshot, objectSet, error) {
+// buildCommit returns the next snapshot, and the objects that it adds.
+func (r *Remote) buildCommit(base Snapshot, changes map[string][]byte) (Snapshot, objectSet, error) {
 	objects := objectSet{format: r.cache.format, byID: map[ID]object{}}
 	blobs := map[string]ID{}
 	maps.Copy(blobs, base.blobs)
@@ -165,7 +165,7 @@ func (r *Remote) compose(base Snapshot, changes map[string][]byte) (Snapshot, ob
 		return Snapshot{}, objects, err
 	}
 	commit := fmt.Appendf(nil, "tree %s\n", tree)
-	if r.chained() && base.Commit != "" {
+	if r.onBranch() && base.Commit != "" {
 		commit = fmt.Appendf(commit, "parent %s\n", base.Commit)
 	}
 	// Without the nonce, two racers could push the same commit, and both would win.
@@ -185,7 +185,7 @@ func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (e
 		return err
 	}
 	var boundary ID
-	if r.chained() {
+	if r.onBranch() {
 		boundary = old
 	}
 	t, err := r.transport(boundary)
@@ -206,5 +206,5 @@ func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (e
 	return err
 }
 
-// chained reports whether commits need parents, as a branch may demand.
-func (r *Remote) chained() bool { return strings.HasPrefix(r.ref, "refs/heads/") }
+// onBranch reports whether commits need parents, as a branch may demand.
+func (r *Remote) onBranch() bool { return strings.HasPrefix(r.ref, "refs/heads/") }

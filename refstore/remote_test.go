@@ -176,7 +176,7 @@ func TestRemoteContract(t *testing.T) {
 			if fetch(t, a).Commit != third.Commit || traffic.Load() > int64(len(noise)/2) {
 				t.Errorf("%d bytes crossed: the unchanged blob was sent again", traffic.Load())
 			}
-			if want := map[bool]string{true: "4", false: "1"}[a.chained()]; server.Git("rev-list", "--count", c.ref) != want {
+			if want := map[bool]string{true: "4", false: "1"}[a.onBranch()]; server.Git("rev-list", "--count", c.ref) != want {
 				t.Errorf("want a history of %s", want)
 			}
 

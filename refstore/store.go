@@ -51,7 +51,7 @@ type Store struct {
 	viaGit   bool // only git should write this repository's refs
 	precious bool // git has been told never to delete an object here
 
-	writers, pushers *mutex
+	writersLock, remoteLock *mutex
 }
 
 // Open returns the store of a repository. It writes nothing.
@@ -66,13 +66,13 @@ func Open(repo *gitrepo.Repo) (*Store, error) {
 	}
 	dir := filepath.Join(repo.CommonDir, "dibs")
 	return &Store{
-		repo:     repo,
-		dir:      dir,
-		files:    files,
-		viaGit:   repo.Format != gitrepo.Format{Hash: "sha1"} || files.shared != 0,
-		precious: config.Bool("extensions.preciousObjects"),
-		writers:  newMutex(filepath.Join(dir, "write.lock"), files),
-		pushers:  newMutex(filepath.Join(dir, "remote.lock"), files),
+		repo:        repo,
+		dir:         dir,
+		files:       files,
+		viaGit:      repo.Format != gitrepo.Format{Hash: "sha1"} || files.shared != 0,
+		precious:    config.Bool("extensions.preciousObjects"),
+		writersLock: newMutex(filepath.Join(dir, "write.lock"), files),
+		remoteLock:  newMutex(filepath.Join(dir, "remote.lock"), files),
 	}, nil
 }
 
@@ -87,7 +87,7 @@ func (s *Store) Resolve(ctx context.Context, name string) (ID, error) {
 	}
 	id, err := s.repo.Resolve(ctx, namespace+name)
 	if id != "" {
-		s.heal(ID(id))
+		s.restoreObject(ID(id))
 	}
 	return ID(id), err
 }

@@ -18,7 +18,7 @@ func replace(oldPath, newPath string) error {
 	for start := time.Now(); ; time.Sleep(time.Millisecond) {
 		err := os.Rename(oldPath, newPath)
 		busy := errors.Is(err, fs.ErrPermission) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
-		if !busy || time.Since(start) > lockPatience {
+		if !busy || time.Since(start) > gitLockTimeout {
 			return err
 		}
 	}

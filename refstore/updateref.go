@@ -20,26 +20,26 @@ func (s *Store) updateByGit(ctx context.Context, v version, old ID) error {
 	}
 	start := time.Now()
 	for try := 1; ; try++ {
-		err := s.finish(ctx, "", args...)
+		err := s.runToCompletion(ctx, "", args...)
 		if err == nil {
 			return nil
 		}
-		if errors.Is(s.expect(ctx, v.name, old), ErrStale) {
+		if errors.Is(s.checkUnchanged(ctx, v.name, old), ErrStale) {
 			return ErrStale
 		}
 		// A gc can prune the object, or compact the tables, under git's feet.
-		if try == 5 || time.Since(start) > lockPatience || ctx.Err() != nil {
+		if try == 5 || time.Since(start) > gitLockTimeout || ctx.Err() != nil {
 			return err
 		}
 		if v.id != "" {
-			s.heal(v.id)
+			s.restoreObject(v.id)
 		}
 	}
 }
 
-// finish runs a git command that takes locks, and lets it end by itself
+// runToCompletion runs a git command that takes locks, and lets it end by itself
 // whatever happens to us: nobody could prove a lock that it left to be stale.
-func (s *Store) finish(ctx context.Context, stdin string, args ...string) error {
+func (s *Store) runToCompletion(ctx context.Context, stdin string, args ...string) error {
 	cmd := s.command(context.WithoutCancel(ctx), args...)
 	cmd.Stdin = strings.NewReader(stdin)
 	isolate(cmd)

@@ -23,11 +23,11 @@ type version struct {
 type state string
 
 const (
-	pending state = "pending" // written, and not known to have become the ref's value
-	live    state = "live"    // the ref's value; kept apart so that no sweep has to look at it
-	spent   state = "spent"   // superseded
+	pending    state = "pending" // written, and not known to have become the ref's value
+	live       state = "live"    // the ref's value; kept apart so that no sweep has to look at it
+	superseded state = "spent"   // superseded
 
-	intended state = "intent" // about to become the ref's value; not a marker but the file that becomes its lock
+	prepared state = "intent" // about to become the ref's value; not a marker but the file that becomes its lock
 )
 
 // marker is a version's marker file as it was found.
@@ -47,7 +47,7 @@ func (s *Store) Previous(ctx context.Context, name string) ([]Blob, error) {
 	}
 	current, _ := s.Resolve(ctx, name) // a damaged ref is a reason to ask
 	// A version still marked live was replaced by someone other than us.
-	markers, err := s.markers(live, spent)
+	markers, err := s.markers(live, superseded)
 	if err != nil {
 		return nil, err
 	}
@@ -87,9 +87,9 @@ func (s *Store) markers(states ...state) ([]marker, error) {
 	return all, nil
 }
 
-// record marks a new version pending. It comes before the version's files, so
+// markPending marks a new version pending. It comes before the version's files, so
 // that whatever a killed writer leaves can be found.
-func (s *Store) record(v version) error {
+func (s *Store) markPending(v version) error {
 	f, err := s.files.create(s.markerPath(v, pending), 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return nil
@@ -99,13 +99,13 @@ func (s *Store) record(v version) error {
 	return f.Close()
 }
 
-func (s *Store) disown(v version, in state) error {
+func (s *Store) markNotOurs(v version, in state) error {
 	return os.Truncate(s.markerPath(v, in), 1)
 }
 
 // The rest is bookkeeping, whose failure costs a little disk and no data.
 
-func (s *Store) touch(v version, in state) {
+func (s *Store) touchMarker(v version, in state) {
 	path := s.markerPath(v, in)
 	if os.Chtimes(path, time.Time{}, time.Now()) != nil {
 		// Only its owner may set a file's time, but any writer may do this.
@@ -115,32 +115,32 @@ func (s *Store) touch(v version, in state) {
 	}
 }
 
-func (s *Store) move(v version, from, to state) {
+func (s *Store) moveMarker(v version, from, to state) {
 	_ = s.files.rename(s.markerPath(v, from), s.markerPath(v, to))
 }
 
-// retire starts the grace period of a version that is about to be superseded.
-func (s *Store) retire(ctx context.Context, v version) {
-	for _, in := range []state{live, pending, spent} {
+// markSuperseded starts the grace period of a version that is about to be superseded.
+func (s *Store) markSuperseded(ctx context.Context, v version) {
+	for _, in := range []state{live, pending, superseded} {
 		info, err := os.Lstat(s.markerPath(v, in))
 		if err != nil {
 			continue
 		}
-		if in == spent && s.expect(ctx, v.name, v.id) != nil {
+		if in == superseded && s.checkUnchanged(ctx, v.name, v.id) != nil {
 			return // the swap is stale, and must not make an old version look recent
 		}
-		if !s.ours(marker{v, in, info}) {
-			_ = s.disown(v, in)
+		if !s.mayDeleteObject(marker{v, in, info}) {
+			_ = s.markNotOurs(v, in)
 		}
-		s.touch(v, in)
-		s.move(v, in, spent)
+		s.touchMarker(v, in)
+		s.moveMarker(v, in, superseded)
 		return
 	}
 }
 
-// ours reports whether we wrote the loose object and nobody has wanted it
+// mayDeleteObject reports whether we wrote the loose object and nobody has wanted it
 // since. Git touches an object instead of writing the same bytes again.
-func (s *Store) ours(m marker) bool {
+func (s *Store) mayDeleteObject(m marker) bool {
 	object, err := os.Lstat(s.objectPath(m.id))
 	return m.info.Size() == 0 && (err != nil || !object.ModTime().After(m.info.ModTime()))
 }

@@ -9,28 +9,28 @@ import (
 	"syscall"
 )
 
-// Writer holds the store's lock, so that writers take turns instead of
+// Writer holds the writers' lock, so that writers take turns instead of
 // retrying. It is for one goroutine.
 type Writer struct {
 	store *Store
-	hold  *hold // nil once unlocked
+	lock  *heldLock // nil once unlocked
 }
 
 // Lock waits until no other process or goroutine is writing, or until ctx
 // ends. Git itself ignores this lock, so a Swap can still be stale.
 func (s *Store) Lock(ctx context.Context) (*Writer, error) {
-	h, err := s.writers.lock(ctx)
+	h, err := s.writersLock.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{store: s, hold: h}, nil
+	return &Writer{store: s, lock: h}, nil
 }
 
 // Unlock lets the next writer in. Calling it again does nothing.
 func (w *Writer) Unlock() {
-	if w.hold != nil {
-		w.hold.release()
-		w.hold = nil
+	if w.lock != nil {
+		w.lock.release()
+		w.lock = nil
 	}
 }
 
@@ -42,14 +42,14 @@ func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID
 	if len(data) > maxBlobSize {
 		return "", fmt.Errorf("writing %s%s: %w", namespace, name, errTooLarge)
 	}
-	if err := cmp.Or(checkName(name), w.confirm(ctx)); err != nil {
+	if err := cmp.Or(checkName(name), w.ensureLocked(ctx)); err != nil {
 		return "", err
 	}
 	id, err := w.swap(ctx, name, old, data)
 	// Two failures have a cure: a private folder deleted under us, and a disk
 	// that our own garbage may have filled.
-	if err != nil && w.hold != nil && (!w.hold.valid() || errors.Is(err, syscall.ENOSPC) && s.sweep(ctx, true) == nil) {
-		if err = w.confirm(ctx); err == nil {
+	if err != nil && w.lock != nil && (!w.lock.valid() || errors.Is(err, syscall.ENOSPC) && s.sweep(ctx, true) == nil) {
+		if err = w.ensureLocked(ctx); err == nil {
 			id, err = w.swap(ctx, name, old, data)
 		}
 	}
@@ -70,40 +70,40 @@ func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID
 	drafted := make(chan error, 1)
 	go func() {
 		var err error
-		temp, err = s.draft(blob, old == "")
+		temp, err = s.writeTemp(blob, old == "")
 		drafted <- err
 	}()
 	v := version{name, blob.id(s.repo.Format)}
 	var err error
 	if !s.viaGit {
-		defer os.Remove(s.intentPath(v))
-		err = w.writeIntent(v)
+		defer os.Remove(s.preparedLockPath(v))
+		err = w.prepareLock(v)
 	}
 	if err = cmp.Or(<-drafted, err); err != nil {
 		_ = os.Remove(temp)
 		return "", err
 	}
 
-	if err := s.keep(temp, v); err != nil {
+	if err := s.saveCopy(temp, v); err != nil {
 		return "", err
 	}
-	if err := s.publish(ctx, v, data); err != nil {
+	if err := s.addToGit(ctx, v, data); err != nil {
 		return "", err
 	}
 	// Before the ref moves, so that a kill cannot leak it. A sweep checks again.
 	if old != v.id && s.repo.Format.IsID(string(old)) {
-		s.retire(ctx, version{name, old})
+		s.markSuperseded(ctx, version{name, old})
 	}
 	if s.viaGit {
 		err = s.updateByGit(ctx, v, old)
 	} else {
-		err = w.update(ctx, v, old)
+		err = w.updateDirectly(ctx, v, old)
 	}
 	if err != nil {
 		return "", err
 	}
-	s.heal(v.id)
-	s.move(v, pending, live)
+	s.restoreObject(v.id)
+	s.moveMarker(v, pending, live)
 	return v.id, nil
 }
 
@@ -111,13 +111,13 @@ func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID
 // is ErrStale.
 func (w *Writer) Delete(ctx context.Context, name string, old ID) error {
 	s := w.store
-	if err := cmp.Or(checkName(name), w.confirm(ctx)); err != nil {
+	if err := cmp.Or(checkName(name), w.ensureLocked(ctx)); err != nil {
 		return err
 	}
-	err := s.expect(ctx, name, old)
+	err := s.checkUnchanged(ctx, name, old)
 	if err == nil && old != "" {
-		w.recoverLocks()
-		s.retire(ctx, version{name, old})
+		w.removeDeadLocks()
+		s.markSuperseded(ctx, version{name, old})
 		// Git does it, because it may mean rewriting packed-refs.
 		err = s.updateByGit(ctx, version{name: name}, old)
 	}
@@ -127,20 +127,20 @@ func (w *Writer) Delete(ctx context.Context, name string, old ID) error {
 	return nil
 }
 
-// confirm locks again if the lock's file has been deleted.
-func (w *Writer) confirm(ctx context.Context) (err error) {
-	if w.hold == nil {
+// ensureLocked locks again if the lock's file has been deleted.
+func (w *Writer) ensureLocked(ctx context.Context) (err error) {
+	if w.lock == nil {
 		return errors.New("refstore: write after Unlock")
 	}
-	if !w.hold.valid() {
+	if !w.lock.valid() {
 		w.Unlock()
-		w.hold, err = w.store.writers.lock(ctx)
+		w.lock, err = w.store.writersLock.lock(ctx)
 	}
 	return cmp.Or(err, ctx.Err())
 }
 
-// expect returns ErrStale unless name is at id.
-func (s *Store) expect(ctx context.Context, name string, id ID) error {
+// checkUnchanged returns ErrStale unless name is at id.
+func (s *Store) checkUnchanged(ctx context.Context, name string, id ID) error {
 	current, err := s.Resolve(ctx, name)
 	if err == nil && current != id {
 		return ErrStale

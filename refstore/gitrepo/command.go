@@ -51,7 +51,7 @@ func Output(cmd *exec.Cmd) ([]byte, error) {
 
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, r.git(), args...)
-	cmd.Dir = r.folder()
+	cmd.Dir = r.runDir()
 	cmd.WaitDelay = time.Second
 	cmd.Env = append(Detach(r.env), "GIT_DIR="+r.GitDir, "GIT_OPTIONAL_LOCKS=0",
 		"GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0")

@@ -73,7 +73,7 @@ func (l *configLoader) add(entries []entry, dir string, depth int) error {
 			continue
 		}
 		path, err := l.repo.expand(e.value)
-		if path = from(dir, path); err != nil || depth == maxIncludeDepth || !filepath.IsAbs(path) {
+		if path = joinIfRelative(dir, path); err != nil || depth == maxIncludeDepth || !filepath.IsAbs(path) {
 			return errAskGit
 		}
 		if err := l.file(path, depth+1); err != nil {

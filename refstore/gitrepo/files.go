@@ -55,8 +55,8 @@ func readLine(path string) (string, error) {
 	return strings.TrimRight(string(data), "\r\n"), err
 }
 
-// from interprets a path that may be relative to dir.
-func from(dir, path string) string {
+// joinIfRelative interprets a path that may be relative to dir.
+func joinIfRelative(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -31,12 +31,12 @@ func Find(dir string, env []string) (*Repo, error) {
 		return nil, err
 	}
 	if root := r.Getenv("GIT_WORK_TREE"); root != "" {
-		if r.Root, err = filepath.EvalSymlinks(from(dir, root)); err != nil {
+		if r.Root, err = filepath.EvalSymlinks(joinIfRelative(dir, root)); err != nil {
 			return nil, fmt.Errorf("GIT_WORK_TREE: %w", err)
 		}
 	}
 	if index := r.Getenv("GIT_INDEX_FILE"); index != "" {
-		r.index = from(r.folder(), index)
+		r.index = joinIfRelative(r.runDir(), index)
 	}
 	return r, nil
 }
@@ -50,11 +50,11 @@ func (s search) getenv(key string) string { return Getenv(s.env, key) }
 
 func (s search) discover() (*Repo, error) {
 	if gitDir := s.getenv("GIT_DIR"); gitDir != "" {
-		return s.named(from(s.start, gitDir))
+		return s.openGitDirVariable(joinIfRelative(s.start, gitDir))
 	}
 	ceilings := s.ceilings()
 	for dir := s.start; ; {
-		r, err := s.at(dir)
+		r, err := s.openIn(dir)
 		if err != nil {
 			return nil, err
 		}
@@ -69,9 +69,9 @@ func (s search) discover() (*Repo, error) {
 	}
 }
 
-// named opens the repository that GIT_DIR names.
-func (s search) named(path string) (*Repo, error) {
-	r, err := s.follow(path)
+// openGitDirVariable opens the repository that GIT_DIR names.
+func (s search) openGitDirVariable(path string) (*Repo, error) {
+	r, err := s.openDirOrGitfile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -86,16 +86,16 @@ func (s search) named(path string) (*Repo, error) {
 	return r, nil
 }
 
-// at opens the repository that dir holds or is, and returns nil if neither.
-func (s search) at(dir string) (*Repo, error) {
+// openIn opens the repository that dir holds or is, and returns nil if neither.
+func (s search) openIn(dir string) (*Repo, error) {
 	dotGit := filepath.Join(dir, ".git")
-	r, err := s.follow(dotGit)
+	r, err := s.openDirOrGitfile(dotGit)
 	if err != nil {
 		return nil, err
 	}
 	if r != nil {
 		r.Root = r.configuredRoot(r.GitDir, dir)
-		if owned(dir) && owned(dotGit) && (r.GitDir == dotGit || owned(r.GitDir)) {
+		if ownedByUser(dir) && ownedByUser(dotGit) && (r.GitDir == dotGit || ownedByUser(r.GitDir)) {
 			return r, nil
 		}
 		return r, s.askGit(r)
@@ -104,7 +104,7 @@ func (s search) at(dir string) (*Repo, error) {
 		return nil, err
 	}
 	r.Root = r.recordedRoot(dir)
-	if owned(dir) {
+	if ownedByUser(dir) {
 		config, err := r.Config()
 		if err != nil {
 			return nil, err
@@ -116,8 +116,8 @@ func (s search) at(dir string) (*Repo, error) {
 	return r, s.askGit(r)
 }
 
-// follow opens a git directory, or the one that a gitfile points to.
-func (s search) follow(path string) (*Repo, error) {
+// openDirOrGitfile opens a git directory, or the one that a gitfile points to.
+func (s search) openDirOrGitfile(path string) (*Repo, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, nil
@@ -133,7 +133,7 @@ func (s search) follow(path string) (*Repo, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w: %s does not start with \"gitdir: \"", ErrNotRepository, path)
 	}
-	r, err := s.openDir(from(filepath.Dir(path), target))
+	r, err := s.openDir(joinIfRelative(filepath.Dir(path), target))
 	if r == nil && err == nil {
 		err = fmt.Errorf("%w: %s points to %s; if that has moved, run 'git worktree repair' there", ErrNotRepository, path, target)
 	}
@@ -151,9 +151,9 @@ func (s search) openDir(gitDir string) (*Repo, error) {
 	}
 	common := gitDir
 	if dir := s.getenv("GIT_COMMON_DIR"); dir != "" {
-		common = from(s.start, dir)
+		common = joinIfRelative(s.start, dir)
 	} else if dir, err := readLine(filepath.Join(gitDir, "commondir")); err == nil {
-		common = from(gitDir, dir)
+		common = joinIfRelative(gitDir, dir)
 	}
 	if !isDir(filepath.Join(common, "objects")) || !isDir(filepath.Join(common, "refs")) {
 		return nil, nil

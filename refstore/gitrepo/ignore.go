@@ -47,7 +47,7 @@ func (r *Repo) excluded(path string) (bool, error) {
 			return false, err
 		}
 	}
-	rules := appendRules(nil, from(r.Root, global), "", os.Stat)
+	rules := appendRules(nil, joinIfRelative(r.Root, global), "", os.Stat)
 	rules = appendRules(rules, filepath.Join(r.CommonDir, "info", "exclude"), "", os.Stat)
 	fold := config.Bool("core.ignoreCase")
 	for dir, rest := "", path; rest != ""; {

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// owned reports whether path belongs to the current user.
-func owned(path string) bool {
+// ownedByUser reports whether path belongs to the current user.
+func ownedByUser(path string) bool {
 	var st syscall.Stat_t
 	return syscall.Lstat(path, &st) == nil && int(st.Uid) == os.Geteuid()
 }

@@ -2,8 +2,8 @@ package gitrepo
 
 import "golang.org/x/sys/windows"
 
-// owned reports whether path belongs to the current user.
-func owned(path string) bool {
+// ownedByUser reports whether path belongs to the current user.
+func ownedByUser(path string) bool {
 	descriptor, err := windows.GetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, windows.OWNER_SECURITY_INFORMATION)
 	if err != nil {
 		return false

@@ -28,7 +28,7 @@ func (r *Repo) Head(ctx context.Context) (branch, commit string, err error) {
 // Resolve returns the id that a full ref name leads to, or "" if there is no
 // such ref. A damaged ref is an error. The object is not looked at.
 func (r *Repo) Resolve(ctx context.Context, fullRef string) (id string, err error) {
-	if !plausibleRef(fullRef) {
+	if !safeRefName(fullRef) {
 		return "", nil
 	}
 	if r.Format.Reftable {
@@ -48,7 +48,7 @@ func (r *Repo) Resolve(ctx context.Context, fullRef string) (id string, err erro
 		switch {
 		case !symbolic && r.Format.IsID(fullRef):
 			return fullRef, nil
-		case !symbolic || !plausibleRef(fullRef):
+		case !symbolic || !safeRefName(fullRef):
 			return "", fmt.Errorf("damaged ref: %s holds no object id", path)
 		}
 	}
@@ -58,7 +58,7 @@ func (r *Repo) Resolve(ctx context.Context, fullRef string) (id string, err erro
 // Symref returns the full name of the ref that fullRef points to, or "" if it
 // is absent or not symbolic.
 func (r *Repo) Symref(ctx context.Context, fullRef string) (string, error) {
-	if !plausibleRef(fullRef) {
+	if !safeRefName(fullRef) {
 		return "", nil
 	}
 	if r.Format.Reftable {
@@ -81,7 +81,7 @@ func (r *Repo) Symref(ctx context.Context, fullRef string) (string, error) {
 // Refs returns the sorted full names of the refs under a folder such as
 // "refs/heads/", damaged ones included.
 func (r *Repo) Refs(ctx context.Context, folder string) ([]string, error) {
-	if !plausibleRef(folder) || !strings.HasSuffix(folder, "/") {
+	if !safeRefName(folder) || !strings.HasSuffix(folder, "/") {
 		return nil, fmt.Errorf("%q is not a folder of refs", folder)
 	}
 	if r.Format.Reftable {
@@ -138,9 +138,9 @@ func (r *Repo) refPath(ref string) string {
 	return filepath.Join(r.CommonDir, ref)
 }
 
-// plausibleRef keeps a name from being taken for another file, an option or a
+// safeRefName keeps a name from being taken for another file, an option or a
 // revision expression.
-func plausibleRef(ref string) bool {
+func safeRefName(ref string) bool {
 	if !strings.HasPrefix(ref, "refs/") {
 		return strings.HasSuffix(ref, "HEAD") && strings.Trim(ref, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 	}

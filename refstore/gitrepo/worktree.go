@@ -51,7 +51,7 @@ func (r *Repo) recordedRoot(gitDir string) string {
 	if err != nil || gitfile == "" {
 		return ""
 	}
-	gitfile = from(gitDir, gitfile)
+	gitfile = joinIfRelative(gitDir, gitfile)
 	if _, err := os.Lstat(gitfile); err != nil {
 		return ""
 	}
@@ -76,13 +76,13 @@ func (r *Repo) configuredRoot(gitDir, root string) string {
 		return ""
 	}
 	if dir, ok := config.Get("core.worktree"); ok {
-		root, _ = filepath.EvalSymlinks(from(gitDir, dir))
+		root, _ = filepath.EvalSymlinks(joinIfRelative(gitDir, dir))
 	}
 	return root
 }
 
-// folder is where git runs.
-func (w Worktree) folder() string {
+// runDir is where git runs.
+func (w Worktree) runDir() string {
 	if w.Root == "" {
 		return w.GitDir
 	}
