@@ -54,7 +54,7 @@ func (s *Store) writeTemp(blob object, compress bool) (string, error) {
 	if compress {
 		write = blob.writeDeflated
 	}
-	temp := tempPath(filepath.Join(s.dir, string(pending)))
+	temp := tempPath(s.stateDir(pending))
 	return temp, s.files.write(temp, 0o444, func(f *os.File) error { return cmp.Or(write(f), f.Sync()) })
 }
 
@@ -81,9 +81,7 @@ func (s *Store) addToGit(ctx context.Context, v version, data []byte) error {
 	var err error
 	if s.repo.Format.Unfamiliar {
 		err = retryIfPruned(func() error {
-			cmd := s.command(ctx, "hash-object", "-w", "--no-filters", "--stdin")
-			cmd.Stdin = bytes.NewReader(data)
-			_, err := gitrepo.Output(cmd)
+			_, err := s.git(ctx, string(data), "hash-object", "-w", "--no-filters", "--stdin")
 			return err
 		})
 	} else {
@@ -108,6 +106,13 @@ func (s *Store) command(ctx context.Context, args ...string) *exec.Cmd {
 	// A partial clone would ask its remote for a blob that only we ever had.
 	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "GIT_REF_PARANOIA=1")
 	return cmd
+}
+
+// git runs command with the given input, and returns its output.
+func (s *Store) git(ctx context.Context, stdin string, args ...string) ([]byte, error) {
+	cmd := s.command(ctx, args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	return gitrepo.Output(cmd)
 }
 
 // catFile reads one object through cmd, a git cat-file --batch, which tells

@@ -96,11 +96,7 @@ func (c cache) logCommit(commit ID) {
 		commits = commits[len(commits)-keepCommits:]
 		c.prune(commits)
 	}
-	_ = os.Remove(c.log())
-	_ = c.files.write(c.log(), 0o666, func(f *os.File) error {
-		_, err := f.WriteString(strings.Join(commits, "\n") + "\n")
-		return err
-	})
+	_ = c.files.overwrite(c.log(), strings.Join(commits, "\n")+"\n")
 }
 
 // prune deletes every file that the given commits do not need, among them what

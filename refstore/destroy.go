@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 )
 
 // Destroy deletes every ref under refs/dibs/, the loose objects that the store
@@ -39,5 +40,5 @@ func (s *Store) deleteAll(ctx context.Context, w *Writer) error {
 	if err != nil || s.gcRunning() {
 		return err
 	}
-	return s.collect(ctx, markers)
+	return w.collect(ctx, markers, time.Minute)
 }

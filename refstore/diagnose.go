@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // Problem is something wrong with a store.
@@ -121,9 +119,7 @@ func (s *Store) unreadable(ctx context.Context, versions []version) ([]version, 
 	if len(packed) == 0 {
 		return broken, nil
 	}
-	cmd := s.command(ctx, "cat-file", "--batch-check")
-	cmd.Stdin = strings.NewReader(query.String())
-	out, err := gitrepo.Output(cmd)
+	out, err := s.git(ctx, query.String(), "cat-file", "--batch-check")
 	answers := string(out)
 	for _, v := range packed {
 		// In a partial clone, git 2.39 dies at the first one instead of answering.

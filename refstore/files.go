@@ -85,6 +85,15 @@ func (m fileMaker) write(path string, perm fs.FileMode, fill func(*os.File) erro
 	return err
 }
 
+// overwrite replaces a small file, even one that another user owns.
+func (m fileMaker) overwrite(path, text string) error {
+	_ = os.Remove(path)
+	return m.write(path, 0o666, func(f *os.File) error {
+		_, err := f.WriteString(text)
+		return err
+	})
+}
+
 func (m fileMaker) rename(oldPath, newPath string) error {
 	return m.withParents(newPath, func() error { return os.Rename(oldPath, newPath) })
 }

@@ -1,118 +1,130 @@
 package refstore
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// A superseded version stays for a while, because a git command that read the
-// ref earlier fails if the object vanishes. Under heavy writing the wait is cut
-// short, to stay well below the 6,700 loose objects that set off gc --auto.
+// A superseded version is kept for a grace period, because a git command that
+// read the ref earlier fails if the object vanishes. Once there are many, the
+// period is cut short, to stay well below the 6,700 loose objects that set off
+// gc --auto.
 const (
 	grace      = 10 * time.Minute
 	shortGrace = 5 * time.Second
 	keepCount  = 512
 	keepBytes  = 32 << 20
 
-	sweepEvery = 64        // writes, on average, when they are small
-	longestGC  = time.Hour // an older gc.pid was left by a gc that was killed
+	collectEvery = 64        // writes, on average, when they are small
+	longestGC    = time.Hour // an older gc.pid was left by a gc that was killed
 )
 
-// tidy sweeps now and then, after a write of size bytes that made id.
-func (s *Store) tidy(ctx context.Context, id ID, size int) {
-	// The id serves as a throw of dice, so that no counter needs storing.
-	dice, _ := strconv.ParseUint(string(id[:8]), 16, 64)
-	stamp := filepath.Join(s.dir, "swept")
-	if int(dice%keepBytes) >= max(size, keepBytes/sweepEvery) && newerThan(stamp, grace) || s.gcRunning() {
-		return
-	}
-	_ = os.Remove(stamp)
-	_ = s.files.write(stamp, 0o666, func(*os.File) error { return nil })
-	_ = s.sweep(ctx, false) // the write has succeeded, and a later sweep will catch up
+// collectionDue reports whether to look for garbage after writing size bytes
+// under id. The id serves as a random number, so that no counter needs storing.
+func (s *Store) collectionDue(id ID, size int) bool {
+	random, _ := strconv.ParseUint(string(id[:8]), 16, 64)
+	chosen := int(random%keepBytes) < max(size, keepBytes/collectEvery)
+	return (chosen || !newerThan(s.lastCollectionPath(), grace)) && !s.gcRunning()
 }
 
-// sweep deletes the versions whose time is up. When the disk is full, that is
-// all but the most recent.
-func (s *Store) sweep(ctx context.Context, diskFull bool) error {
-	drafts, _ := os.ReadDir(filepath.Join(s.dir, string(pending)))
-	for _, draft := range drafts {
-		if path := filepath.Join(s.dir, string(pending), draft.Name()); !strings.Contains(draft.Name(), "@") && !newerThan(path, shortGrace) {
+func (s *Store) lastCollectionPath() string { return filepath.Join(s.dir, "collected") }
+
+// findGarbage returns the versions whose grace period is over, and deletes the
+// temporary files of killed writers. It needs the writers' lock.
+func (s *Store) findGarbage(diskFull bool) (garbage []marker) {
+	_ = s.files.overwrite(s.lastCollectionPath(), "")
+	entries, _ := os.ReadDir(s.stateDir(pending))
+	for _, entry := range entries {
+		if path := filepath.Join(s.stateDir(pending), entry.Name()); !strings.Contains(entry.Name(), "@") && !newerThan(path, shortGrace) {
 			_ = os.Remove(path)
 		}
 	}
-	markers, err := s.markers(superseded, pending)
-	if err != nil {
-		return err
-	}
-	var due []marker
+	markers, _ := s.markers(superseded, pending) // a later collection catches up
 	var size int64
 	for count, m := range markers {
-		crowded := diskFull || count >= keepCount || size > keepBytes
-		if age := age(m.info.ModTime()); age > grace || crowded && age > shortGrace {
-			due = append(due, m)
+		tooMany := diskFull || count >= keepCount || size > keepBytes
+		if age := age(m.info.ModTime()); age > grace || tooMany && age > shortGrace {
+			garbage = append(garbage, m)
 		} else if info, err := os.Lstat(s.copyPath(m.id)); err == nil {
 			size += info.Size()
 		}
 	}
-	return s.collect(ctx, due)
+	return garbage
 }
 
-// collect deletes versions, sparing whatever git still needs.
-func (s *Store) collect(ctx context.Context, due []marker) error {
-	if len(due) == 0 {
+// collect deletes garbage, except for the objects that git still needs. It lets
+// go of the writers' lock while it asks git which those are. It takes the lock
+// again to delete, because a writer may be storing the same bytes once more.
+func (w *Writer) collect(ctx context.Context, garbage []marker, lockTimeout time.Duration) error {
+	if len(garbage) == 0 {
 		return nil
 	}
-	// Someone may have tagged a version, or kept one under a ref of their own.
-	out, err := gitrepo.Output(s.command(ctx, "for-each-ref", "--format=%(objectname)"))
-	if err != nil {
+	s, gcWasRunning := w.store, w.store.gcRunning() // which only a full disk overrides
+	w.release()
+	needed, err := s.neededByGit(ctx, garbage)
+	waiting, cancel := context.WithTimeout(ctx, lockTimeout)
+	defer cancel()
+	if err = cmp.Or(err, w.acquire(waiting)); err != nil || s.gcRunning() && !gcWasRunning {
 		return err
 	}
-	named := map[ID]bool{}
-	for id := range strings.FieldsSeq(string(out)) {
-		named[ID(id)] = true
-	}
-	byName := map[string][]marker{}
-	for _, m := range due {
-		byName[m.name] = append(byName[m.name], m)
-	}
-	for name, markers := range byName {
+	for name, markers := range byName(garbage) {
 		current, err := s.Resolve(ctx, name)
 		if err != nil {
-			continue // its versions are what a repair would use
+			continue // a repair of the damaged ref would use its versions
 		}
-		logged := s.reflog(ctx, name)
 		for _, m := range markers {
-			if m.id == current {
+			switch info, err := os.Lstat(s.markerPath(m.version, m.state)); {
+			case err != nil || !info.ModTime().Equal(m.info.ModTime()): // another writer has used it meanwhile
+			case m.id == current:
 				s.moveMarker(m.version, m.state, live)
-				continue
+			default:
+				// The copy goes first, or a slow reader could restore the object from it.
+				_ = os.Remove(s.copyPath(m.id))
+				if !s.precious && !needed[m.id] && s.mayDeleteObject(m) {
+					_ = os.Remove(s.objectPath(m.id))
+				}
+				_ = os.Remove(s.markerPath(m.version, m.state))
 			}
-			// The copy goes first, or a slow reader could heal the object from it.
-			_ = os.Remove(s.copyPath(m.id))
-			if !s.precious && !named[m.id] && !logged(m.id) && s.mayDeleteObject(m) {
-				_ = os.Remove(s.objectPath(m.id))
-			}
-			_ = os.Remove(s.markerPath(m.version, m.state))
 		}
 	}
 	return nil
 }
 
-// reflog returns a test of whether name's reflog may hold an id. We never start
-// one, but git update-ref does under core.logAllRefUpdates=always.
-func (s *Store) reflog(ctx context.Context, name string) func(ID) bool {
-	if s.repo.Format.Reftable {
-		_, err := gitrepo.Output(s.command(ctx, "reflog", "exists", namespace+name))
-		return func(ID) bool { return err == nil || ctx.Err() != nil }
+// neededByGit returns the ids that any ref names, such as a user's tag, and
+// those of the garbage that a reflog may name. We never start a reflog, but git
+// update-ref does under core.logAllRefUpdates=always.
+func (s *Store) neededByGit(ctx context.Context, garbage []marker) (map[ID]bool, error) {
+	out, err := s.git(ctx, "", "for-each-ref", "--format=%(objectname)")
+	needed := map[ID]bool{}
+	for id := range strings.FieldsSeq(string(out)) {
+		needed[ID(id)] = true
 	}
-	log, _ := os.ReadFile(s.gitPath("logs", namespace, name))
-	text := string(log)
-	return func(id ID) bool { return strings.Contains(text, string(id)) }
+	for name, markers := range byName(garbage) {
+		log, _ := os.ReadFile(s.gitPath("logs", namespace, name))
+		unreadableLog := false
+		if s.repo.Format.Reftable {
+			_, absent := s.git(ctx, "", "reflog", "exists", namespace+name)
+			unreadableLog = absent == nil
+		}
+		for _, m := range markers {
+			needed[m.id] = needed[m.id] || unreadableLog || bytes.Contains(log, []byte(m.id))
+		}
+	}
+	return needed, cmp.Or(err, ctx.Err())
+}
+
+func byName(markers []marker) map[string][]marker {
+	groups := map[string][]marker{}
+	for _, m := range markers {
+		groups[m.name] = append(groups[m.name], m)
+	}
+	return groups
 }
 
 // gcRunning matters because gc lists loose objects long before it reads them.

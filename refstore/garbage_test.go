@@ -1,12 +1,21 @@
 package refstore
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
 )
+
+// collect collects garbage now, whether or not that is due.
+func (f fixture) collect() {
+	f.t.Helper()
+	check(f.t, f.store.underLock(func(ctx context.Context, w *Writer) error {
+		return w.collect(ctx, f.store.findGarbage(false), time.Minute)
+	})(f.t.Context()))
+}
 
 func TestGarbageGoesAfterItsGrace(t *testing.T) {
 	eachKind(t, func(t *testing.T, f fixture) {
@@ -16,7 +25,7 @@ func TestGarbageGoesAfterItsGrace(t *testing.T) {
 		for i := range 5 {
 			f.put("leases", fmt.Sprint(i))
 		}
-		check(t, f.store.sweep(t.Context(), false))
+		f.collect()
 		if n := len(f.filesUnder("objects")) - before; n != 6 {
 			t.Errorf("%d objects within the grace period, want all 6", n)
 		}
@@ -40,8 +49,8 @@ func TestGarbageThatGitWantsIsSpared(t *testing.T) {
 		add("earlier")
 		spared := []ID{f.put("leases", "earlier"), f.put("leases", "while live")}
 		add("while live")
-		spared = append(spared, f.put("leases", "once spent"), f.put("leases", "tagged"))
-		add("once spent")
+		spared = append(spared, f.put("leases", "once superseded"), f.put("leases", "tagged"))
+		add("once superseded")
 		f.Git("tag", "backup", "refs/dibs/leases")
 		f.Write("logged", "logged")
 		logged := f.put("notes", "logged")
@@ -52,14 +61,14 @@ func TestGarbageThatGitWantsIsSpared(t *testing.T) {
 		f.put("leases", "live")
 
 		f.pass(time.Hour)
-		f.put("leases", "sweeps")
+		f.put("leases", "collects")
 		for i, id := range append(spared, logged) {
 			if !f.has(id) {
 				t.Errorf("object %d was deleted", i)
 			}
 		}
 		if f.has(garbage) {
-			t.Error("nothing was swept")
+			t.Error("nothing was collected")
 		}
 		f.fsck()
 	})
@@ -74,7 +83,7 @@ func TestHeavyWritingShortensTheGrace(t *testing.T) {
 		f.store.markSuperseded(t.Context(), v)
 	}
 	f.pass(2 * shortGrace)
-	check(t, f.store.sweep(t.Context(), false))
+	f.collect()
 	if n := len(f.filesUnder("dibs/spent")); n != keepCount {
 		t.Errorf("%d versions kept, want %d", n, keepCount)
 	}
@@ -84,7 +93,7 @@ func TestHeavyWritingShortensTheGrace(t *testing.T) {
 		f.put("leases", fmt.Sprint(i)+strings.Repeat("x", keepBytes/4))
 	}
 	f.pass(2 * shortGrace)
-	check(t, f.store.sweep(t.Context(), false))
+	f.collect()
 	if n := len(f.filesUnder("dibs/spent")); n != 4 {
 		t.Errorf("%d large versions kept, want 4", n)
 	}
@@ -98,22 +107,22 @@ func TestUsersBrokenRefsDoNotStopCollection(t *testing.T) {
 	f.Write(".git/refs/heads/empty", "")
 	f.pass(time.Hour)
 	if f.put("leases", "three"); f.has(old) {
-		t.Error("not swept")
+		t.Error("not collected")
 	}
 }
 
-func TestNothingIsSweptUnderARunningGC(t *testing.T) {
+func TestNothingIsCollectedUnderARunningGC(t *testing.T) {
 	f := newFixture(t)
 	old := f.put("leases", "one")
 	f.put("leases", "two")
 	f.pass(time.Hour)
 	f.Write(".git/gc.pid", "1 host")
 	if f.put("leases", "three"); !f.has(old) {
-		t.Error("swept under gc")
+		t.Error("collected under gc")
 	}
 	check(t, os.Remove(f.store.gitPath("gc.pid")))
 	if f.put("leases", "four"); f.has(old) {
-		t.Error("not swept afterwards")
+		t.Error("not collected afterwards")
 	}
 }
 
@@ -122,7 +131,7 @@ func TestAFailedSwapDoesNotDoomTheLiveVersion(t *testing.T) {
 	id := f.put("notes", "live")
 	f.store.markSuperseded(t.Context(), version{"notes", id}) // as a writer killed before the rename leaves it
 	f.pass(time.Hour)
-	f.put("leases", "sweeps")
+	f.put("leases", "collects")
 	f.fsck()
 	f.want("notes", "live")
 }

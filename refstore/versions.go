@@ -63,15 +63,17 @@ func (s *Store) Previous(ctx context.Context, name string) ([]Blob, error) {
 	return blobs, nil
 }
 
+func (s *Store) stateDir(in state) string { return filepath.Join(s.dir, string(in)) }
+
 func (s *Store) markerPath(v version, in state) string {
-	return filepath.Join(s.dir, string(in), strings.ReplaceAll(v.name, "/", "+")+"@"+string(v.id))
+	return filepath.Join(s.stateDir(in), strings.ReplaceAll(v.name, "/", "+")+"@"+string(v.id))
 }
 
 // markers lists the versions in each of the states in turn, newest first.
 func (s *Store) markers(states ...state) ([]marker, error) {
 	var all []marker
 	for _, in := range states {
-		entries, err := os.ReadDir(filepath.Join(s.dir, string(in)))
+		entries, err := os.ReadDir(s.stateDir(in))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

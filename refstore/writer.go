@@ -7,27 +7,46 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+	"time"
 )
 
-// Writer holds the writers' lock, so that writers take turns instead of
+// relockTimeout is how long a collection of garbage waits to get the writers'
+// lock back. It is short because a hook may be waiting too.
+const relockTimeout = time.Second
+
+// Writer holds the writers' lock, so that writers go one at a time instead of
 // retrying. It is for one goroutine.
 type Writer struct {
-	store *Store
-	lock  *heldLock // nil once unlocked
+	store   *Store
+	lock    *heldLock // nil once unlocked
+	cleanUp func()    // the collection that Swap has left for Unlock, if any
 }
 
 // Lock waits until no other process or goroutine is writing, or until ctx
 // ends. Git itself ignores this lock, so a Swap can still be stale.
 func (s *Store) Lock(ctx context.Context) (*Writer, error) {
-	h, err := s.writersLock.lock(ctx)
-	if err != nil {
+	w := &Writer{store: s}
+	if err := w.acquire(ctx); err != nil {
 		return nil, err
 	}
-	return &Writer{store: s, lock: h}, nil
+	return w, nil
 }
 
-// Unlock lets the next writer in. Calling it again does nothing.
+// Unlock lets the next writer in. Now and then it also collects superseded
+// versions, unless the context given to Swap has ended. Calling it again does nothing.
 func (w *Writer) Unlock() {
+	if w.lock != nil && w.cleanUp != nil {
+		w.cleanUp()
+	}
+	w.release()
+}
+
+func (w *Writer) acquire(ctx context.Context) (err error) {
+	w.lock, err = w.store.writersLock.lock(ctx)
+	return err
+}
+
+func (w *Writer) release() {
 	if w.lock != nil {
 		w.lock.release()
 		w.lock = nil
@@ -35,8 +54,7 @@ func (w *Writer) Unlock() {
 }
 
 // Swap stores data under name and returns its id, provided that name is still
-// at old ("" for absent). Otherwise the error is ErrStale. Superseded versions
-// are collected along the way.
+// at old ("" for absent). Otherwise the error is ErrStale.
 func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID, error) {
 	s := w.store
 	if len(data) > maxBlobSize {
@@ -46,9 +64,9 @@ func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID
 		return "", err
 	}
 	id, err := w.swap(ctx, name, old, data)
-	// Two failures have a cure: a private folder deleted under us, and a disk
-	// that our own garbage may have filled.
-	if err != nil && w.lock != nil && (!w.lock.valid() || errors.Is(err, syscall.ENOSPC) && s.sweep(ctx, true) == nil) {
+	// Two failures are worth another try: the private folder was deleted, or the
+	// disk is full, perhaps of our own garbage.
+	if err != nil && (!w.lock.valid() || errors.Is(err, syscall.ENOSPC) && w.collect(ctx, s.findGarbage(true), relockTimeout) == nil) {
 		if err = w.ensureLocked(ctx); err == nil {
 			id, err = w.swap(ctx, name, old, data)
 		}
@@ -56,7 +74,9 @@ func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID
 	if err != nil {
 		return "", markReadOnly(fmt.Errorf("writing %s%s: %w", namespace, name, err))
 	}
-	s.tidy(ctx, id, len(data))
+	if s.collectionDue(id, len(data)) {
+		w.cleanUp = func() { _ = w.collect(ctx, s.findGarbage(false), relockTimeout) } // a later one catches up
+	}
 	return id, nil
 }
 
@@ -133,8 +153,8 @@ func (w *Writer) ensureLocked(ctx context.Context) (err error) {
 		return errors.New("refstore: write after Unlock")
 	}
 	if !w.lock.valid() {
-		w.Unlock()
-		w.lock, err = w.store.writersLock.lock(ctx)
+		w.release()
+		err = w.acquire(ctx)
 	}
 	return cmp.Or(err, ctx.Err())
 }

@@ -70,3 +70,14 @@ func TestFullDisk(t *testing.T) {
 		t.Error(result)
 	}
 }
+
+func TestFullDiskIsFreedOfOldVersions(t *testing.T) {
+	t.Parallel()
+	result := inMounts(t, rig.New(t), `
+		mv .git ../saved && mkdir .git && mount -t tmpfs -o size=2m none .git && cp -a ../saved/. .git || exit
+		for i in 1 2 3 4 5 6 7 8; do git dibs claim $i.go --agent alice >/dev/null; done
+		touch -d '1 minute ago' .git/dibs/blobs/* .git/dibs/spent/*
+		cat /dev/zero >.git/filler 2>/dev/null
+		git dibs claim b.go --agent bob && git fsck --strict --no-dangling --no-progress`)
+	rig.Want(t, result, 0, "granted")
+}
