@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -22,19 +24,23 @@ import (
 func (s *Store) copyPath(id ID) string   { return filepath.Join(s.dir, "blobs", string(id)) }
 func (s *Store) objectPath(id ID) string { return loosePath(s.gitPath("objects"), id) }
 
+func (s *Store) readCopy(id ID) ([]byte, error) {
+	return readLoose(s.copyPath(id), plumbing.BlobObject)
+}
+
 func (s *Store) readBlob(ctx context.Context, name string, id ID) ([]byte, error) {
-	if data, err := readLoose(s.copyPath(id), "blob"); err == nil {
+	if data, err := s.readCopy(id); err == nil {
 		return data, nil
 	}
-	if data, err := readLoose(s.objectPath(id), "blob"); err == nil {
+	if data, err := readLoose(s.objectPath(id), plumbing.BlobObject); err == nil {
 		return data, nil
 	}
-	data, err := catFile(s.command(ctx, "cat-file", "--batch"), id, "blob")
+	data, err := catFile(s.command(ctx, "cat-file", "--batch"), id, plumbing.BlobObject)
 	if err != nil {
 		return nil, err
 	}
 	// Save the next reader the subprocess, if we may write.
-	if temp, err := s.writeTemp(object{"blob", data}, true); err == nil {
+	if temp, err := s.writeTemp(object{plumbing.BlobObject, data}, true); err == nil {
 		_ = s.saveCopy(temp, version{name, id})
 	}
 	return data, nil
@@ -117,7 +123,7 @@ func (s *Store) git(ctx context.Context, stdin string, args ...string) ([]byte, 
 
 // catFile reads one object through cmd, a git cat-file --batch, which tells
 // its size before any memory is spent on it.
-func catFile(cmd *exec.Cmd, id ID, kind string) ([]byte, error) {
+func catFile(cmd *exec.Cmd, id ID, kind plumbing.ObjectType) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(string(id)+"\n"), &stderr
 	stdout, err := cmd.StdoutPipe()

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -26,7 +28,7 @@ type cache struct {
 func (c cache) objects() string { return filepath.Join(c.dir, "objects") }
 func (c cache) log() string     { return filepath.Join(c.dir, "commits") }
 
-func (c cache) read(id ID, kind string) ([]byte, error) {
+func (c cache) read(id ID, kind plumbing.ObjectType) ([]byte, error) {
 	if !c.format.IsID(string(id)) {
 		return nil, fmt.Errorf("%.80q is not an object id", id)
 	}
@@ -78,7 +80,7 @@ func (c cache) commits() []string {
 func (c cache) latest() ID {
 	if commits := c.commits(); len(commits) > 0 {
 		commit := ID(commits[len(commits)-1])
-		if _, err := c.read(commit, "commit"); err == nil {
+		if _, err := c.read(commit, plumbing.CommitObject); err == nil {
 			return commit
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // Problem is something wrong with a store.
@@ -91,7 +93,7 @@ func (s *Store) refProblems(ctx context.Context) ([]Problem, error) {
 	broken, err := s.unreadable(ctx, versions)
 	for _, v := range broken {
 		what := fmt.Sprintf("%s%s names object %s, which is missing or corrupt", namespace, v.name, v.id)
-		if data, err := readLoose(s.copyPath(v.id), "blob"); err == nil {
+		if data, err := s.readCopy(v.id); err == nil {
 			problems = append(problems, Problem{what, "restore it from the private copy", s.underLock(func(ctx context.Context, _ *Writer) error {
 				_ = os.Remove(s.objectPath(v.id))
 				return s.addToGit(ctx, v, data)
@@ -108,7 +110,7 @@ func (s *Store) unreadable(ctx context.Context, versions []version) ([]version, 
 	var broken, packed []version
 	var query strings.Builder
 	for _, v := range versions {
-		switch _, err := readLoose(s.objectPath(v.id), "blob"); {
+		switch _, err := readLoose(s.objectPath(v.id), plumbing.BlobObject); {
 		case errors.Is(err, errCorrupt):
 			broken = append(broken, v)
 		case errors.Is(err, fs.ErrNotExist):

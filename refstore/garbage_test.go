@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // collect collects garbage now, whether or not that is due.
@@ -78,7 +80,7 @@ func TestHeavyWritingShortensTheGrace(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	for i := range keepCount + 50 {
-		v := version{"leases", object{"blob", fmt.Append(nil, i)}.id(f.store.repo.Format)}
+		v := version{"leases", object{plumbing.BlobObject, fmt.Append(nil, i)}.id(f.store.repo.Format)}
 		check(t, f.store.markPending(v))
 		f.store.markSuperseded(t.Context(), v)
 	}

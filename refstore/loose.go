@@ -17,18 +17,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // object is a git object. This file holds its form as a loose file.
 type object struct {
-	kind string // "blob", "tree" or "commit"
+	kind plumbing.ObjectType
 	data []byte
 }
 
 func (o object) header() []byte { return fmt.Appendf(nil, "%s %d\x00", o.kind, len(o.data)) }
 
-func (o object) id(format gitrepo.Format) ID { return ID(format.ObjectID(o.kind, o.data)) }
+func (o object) id(format gitrepo.Format) ID { return ID(format.ObjectID(o.kind.String(), o.data)) }
 
 // writeDeflated writes the object compressed, for one that will stay.
 func (o object) writeDeflated(w io.Writer) error {
@@ -67,7 +69,7 @@ func loosePath(objects string, id ID) string {
 var errCorrupt = errors.New("corrupt object")
 
 // readLoose returns the content of a loose object of the given kind.
-func readLoose(path, kind string) ([]byte, error) {
+func readLoose(path string, kind plumbing.ObjectType) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -91,13 +93,13 @@ func readLoose(path, kind string) ([]byte, error) {
 }
 
 // readContent reads what follows a header of the form "<kind> <size>".
-func readContent(in io.Reader, header, kind string) ([]byte, error) {
+func readContent(in io.Reader, header string, kind plumbing.ObjectType) ([]byte, error) {
 	found, digits, _ := strings.Cut(header, " ")
 	size, err := strconv.ParseUint(digits, 10, 64)
 	switch {
 	case err != nil:
 		return nil, errCorrupt
-	case found != kind:
+	case found != kind.String():
 		return nil, fmt.Errorf("it is a %q, not a %s", found, kind)
 	case size > maxBlobSize:
 		return nil, errTooLarge

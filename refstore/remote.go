@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // ErrRejected means that the remote was reached, and refused a push: its ref
@@ -115,7 +117,7 @@ func (r *Remote) Read(_ context.Context, snapshot Snapshot, name string) ([]byte
 	if !ok {
 		return nil, nil
 	}
-	data, err := r.cache.read(id, "blob")
+	data, err := r.cache.read(id, plumbing.BlobObject)
 	if errors.Is(err, errCorrupt) || errors.Is(err, os.ErrNotExist) {
 		r.cache.clear() // so that the next fetch brings it again
 	}
@@ -154,7 +156,7 @@ func (r *Remote) buildCommit(base Snapshot, changes map[string][]byte) (Snapshot
 		case data == nil:
 			delete(blobs, name)
 		default:
-			blobs[name] = objects.add(object{"blob", data})
+			blobs[name] = objects.add(object{plumbing.BlobObject, data})
 		}
 	}
 	if len(blobs) > maxNames {
@@ -171,7 +173,7 @@ func (r *Remote) buildCommit(base Snapshot, changes map[string][]byte) (Snapshot
 	// Without the nonce, two racers could push the same commit, and both would win.
 	commit = fmt.Appendf(commit, "author %[1]s %[2]d +0000\ncommitter %[1]s %[2]d +0000\n\nUpdate shared state [skip ci]\n\nNonce: %[3]s\n",
 		"git-dibs <git-dibs@localhost>", time.Now().Unix(), rand.Text())
-	return Snapshot{Commit: objects.add(object{"commit", commit}), blobs: blobs}, objects, nil
+	return Snapshot{Commit: objects.add(object{plumbing.CommitObject, commit}), blobs: blobs}, objects, nil
 }
 
 func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (err error) {

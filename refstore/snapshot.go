@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -14,8 +17,6 @@ const (
 	maxNames   = 20_000
 	maxEntries = 2 * maxNames // folders included
 	maxTrees   = 8 << 20      // bytes in all, which is more than maxEntries can fill
-
-	blobMode = "100644"
 )
 
 var errTooMany = fmt.Errorf("over the limit of %d blobs", maxNames)
@@ -41,7 +42,7 @@ type treeReader struct {
 }
 
 func (t *treeReader) commit(id ID) error {
-	data, err := t.cache.read(id, "commit")
+	data, err := t.cache.read(id, plumbing.CommitObject)
 	if err != nil {
 		return err
 	}
@@ -51,7 +52,7 @@ func (t *treeReader) commit(id ID) error {
 }
 
 func (t *treeReader) tree(id ID, dir string) error {
-	data, err := t.cache.read(id, "tree")
+	data, err := t.cache.read(id, plumbing.TreeObject)
 	if err != nil {
 		return err
 	}
@@ -70,9 +71,9 @@ func (t *treeReader) tree(id ID, dir string) error {
 		path := dir + e.Name
 		switch err = checkName(path); {
 		case err != nil:
-		case e.Mode == gitrepo.TreeMode:
+		case e.Mode == octal(filemode.Dir):
 			err = t.tree(ID(e.ID), path+"/")
-		case e.Mode != blobMode || t.blobs[path] != "":
+		case e.Mode != octal(filemode.Regular) || t.blobs[path] != "":
 			err = fmt.Errorf("%s is not one plain file", path)
 		default:
 			t.blobs[path] = ID(e.ID)
@@ -83,6 +84,9 @@ func (t *treeReader) tree(id ID, dir string) error {
 	}
 	return nil
 }
+
+// octal writes a mode as a tree has it. FileMode.String would pad it with zeros.
+func octal(mode filemode.FileMode) string { return fmt.Sprintf("%o", uint32(mode)) }
 
 // objectSet gathers the objects of a new commit.
 type objectSet struct {
@@ -103,7 +107,7 @@ func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
 	for name, id := range blobs {
 		folder, rest, nested := strings.Cut(name, "/")
 		if !nested {
-			entries = append(entries, gitrepo.TreeEntry{Mode: blobMode, Name: name, ID: string(id)})
+			entries = append(entries, gitrepo.TreeEntry{Mode: octal(filemode.Regular), Name: name, ID: string(id)})
 			continue
 		}
 		if blobs[folder] != "" {
@@ -119,7 +123,7 @@ func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
 		if err != nil {
 			return "", err
 		}
-		entries = append(entries, gitrepo.TreeEntry{Mode: gitrepo.TreeMode, Name: folder, ID: string(id)})
+		entries = append(entries, gitrepo.TreeEntry{Mode: octal(filemode.Dir), Name: folder, ID: string(id)})
 	}
-	return s.add(object{"tree", gitrepo.EncodeTree(entries)}), nil
+	return s.add(object{plumbing.TreeObject, gitrepo.EncodeTree(entries)}), nil
 }

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -139,14 +141,12 @@ func (s *Store) gitPath(elem ...string) string {
 	return filepath.Join(s.repo.CommonDir, filepath.Join(elem...))
 }
 
-// checkName accepts what is safe as a ref, a file and a tree entry on every system.
+// checkName accepts the names that git accepts for a ref, if they are also safe
+// as a file's name on every system. Windows drops a dot from the end of one.
 func checkName(name string) error {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || len(name) > 128 || strings.Trim(part, allowed) != "" ||
-			strings.Trim(part, ".") != part || strings.Contains(part, "..") || strings.HasSuffix(part, ".lock") {
-			return fmt.Errorf("%.140q is not a valid name for a blob", name)
-		}
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/"
+	if len(name) > 128 || strings.Trim(name, allowed) != "" || strings.Contains(name, "./") || plumbing.ReferenceName(namespace+name).Validate() != nil {
+		return fmt.Errorf("%.140q is not a valid name for a blob", name)
 	}
 	return nil
 }

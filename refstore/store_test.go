@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
 )
@@ -234,7 +236,7 @@ func TestSharedRepositoryStaysWritableForItsGroup(t *testing.T) {
 
 func TestBadInputIsRefused(t *testing.T) {
 	f := newFixture(t)
-	for _, name := range []string{"", "../heads/main", "a//b", "a.lock", ".a", "a b", "a/", strings.Repeat("a", 200)} {
+	for _, name := range []string{"", "../heads/main", "a//b", "a.lock", ".a", "a b", "a/", "/a", "a.", "a./b", "a..b", "a.lock/b", "a/.b", "a@b", strings.Repeat("a", 200)} {
 		if _, err := f.swap(name, "", "x"); err == nil || !strings.Contains(err.Error(), "not a valid name") {
 			t.Errorf("%q: %v", name, err)
 		}
@@ -245,7 +247,7 @@ func TestBadInputIsRefused(t *testing.T) {
 	if _, err := w.Swap(t.Context(), "leases", "", make([]byte, maxBlobSize+1)); !errors.Is(err, errTooLarge) {
 		t.Errorf("writing too much: %v", err)
 	}
-	if _, err := readContent(bytes.NewReader(nil), fmt.Sprint("blob ", maxBlobSize+1), "blob"); !errors.Is(err, errTooLarge) {
+	if _, err := readContent(bytes.NewReader(nil), fmt.Sprint("blob ", maxBlobSize+1), plumbing.BlobObject); !errors.Is(err, errTooLarge) {
 		t.Errorf("reading too much: %v", err)
 	}
 	f.Git("update-ref", "refs/dibs/leases", "HEAD")

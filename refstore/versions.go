@@ -56,7 +56,7 @@ func (s *Store) Previous(ctx context.Context, name string) ([]Blob, error) {
 		if m.name != name || m.id == current || len(blobs) == maxPrevious {
 			continue
 		}
-		if data, err := readLoose(s.copyPath(m.id), "blob"); err == nil {
+		if data, err := s.readCopy(m.id); err == nil {
 			blobs = append(blobs, Blob{ID: m.id, Data: data})
 		}
 	}

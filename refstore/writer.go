@@ -8,6 +8,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // relockTimeout is how long a collection of garbage waits to get the writers'
@@ -81,7 +83,7 @@ func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID
 }
 
 func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID, error) {
-	s, blob := w.store, object{"blob", data}
+	s, blob := w.store, object{plumbing.BlobObject, data}
 
 	// The object and the ref's new content must both be on disk before the ref
 	// moves, but neither need wait for the other. A name's first blob is often

@@ -55,6 +55,20 @@ func TestRefs(t *testing.T) {
 	}
 }
 
+// go-git's ReferenceName.Validate refuses the first five of these.
+func TestEveryNameThatGitAcceptsResolves(t *testing.T) {
+	t.Parallel()
+	r := committed(t)
+	repo, id := findWithoutGit(t, r), r.Git("rev-parse", "HEAD")
+	for _, ref := range []string{"refs/heads/@", "refs/heads/a/@/b", "refs/heads/-x", "refs/tags/-v1", "ORIG_HEAD", "refs/heads/a@b", "refs/heads/日本"} {
+		r.Git("check-ref-format", "--allow-onelevel", ref)
+		r.Git("update-ref", ref, id)
+		if got, err := repo.Resolve(t.Context(), ref); got != id || err != nil {
+			t.Errorf("Resolve(%s) = %q, %v", ref, got, err)
+		}
+	}
+}
+
 func TestDamagedReftableIsNotAbsent(t *testing.T) {
 	t.Parallel()
 	r := committed(t, "--ref-format=reftable")
