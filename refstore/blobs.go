@@ -1,25 +1,18 @@
 package refstore
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-
-	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// Every blob is written to the private folder first, and linked from there
-// into git's objects. That copy outlives a gc, which may pack the object out
-// of cheap reach, or prune it in the moment before a ref names it.
+// Every blob is written to the private folder first, and linked from there into
+// git's objects. The private copy is still there after gc has packed the object,
+// which only git can then read, or has pruned it just before a ref named it.
 
 func (s *Store) copyPath(id ID) string   { return filepath.Join(s.dir, "blobs", string(id)) }
 func (s *Store) objectPath(id ID) string { return loosePath(s.gitPath("objects"), id) }
@@ -29,13 +22,12 @@ func (s *Store) readCopy(id ID) ([]byte, error) {
 }
 
 func (s *Store) readBlob(ctx context.Context, name string, id ID) ([]byte, error) {
-	if data, err := s.readCopy(id); err == nil {
-		return data, nil
+	for _, path := range []string{s.copyPath(id), s.objectPath(id)} {
+		if data, err := readLoose(path, plumbing.BlobObject); err == nil {
+			return data, nil
+		}
 	}
-	if data, err := readLoose(s.objectPath(id), plumbing.BlobObject); err == nil {
-		return data, nil
-	}
-	data, err := catFile(s.command(ctx, "cat-file", "--batch"), id, plumbing.BlobObject)
+	data, err := s.catFile(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +38,8 @@ func (s *Store) readBlob(ctx context.Context, name string, id ID) ([]byte, error
 	return data, nil
 }
 
-// restoreObject puts back an object that gc may have pruned, so that the user's git
-// does not trip over a dangling ref. If it was only packed, no harm is done.
+// restoreObject puts back an object that gc may have pruned, since a dangling
+// ref breaks the user's git. If it was only packed, no harm is done.
 func (s *Store) restoreObject(id ID) {
 	if !exists(s.objectPath(id)) {
 		_ = s.files.duplicate(s.copyPath(id), s.objectPath(id))
@@ -64,7 +56,7 @@ func (s *Store) writeTemp(blob object, compress bool) (string, error) {
 	return temp, s.files.write(temp, 0o444, func(f *os.File) error { return cmp.Or(write(f), f.Sync()) })
 }
 
-// saveCopy makes a draft the private copy of v.
+// saveCopy makes a temporary file the private copy of v.
 func (s *Store) saveCopy(temp string, v version) error {
 	err := s.markPending(v)
 	if err == nil {
@@ -80,7 +72,7 @@ func (s *Store) saveCopy(temp string, v version) error {
 func (s *Store) addToGit(ctx context.Context, v version, data []byte) error {
 	path := s.objectPath(v.id)
 	if exists(path) {
-		// Someone else wants these bytes too. Say so the way git does.
+		// Someone else stored the same bytes. Renew their time, as git would, and never delete them.
 		_ = os.Chtimes(path, time.Time{}, time.Now())
 		return s.markNotOurs(v, pending)
 	}
@@ -95,57 +87,4 @@ func (s *Store) addToGit(ctx context.Context, v version, data []byte) error {
 	}
 	s.touchMarker(v, pending)
 	return err
-}
-
-// command prepares git to work on the repository's own refs and objects.
-func (s *Store) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := s.repo.Command(ctx, append([]string{
-		"-c", "core.fsync=loose-object,reference",
-		"-c", "core.logAllRefUpdates=false", // a reflog would keep every version alive
-		// That check reads packed-refs before the ref is locked, and git can then
-		// miss a rewrite within the same second, and accept a stale old value.
-		"-c", "core.warnAmbiguousRefs=false",
-		"-c", fmt.Sprint("core.filesRefLockTimeout=", gitLockTimeout.Milliseconds()),
-		"-c", fmt.Sprint("core.packedRefsTimeout=", gitLockTimeout.Milliseconds()),
-		"-c", fmt.Sprint("reftable.lockTimeout=", gitLockTimeout.Milliseconds()),
-	}, args...)...)
-	// A partial clone would ask its remote for a blob that only we ever had.
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "GIT_REF_PARANOIA=1")
-	return cmd
-}
-
-// git runs command with the given input, and returns its output.
-func (s *Store) git(ctx context.Context, stdin string, args ...string) ([]byte, error) {
-	cmd := s.command(ctx, args...)
-	cmd.Stdin = strings.NewReader(stdin)
-	return gitrepo.Output(cmd)
-}
-
-// catFile reads one object through cmd, a git cat-file --batch, which tells
-// its size before any memory is spent on it.
-func catFile(cmd *exec.Cmd, id ID, kind plumbing.ObjectType) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(string(id)+"\n"), &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	in := bufio.NewReader(stdout)
-	line, _ := in.ReadString('\n')
-	_, header, _ := strings.Cut(strings.TrimSpace(line), " ")
-	data, err := readContent(in, header, kind)
-	_ = stdout.Close() // which stops a git that has more to say
-	exit := cmd.Wait()
-	switch {
-	case err == nil:
-		return data, nil
-	case header == "missing":
-		return nil, fmt.Errorf("object %s is missing or corrupt", id)
-	case header == "":
-		return nil, fmt.Errorf("git cat-file: %w: %s", cmp.Or(exit, err), bytes.TrimSpace(stderr.Bytes()))
-	}
-	return nil, fmt.Errorf("object %s: %w", id, err)
 }

@@ -2,6 +2,7 @@ package refstore
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,9 +17,9 @@ import (
 // The cache is cut back to its last few commits whenever it has gathered more.
 const keepCommits, maxCommits = 3, 10
 
-// cache is a private object directory for what is fetched and pushed, which
-// keeps it all out of the user's. Its objects are loose, so that they can be
-// read without git and deleted one by one.
+// cache is a private object directory for what is fetched and pushed, so that
+// none of it gets among the user's objects. Its objects are loose, so that they
+// can be read without git and deleted one by one.
 type cache struct {
 	dir    string
 	format gitrepo.Format
@@ -36,8 +37,8 @@ func (c cache) read(id ID, kind plumbing.ObjectType) ([]byte, error) {
 }
 
 func (c cache) load(commit ID) (Snapshot, error) {
-	t := treeReader{cache: c}
-	if err := t.commit(commit); err != nil {
+	t, err := c.readCommit(commit)
+	if err != nil {
 		return Snapshot{}, err
 	}
 	return Snapshot{Commit: commit, blobs: t.blobs}, nil
@@ -46,18 +47,12 @@ func (c cache) load(commit ID) (Snapshot, error) {
 // add writes the objects that the cache lacks, and returns their ids.
 func (c cache) add(set objectSet) (added []ID, err error) {
 	for id, o := range set.byID {
-		path := loosePath(c.objects(), id)
-		if exists(path) {
-			continue
+		if path := loosePath(c.objects(), id); !exists(path) {
+			if err := c.files.writeObject(path, func(f *os.File) error { return o.writeStored(f) }); err != nil {
+				return added, err
+			}
+			added = append(added, id)
 		}
-		temp := tempPath(filepath.Dir(path))
-		if err := c.files.write(temp, 0o444, func(f *os.File) error { return o.writeStored(f) }); err != nil {
-			return added, err
-		}
-		if err := os.Rename(temp, path); err != nil {
-			return added, err
-		}
-		added = append(added, id)
 	}
 	return added, nil
 }
@@ -70,7 +65,7 @@ func (c cache) remove(ids []ID) {
 
 func (c cache) clear() { _ = os.RemoveAll(c.dir) }
 
-// commits returns those that the remote was seen to hold, oldest first.
+// commits returns those that were seen on the remote, oldest first.
 func (c cache) commits() []string {
 	data, _ := os.ReadFile(c.log())
 	return strings.Fields(string(data))
@@ -87,8 +82,7 @@ func (c cache) latest() ID {
 	return ""
 }
 
-// logCommit notes that the remote holds commit. A failure only makes a later
-// fetch larger.
+// logCommit records that the remote has commit. A failure only makes a later fetch larger.
 func (c cache) logCommit(commit ID) {
 	commits := c.commits()
 	if n := len(commits); n > 0 && commits[n-1] == string(commit) {
@@ -106,19 +100,15 @@ func (c cache) logCommit(commit ID) {
 func (c cache) prune(commits []string) {
 	needed := map[ID]bool{}
 	for _, commit := range commits {
-		t := treeReader{cache: c}
-		if t.commit(ID(commit)) != nil {
-			continue
-		}
-		for _, id := range slices.AppendSeq(append(t.trees, ID(commit)), maps.Values(t.blobs)) {
-			needed[id] = true
+		if t, err := c.readCommit(ID(commit)); err == nil {
+			for _, id := range slices.AppendSeq(append(t.trees, ID(commit)), maps.Values(t.blobs)) {
+				needed[id] = true
+			}
 		}
 	}
-	entries, _ := os.ReadDir(c.dir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), transportPrefix) {
-			_ = os.RemoveAll(filepath.Join(c.dir, entry.Name()))
-		}
+	transports, _ := fs.Glob(os.DirFS(c.dir), transportPrefix+"*")
+	for _, name := range transports {
+		_ = os.RemoveAll(filepath.Join(c.dir, name))
 	}
 	folders, _ := os.ReadDir(c.objects())
 	for _, folder := range folders {

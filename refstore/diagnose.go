@@ -41,11 +41,11 @@ func (s *Store) lockProblems() []Problem {
 		}
 		return nil
 	})
-	intents, _ := s.markers(prepared)
+	ours, _ := s.markers(prepared)
 	var problems []Problem
 	for _, lock := range slices.DeleteFunc(locks, goneOrChanging) {
 		p := Problem{What: lock + " was left by git, or is in use", Remedy: "delete it if no git command is running"}
-		if slices.ContainsFunc(intents, func(m marker) bool { return s.isOurLock(m, lock) }) {
+		if slices.ContainsFunc(ours, func(m marker) bool { return s.isOurLock(m, lock) }) {
 			p = Problem{What: lock + " was left by a write that was killed", Remedy: "delete it", Fix: s.underLock(func(_ context.Context, w *Writer) error {
 				w.removeDeadLocks()
 				return nil
@@ -56,7 +56,7 @@ func (s *Store) lockProblems() []Problem {
 	return problems
 }
 
-// goneOrChanging reports whether a lock is absent, or goes away as a live one would.
+// goneOrChanging reports whether a lock is absent, or is soon removed or rewritten by a running git.
 func goneOrChanging(lock string) bool {
 	before, err := os.Lstat(lock)
 	if err != nil {
@@ -124,7 +124,7 @@ func (s *Store) unreadable(ctx context.Context, versions []version) ([]version, 
 	out, err := s.git(ctx, query.String(), "cat-file", "--batch-check")
 	answers := string(out)
 	for _, v := range packed {
-		// In a partial clone, git 2.39 dies at the first one instead of answering.
+		// In a partial clone, git 2.39 dies at the first missing object instead of answering.
 		if strings.Contains(answers, string(v.id)+" missing") || err != nil && strings.Contains(err.Error(), string(v.id)) {
 			broken = append(broken, v)
 		}
@@ -135,8 +135,8 @@ func (s *Store) unreadable(ctx context.Context, versions []version) ([]version, 
 	return nil, err
 }
 
-// lostContent describes a ref whose content cannot be had. Left as it is, it breaks
-// the user's fetch, gc and log --all. A damaged ref has no id.
+// lostContent describes a ref whose content is gone, which breaks the user's fetch,
+// gc and log --all. If the ref itself is damaged, v has no id.
 func (s *Store) lostContent(ctx context.Context, v version, what string) Problem {
 	previous, _ := s.Previous(ctx, v.name)
 	remedy := "delete the ref, since no copy of its content is left"
@@ -147,9 +147,13 @@ func (s *Store) lostContent(ctx context.Context, v version, what string) Problem
 		current, err := s.Resolve(ctx, v.name)
 		switch {
 		case err == nil && (v.id == "" || current != v.id):
-			return nil // it has been mended since
+			return nil // it has been repaired since
 		case err != nil:
-			if current, err = s.deleteDamagedRef(ctx, v.name); err != nil {
+			// Git refuses to touch a damaged ref. Removing its file may uncover a packed value.
+			if err := os.Remove(s.refPath(v.name)); err != nil {
+				return err
+			}
+			if current, err = s.Resolve(ctx, v.name); err != nil {
 				return err
 			}
 		default:
@@ -162,15 +166,6 @@ func (s *Store) lostContent(ctx context.Context, v version, what string) Problem
 		}
 		return err
 	})}
-}
-
-// deleteDamagedRef deletes a loose ref that git refuses to touch, and returns the
-// packed value that this uncovers, if any.
-func (s *Store) deleteDamagedRef(ctx context.Context, name string) (ID, error) {
-	if err := os.Remove(s.refPath(name)); err != nil {
-		return "", err
-	}
-	return s.Resolve(ctx, name)
 }
 
 func (s *Store) underLock(fix func(context.Context, *Writer) error) func(context.Context) error {

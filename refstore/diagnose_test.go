@@ -78,7 +78,7 @@ func TestGitsLockIsNeverRemoved(t *testing.T) {
 	old := f.put("leases", "one")
 	f.Write(".git/refs/dibs/leases.lock", string(old)+"\n")
 	// A killed writer of ours was waiting for it.
-	check(t, f.store.files.write(f.store.preparedLockPath(version{"leases", ID(strings.Repeat("a", 40))}), 0o666, fillRef("a")))
+	check(t, f.store.files.write(f.store.markerPath(version{"leases", ID(strings.Repeat("a", 40))}, prepared), 0o666, fillRef("a")))
 	if problems := f.store.Diagnose(t.Context()); len(problems) != 1 || problems[0].Fix != nil {
 		t.Errorf("Diagnose = %v", problems)
 	}
@@ -106,7 +106,7 @@ func TestOurOwnLockIsRecovered(t *testing.T) {
 			defer w.Unlock()
 			v := version{"journal/1", ID(strings.Repeat("a", 40))}
 			check(t, w.prepareLock(v))
-			check(t, w.tryLock(f.store.refPath("journal/1.lock"), v))
+			check(t, w.lockRef(t.Context(), f.store.refPath("journal/1.lock"), v))
 		}
 		abandon()
 		f.fix("killed")

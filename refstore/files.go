@@ -127,16 +127,20 @@ func (m fileMaker) copy(oldPath, newPath string) error {
 		return err
 	}
 	defer source.Close()
-	temp := tempPath(filepath.Dir(newPath))
-	defer os.Remove(temp)
-	err = m.write(temp, 0o444, func(f *os.File) error {
+	return m.writeObject(newPath, func(f *os.File) error {
 		_, err := io.Copy(f, source)
 		return cmp.Or(err, f.Sync())
 	})
-	if err != nil {
+}
+
+// writeObject makes a read-only file that appears whole or not at all.
+func (m fileMaker) writeObject(path string, fill func(*os.File) error) error {
+	temp := tempPath(filepath.Dir(path))
+	defer os.Remove(temp)
+	if err := m.write(temp, 0o444, fill); err != nil {
 		return err
 	}
-	return m.rename(temp, newPath)
+	return m.rename(temp, path)
 }
 
 // tempPath names a temporary file as git does, so that fsck passes over one
@@ -150,7 +154,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// markReadOnly wraps ErrReadOnly around a failure to write that it explains.
+// markReadOnly adds ErrReadOnly to an error that means that we may not write.
 func markReadOnly(err error) error {
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		return fmt.Errorf("%w: %w", ErrReadOnly, err)

@@ -23,6 +23,8 @@ const (
 
 	collectEvery = 64        // writes, on average, when they are small
 	longestGC    = time.Hour // an older gc.pid was left by a gc that was killed
+
+	lastCollection = "collected" // an empty file, whose time says when that was
 )
 
 // collectionDue reports whether to look for garbage after writing size bytes
@@ -30,15 +32,13 @@ const (
 func (s *Store) collectionDue(id ID, size int) bool {
 	random, _ := strconv.ParseUint(string(id[:8]), 16, 64)
 	chosen := int(random%keepBytes) < max(size, keepBytes/collectEvery)
-	return (chosen || !newerThan(s.lastCollectionPath(), grace)) && !s.gcRunning()
+	return (chosen || !newerThan(filepath.Join(s.dir, lastCollection), grace)) && !s.gcRunning()
 }
-
-func (s *Store) lastCollectionPath() string { return filepath.Join(s.dir, "collected") }
 
 // findGarbage returns the versions whose grace period is over, and deletes the
 // temporary files of killed writers. It needs the writers' lock.
 func (s *Store) findGarbage(diskFull bool) (garbage []marker) {
-	_ = s.files.overwrite(s.lastCollectionPath(), "")
+	_ = s.files.overwrite(filepath.Join(s.dir, lastCollection), "")
 	entries, _ := os.ReadDir(s.stateDir(pending))
 	for _, entry := range entries {
 		if path := filepath.Join(s.stateDir(pending), entry.Name()); !strings.Contains(entry.Name(), "@") && !newerThan(path, shortGrace) {
@@ -65,15 +65,19 @@ func (w *Writer) collect(ctx context.Context, garbage []marker, lockTimeout time
 	if len(garbage) == 0 {
 		return nil
 	}
-	s, gcWasRunning := w.store, w.store.gcRunning() // which only a full disk overrides
+	s, gcWasRunning := w.store, w.store.gcRunning() // if so, the disk is full, and that comes first
 	w.release()
-	needed, err := s.neededByGit(ctx, garbage)
+	byName := map[string][]marker{}
+	for _, m := range garbage {
+		byName[m.name] = append(byName[m.name], m)
+	}
+	needed, err := s.neededByGit(ctx, byName)
 	waiting, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	if err = cmp.Or(err, w.acquire(waiting)); err != nil || s.gcRunning() && !gcWasRunning {
 		return err
 	}
-	for name, markers := range byName(garbage) {
+	for name, markers := range byName {
 		current, err := s.Resolve(ctx, name)
 		if err != nil {
 			continue // a repair of the damaged ref would use its versions
@@ -99,35 +103,24 @@ func (w *Writer) collect(ctx context.Context, garbage []marker, lockTimeout time
 // neededByGit returns the ids that any ref names, such as a user's tag, and
 // those of the garbage that a reflog may name. We never start a reflog, but git
 // update-ref does under core.logAllRefUpdates=always.
-func (s *Store) neededByGit(ctx context.Context, garbage []marker) (map[ID]bool, error) {
+func (s *Store) neededByGit(ctx context.Context, garbage map[string][]marker) (map[ID]bool, error) {
 	out, err := s.git(ctx, "", "for-each-ref", "--format=%(objectname)")
 	needed := map[ID]bool{}
 	for id := range strings.FieldsSeq(string(out)) {
 		needed[ID(id)] = true
 	}
-	for name, markers := range byName(garbage) {
+	for name, markers := range garbage {
 		log, _ := os.ReadFile(s.gitPath("logs", namespace, name))
-		unreadableLog := false
-		if s.repo.Format.Reftable {
-			_, absent := s.git(ctx, "", "reflog", "exists", namespace+name)
-			unreadableLog = absent == nil
-		}
+		// We cannot read a reflog that is in a reftable, so it may name any version.
+		inReftable := s.repo.Format.Reftable && s.command(ctx, "reflog", "exists", namespace+name).Run() == nil
 		for _, m := range markers {
-			needed[m.id] = needed[m.id] || unreadableLog || bytes.Contains(log, []byte(m.id))
+			needed[m.id] = needed[m.id] || inReftable || bytes.Contains(log, []byte(m.id))
 		}
 	}
 	return needed, cmp.Or(err, ctx.Err())
 }
 
-func byName(markers []marker) map[string][]marker {
-	groups := map[string][]marker{}
-	for _, m := range markers {
-		groups[m.name] = append(groups[m.name], m)
-	}
-	return groups
-}
-
-// gcRunning matters because gc lists loose objects long before it reads them.
+// gcRunning reports whether a git gc is running. It fails if an object that it has listed is deleted.
 func (s *Store) gcRunning() bool { return newerThan(s.gitPath("gc.pid"), longestGC) }
 
 func newerThan(path string, limit time.Duration) bool {
@@ -135,6 +128,5 @@ func newerThan(path string, limit time.Duration) bool {
 	return err == nil && age(info.ModTime()) < limit
 }
 
-// age counts a time in the future as past, so that a clock that has stepped
-// back cannot put off collection for good.
+// age is never negative, so that setting the clock back cannot stop collection.
 func age(t time.Time) time.Duration { return time.Since(t).Abs() }

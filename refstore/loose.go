@@ -22,7 +22,8 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// object is a git object. This file holds its form as a loose file.
+// object is a git object, read and written here as a loose file. go-git's objfile
+// is too slow for that: it hashes all that it reads, and compresses all that it writes.
 type object struct {
 	kind plumbing.ObjectType
 	data []byte
@@ -65,7 +66,7 @@ func loosePath(objects string, id ID) string {
 	return filepath.Join(objects, string(id[:2]), string(id[2:]))
 }
 
-// errCorrupt marks an object file that does not hold what it says.
+// errCorrupt marks an object file that does not contain what its header says.
 var errCorrupt = errors.New("corrupt object")
 
 // readLoose returns the content of a loose object of the given kind.

@@ -14,22 +14,18 @@ import (
 )
 
 // Refs are updated by git's own protocol: create <ref>.lock exclusively, check
-// the ref, and rename the lock over it. The lock is a hard link to a private
-// file, the intent, so that the next writer can prove that a lock left by a
-// killed one is ours, and remove it without waiting.
+// the ref, and rename the lock over it. The lock is a hard link to a file prepared
+// in the private folder. If a writer is killed, that link proves to the next one
+// that the lock is not git's, and can be removed at once.
 
 // gitLockTimeout is how long to wait for a lock that git holds.
 const gitLockTimeout = 3 * time.Second
 
 func (s *Store) refPath(name string) string { return s.gitPath(namespace, name) }
 
-// preparedLockPath has the id in it so that a writer whose lock file was deleted
-// cannot take another's intent for its own.
-func (s *Store) preparedLockPath(v version) string { return s.markerPath(v, prepared) }
-
 func (w *Writer) prepareLock(v version) error {
 	w.removeDeadLocks()
-	return w.store.files.write(w.store.preparedLockPath(v), 0o666, fillRef(v.id))
+	return w.store.files.write(w.store.markerPath(v, prepared), 0o666, fillRef(v.id))
 }
 
 func fillRef(id ID) func(*os.File) error {
@@ -39,12 +35,12 @@ func fillRef(id ID) func(*os.File) error {
 	}
 }
 
-// updateDirectly moves v's ref from old to v, whose intent has been written.
+// updateDirectly moves v's ref from old to v, whose lock has been prepared.
 func (w *Writer) updateDirectly(ctx context.Context, v version, old ID) error {
 	s := w.store
 	ref := s.refPath(v.name)
 	lock := ref + ".lock"
-	if err := waitForLock(ctx, lock, func() error { return w.tryLock(lock, v) }); err != nil {
+	if err := w.lockRef(ctx, lock, v); err != nil {
 		return err
 	}
 	err := s.checkUnchanged(ctx, v.name, old)
@@ -57,23 +53,19 @@ func (w *Writer) updateDirectly(ctx context.Context, v version, old ID) error {
 	return err
 }
 
-func (w *Writer) tryLock(lock string, v version) error {
-	// Otherwise another writer could take this live lock for a leftover.
-	if !w.lock.valid() {
-		return fmt.Errorf("%s was deleted", w.store.dir)
-	}
-	files := w.store.files
-	err := files.hardLink(w.store.preparedLockPath(v), lock)
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return files.write(lock, 0o666, fillRef(v.id))
-}
-
-func waitForLock(ctx context.Context, lock string, try func() error) error {
-	start := time.Now()
+// lockRef creates the lock of v's ref, waiting a while if git has it.
+func (w *Writer) lockRef(ctx context.Context, lock string, v version) error {
+	s, start := w.store, time.Now()
 	for delay := 200 * time.Microsecond; ; delay = min(2*delay, 10*time.Millisecond) {
-		if err := try(); !errors.Is(err, fs.ErrExist) {
+		// Without the writers' lock, another writer would take ours for a dead one's.
+		if !s.writersLock.valid() {
+			return fmt.Errorf("%s was deleted", s.dir)
+		}
+		err := s.files.hardLink(s.markerPath(v, prepared), lock)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			err = s.files.write(lock, 0o666, fillRef(v.id))
+		}
+		if !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		if ctx.Err() != nil || time.Since(start) > gitLockTimeout {
@@ -83,29 +75,29 @@ func waitForLock(ctx context.Context, lock string, try func() error) error {
 	}
 }
 
-// removeDeadLocks clears what killed writers left. Holding the writers' lock is
-// what shows that they are dead.
+// removeDeadLocks removes the ref locks that killed writers left. A writer that
+// was still alive would have the writers' lock, and we have it.
 func (w *Writer) removeDeadLocks() {
 	s := w.store
-	intents, _ := s.markers(prepared)
-	for _, m := range intents {
-		if !w.lock.valid() {
+	files, _ := s.markers(prepared)
+	for _, m := range files {
+		if !w.store.writersLock.valid() {
 			return
 		}
 		if lock := s.refPath(m.name) + ".lock"; s.isOurLock(m, lock) && os.Remove(lock) != nil {
 			continue
 		}
-		_ = os.Remove(s.preparedLockPath(m.version))
+		_ = os.Remove(s.markerPath(m.version, prepared))
 	}
 }
 
-// isOurLock reports whether lock came from an intent. Without hard links, the
-// proof is that it holds an id that has never been published.
-func (s *Store) isOurLock(intent marker, lock string) bool {
+// isOurLock reports whether lock was made from a prepared file. Without hard links,
+// the proof is that it has that file's id, which only its writer ever knew.
+func (s *Store) isOurLock(file marker, lock string) bool {
 	info, err := os.Lstat(lock)
 	if err != nil || !strings.HasPrefix(lock, s.gitPath(namespace)+string(filepath.Separator)) {
 		return false
 	}
 	content, _ := os.ReadFile(lock)
-	return os.SameFile(intent.info, info) || ID(bytes.TrimSpace(content)) == intent.id
+	return os.SameFile(file.info, info) || ID(bytes.TrimSpace(content)) == file.id
 }

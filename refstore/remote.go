@@ -24,7 +24,7 @@ var ErrRejected = errors.New("the remote rejected the push")
 // that Push could not have written.
 var ErrNotShared = errors.New("it does not hold shared blobs")
 
-// Remote is a set of named blobs on a git remote, held in the tree of the
+// Remote is a set of named blobs on a git remote, stored in the tree of the
 // commit that one ref names. Hold its Lock around its other methods.
 type Remote struct {
 	store       *Store
@@ -43,11 +43,10 @@ func (s *Store) Remote(remote, ref string, interactive bool) *Remote {
 // Lock keeps the worktrees of one clone from racing each other for the remote.
 // It is separate from the writers' lock, which nobody should hold over a network.
 func (r *Remote) Lock(ctx context.Context) (unlock func(), err error) {
-	h, err := r.store.remoteLock.lock(ctx)
-	if err != nil {
+	if err := r.store.remoteLock.lock(ctx); err != nil {
 		return nil, err
 	}
-	return sync.OnceFunc(h.release), nil
+	return sync.OnceFunc(r.store.remoteLock.unlock), nil
 }
 
 // Cached returns the snapshot of a commit that was fetched or pushed lately,
@@ -57,7 +56,7 @@ func (r *Remote) Cached(commit ID) (Snapshot, bool) {
 	return snapshot, err == nil
 }
 
-// Fetch returns what the remote holds now: the zero Snapshot if the ref does
+// Fetch returns what the remote has now: the zero Snapshot if the ref does
 // not exist.
 func (r *Remote) Fetch(ctx context.Context) (Snapshot, error) {
 	snapshot, err := r.fetch(ctx)
@@ -72,10 +71,7 @@ func (r *Remote) Fetch(ctx context.Context) (Snapshot, error) {
 }
 
 func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
-	// Calling the last commit shallow makes the server leave out its blobs,
-	// which it would not do for a commit that is no ancestor of the new one.
-	known := r.cache.latest()
-	t, err := r.transport(known)
+	t, err := r.transport(r.cache.latest())
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -104,8 +100,8 @@ func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
 	return snapshot, nil
 }
 
-// suggestsDamagedCache reports whether a fetch may have failed over a damaged cache,
-// which is never synced to disk.
+// suggestsDamagedCache reports whether a fetch may have failed because the cache
+// is damaged. A crash can do that, since the cache is never synced to disk.
 func suggestsDamagedCache(err error) bool {
 	signs := []string{"corrupt", "is empty", "bad object", "unable to read", "unpack-objects failed", "did not send all necessary objects"}
 	return errors.Is(err, os.ErrNotExist) || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
@@ -128,7 +124,7 @@ func (r *Remote) Read(_ context.Context, snapshot Snapshot, name string) ([]byte
 }
 
 // Push moves the remote's ref from base to base with changes, in which a nil
-// value deletes its name. After any error the push may still have landed:
+// value deletes its name. After any error the push may still have succeeded:
 // fetch, and look.
 func (r *Remote) Push(ctx context.Context, base Snapshot, changes map[string][]byte) (Snapshot, error) {
 	next, objects, err := r.buildCommit(base, changes)
@@ -195,8 +191,8 @@ func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (e
 		return err
 	}
 	defer t.close()
-	// On a branch the server sees a plain fast-forward; the lease only stops
-	// us from building on a commit that it has been rolled back from.
+	// --force-with-lease is the compare-and-swap. A branch needs it too, or a push
+	// would succeed after the branch had been rolled back to before old.
 	out, err := t.run(ctx, "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no",
 		"--force-with-lease="+r.ref+":"+string(old), "--", r.remote, string(commit)+":"+r.ref)
 	for line := range strings.Lines(string(out)) {
@@ -208,5 +204,5 @@ func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (e
 	return err
 }
 
-// onBranch reports whether commits need parents, as a branch may demand.
+// onBranch reports whether commits need parents, since a branch may take only fast-forwards.
 func (r *Remote) onBranch() bool { return strings.HasPrefix(r.ref, "refs/heads/") }

@@ -21,7 +21,7 @@ const (
 
 var errTooMany = fmt.Errorf("over the limit of %d blobs", maxNames)
 
-// Snapshot is what a remote's ref held at one moment. The zero Snapshot is a
+// Snapshot is the content of a remote's ref at one moment. The zero Snapshot is a
 // ref that does not exist.
 type Snapshot struct {
 	Commit ID
@@ -32,7 +32,7 @@ type Snapshot struct {
 func (s Snapshot) Names() []string { return slices.Sorted(maps.Keys(s.blobs)) }
 
 // treeReader reads a commit that came from other people. It refuses anything
-// that Push could not have written, rather than drop it at the next one.
+// that Push could not have written, because the next Push would drop it.
 type treeReader struct {
 	cache   cache
 	blobs   map[string]ID
@@ -41,14 +41,14 @@ type treeReader struct {
 	size    int
 }
 
-func (t *treeReader) commit(id ID) error {
-	data, err := t.cache.read(id, plumbing.CommitObject)
+func (c cache) readCommit(id ID) (*treeReader, error) {
+	data, err := c.read(id, plumbing.CommitObject)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	first, _, _ := bytes.Cut(data, []byte("\n"))
-	t.blobs = map[string]ID{}
-	return t.tree(ID(bytes.TrimPrefix(first, []byte("tree "))), "")
+	t := &treeReader{cache: c, blobs: map[string]ID{}}
+	return t, t.tree(ID(bytes.TrimPrefix(first, []byte("tree "))), "")
 }
 
 func (t *treeReader) tree(id ID, dir string) error {

@@ -102,7 +102,7 @@ func (s *Store) Read(ctx context.Context, name string) (Blob, error) {
 		if readErr == nil {
 			return Blob{ID: id, Data: data}, nil
 		}
-		// A slow reader can find its version superseded and collected.
+		// The version may have been superseded and collected since Resolve.
 		tried := id
 		if id, err = s.Resolve(ctx, name); id == tried {
 			err = fmt.Errorf("reading %s%s: %w", namespace, name, readErr)

@@ -17,19 +17,18 @@ import (
 
 const transportPrefix = "git-"
 
-// transport is a throwaway bare repository for one fetch or push, with the
-// cache for its objects and the user's settings passed in. Whatever git writes
-// beside the objects lands there: FETCH_HEAD, tracking refs, the shallow file,
-// the locks of a git that was killed. And nothing about the user's clone, be it
-// huge, shallow or partial, can slow the transfer or change it.
+// transport is a throwaway bare repository for one fetch or push. It uses the
+// cache for its objects, and the user's settings. All else that git writes, such
+// as FETCH_HEAD, tracking refs and locks, is deleted with it. It also makes no
+// difference to the transfer whether the user's clone is huge, shallow or partial.
 type transport struct {
 	remote *Remote
 	dir    string
 }
 
-// transport makes a shallow repository, which has boundary as its one commit
-// if that is not empty. Only when shallow does git push leave out the blobs of
-// a commit that is not the new one's ancestor.
+// transport makes a shallow repository, whose one commit is boundary if that is
+// not empty. Being shallow makes git leave out the blobs that the other side
+// already has in a commit that is no ancestor of the one being sent.
 func (r *Remote) transport(boundary ID) (*transport, error) {
 	if !strings.HasPrefix(r.ref, "refs/") || strings.ContainsAny(r.ref, ":*") {
 		return nil, fmt.Errorf("%q is not the full name of a ref", r.ref)
@@ -76,7 +75,7 @@ func (t *transport) run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.cache.objects(), "GIT_LITERAL_PATHSPECS=0",
 		"LANGUAGE=en", "LC_MESSAGES=C", // we read some of what it says
 		"GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
-	// In the environment, a token is not on show as it would be in an argument.
+	// Settings may contain tokens, which other users could see in an argument.
 	for i, s := range settings {
 		cmd.Env = append(cmd.Env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}

@@ -12,9 +12,8 @@ import (
 )
 
 // version is a blob that was written for a name. Each has a marker file in the
-// folder of its state, which says three things: that we have a copy; by its
-// mtime, since when it has been in that state; and, by being empty, that the
-// object in git's store is ours to delete.
+// folder of its state. The marker's time says when the version entered that
+// state. The marker is empty unless someone else wants the object in git too.
 type version struct {
 	name string
 	id   ID
@@ -24,10 +23,9 @@ type state string
 
 const (
 	pending    state = "pending" // written, and not known to have become the ref's value
-	live       state = "live"    // the ref's value; kept apart so that no sweep has to look at it
-	superseded state = "spent"   // superseded
-
-	prepared state = "intent" // about to become the ref's value; not a marker but the file that becomes its lock
+	live       state = "live"    // the ref's value, which a collection need not look at
+	superseded state = "spent"   // no longer the ref's value
+	prepared   state = "intent"  // about to become the ref's value; this marker becomes the ref's lock
 )
 
 // marker is a version's marker file as it was found.
@@ -45,7 +43,7 @@ func (s *Store) Previous(ctx context.Context, name string) ([]Blob, error) {
 	if err := checkName(name); err != nil {
 		return nil, err
 	}
-	current, _ := s.Resolve(ctx, name) // a damaged ref is a reason to ask
+	current, _ := s.Resolve(ctx, name) // a repair asks precisely when the ref is damaged
 	// A version still marked live was replaced by someone other than us.
 	markers, err := s.markers(live, superseded)
 	if err != nil {
@@ -89,7 +87,7 @@ func (s *Store) markers(states ...state) ([]marker, error) {
 	return all, nil
 }
 
-// markPending marks a new version pending. It comes before the version's files, so
+// markPending makes a new version's marker. That comes before its other files, so
 // that whatever a killed writer leaves can be found.
 func (s *Store) markPending(v version) error {
 	f, err := s.files.create(s.markerPath(v, pending), 0o666)
@@ -101,16 +99,13 @@ func (s *Store) markPending(v version) error {
 	return f.Close()
 }
 
-func (s *Store) markNotOurs(v version, in state) error {
-	return os.Truncate(s.markerPath(v, in), 1)
-}
+func (s *Store) markNotOurs(v version, in state) error { return os.Truncate(s.markerPath(v, in), 1) }
 
-// The rest is bookkeeping, whose failure costs a little disk and no data.
-
+// touchMarker and moveMarker ignore errors, which cost a little disk and no data.
 func (s *Store) touchMarker(v version, in state) {
 	path := s.markerPath(v, in)
 	if os.Chtimes(path, time.Time{}, time.Now()) != nil {
-		// Only its owner may set a file's time, but any writer may do this.
+		// Only a file's owner may set its time, but truncating it does so too.
 		if info, err := os.Lstat(path); err == nil {
 			_ = os.Truncate(path, info.Size())
 		}
@@ -140,8 +135,8 @@ func (s *Store) markSuperseded(ctx context.Context, v version) {
 	}
 }
 
-// mayDeleteObject reports whether we wrote the loose object and nobody has wanted it
-// since. Git touches an object instead of writing the same bytes again.
+// mayDeleteObject reports whether we wrote the loose object and nobody has wanted
+// it since. Asked to store the same bytes, git renews the object's time.
 func (s *Store) mayDeleteObject(m marker) bool {
 	object, err := os.Lstat(s.objectPath(m.id))
 	return m.info.Size() == 0 && (err != nil || !object.ModTime().After(m.info.ModTime()))

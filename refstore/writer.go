@@ -20,8 +20,8 @@ const relockTimeout = time.Second
 // retrying. It is for one goroutine.
 type Writer struct {
 	store   *Store
-	lock    *heldLock // nil once unlocked
-	cleanUp func()    // the collection that Swap has left for Unlock, if any
+	locked  bool
+	cleanUp func() // the collection that Swap has left for Unlock, if any
 }
 
 // Lock waits until no other process or goroutine is writing, or until ctx
@@ -37,21 +37,22 @@ func (s *Store) Lock(ctx context.Context) (*Writer, error) {
 // Unlock lets the next writer in. Now and then it also collects superseded
 // versions, unless the context given to Swap has ended. Calling it again does nothing.
 func (w *Writer) Unlock() {
-	if w.lock != nil && w.cleanUp != nil {
+	if w.locked && w.cleanUp != nil {
 		w.cleanUp()
 	}
 	w.release()
 }
 
-func (w *Writer) acquire(ctx context.Context) (err error) {
-	w.lock, err = w.store.writersLock.lock(ctx)
+func (w *Writer) acquire(ctx context.Context) error {
+	err := w.store.writersLock.lock(ctx)
+	w.locked = err == nil
 	return err
 }
 
 func (w *Writer) release() {
-	if w.lock != nil {
-		w.lock.release()
-		w.lock = nil
+	if w.locked {
+		w.store.writersLock.unlock()
+		w.locked = false
 	}
 }
 
@@ -68,7 +69,7 @@ func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID
 	id, err := w.swap(ctx, name, old, data)
 	// Two failures are worth another try: the private folder was deleted, or the
 	// disk is full, perhaps of our own garbage.
-	if err != nil && (!w.lock.valid() || errors.Is(err, syscall.ENOSPC) && w.collect(ctx, s.findGarbage(true), relockTimeout) == nil) {
+	if err != nil && (!s.writersLock.valid() || errors.Is(err, syscall.ENOSPC) && w.collect(ctx, s.findGarbage(true), relockTimeout) == nil) {
 		if err = w.ensureLocked(ctx); err == nil {
 			id, err = w.swap(ctx, name, old, data)
 		}
@@ -85,23 +86,22 @@ func (w *Writer) Swap(ctx context.Context, name string, old ID, data []byte) (ID
 func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID, error) {
 	s, blob := w.store, object{plumbing.BlobObject, data}
 
-	// The object and the ref's new content must both be on disk before the ref
-	// moves, but neither need wait for the other. A name's first blob is often
-	// its last, which makes it worth compressing.
+	// The object and the ref's lock are synced to disk side by side. Only a name's
+	// first blob is compressed: a name that is written twice will be written again soon.
 	var temp string
-	drafted := make(chan error, 1)
+	written := make(chan error, 1)
 	go func() {
 		var err error
 		temp, err = s.writeTemp(blob, old == "")
-		drafted <- err
+		written <- err
 	}()
 	v := version{name, blob.id(s.repo.Format)}
 	var err error
 	if !s.viaGit {
-		defer os.Remove(s.preparedLockPath(v))
+		defer os.Remove(s.markerPath(v, prepared))
 		err = w.prepareLock(v)
 	}
-	if err = cmp.Or(<-drafted, err); err != nil {
+	if err = cmp.Or(<-written, err); err != nil {
 		_ = os.Remove(temp)
 		return "", err
 	}
@@ -112,7 +112,7 @@ func (w *Writer) swap(ctx context.Context, name string, old ID, data []byte) (ID
 	if err := s.addToGit(ctx, v, data); err != nil {
 		return "", err
 	}
-	// Before the ref moves, so that a kill cannot leak it. A sweep checks again.
+	// Mark the old version first, so that it is collected even if we are killed.
 	if old != v.id && s.repo.Format.IsID(string(old)) {
 		s.markSuperseded(ctx, version{name, old})
 	}
@@ -151,10 +151,10 @@ func (w *Writer) Delete(ctx context.Context, name string, old ID) error {
 
 // ensureLocked locks again if the lock's file has been deleted.
 func (w *Writer) ensureLocked(ctx context.Context) (err error) {
-	if w.lock == nil {
+	if !w.locked {
 		return errors.New("refstore: write after Unlock")
 	}
-	if !w.lock.valid() {
+	if !w.store.writersLock.valid() {
 		w.release()
 		err = w.acquire(ctx)
 	}

@@ -69,12 +69,8 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // lookGit searches the PATH of env, where os/exec would search the process's.
 func lookGit(env []string) string {
-	path := Getenv(env, "PATH")
-	for _, dir := range filepath.SplitList(path) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if git, err := exec.LookPath(filepath.Join(dir, "git")); err == nil {
+	for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
+		if git, err := exec.LookPath(filepath.Join(dir, "git")); err == nil && filepath.IsAbs(dir) {
 			return git
 		}
 	}

@@ -174,10 +174,9 @@ func (r *Repo) systemConfig() string {
 	for _, dir := range []string{"/git-core", "/libexec", "/lib", "/bin", "/cmd", "/mingw64", "/opt/git"} {
 		prefix = strings.TrimSuffix(prefix, dir)
 	}
-	if path := filepath.FromSlash(prefix + "/etc/gitconfig"); filepath.IsAbs(path) {
-		if _, err := os.Stat(path); err == nil {
-			return path
-		}
+	path := filepath.FromSlash(prefix + "/etc/gitconfig")
+	if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
+		return path
 	}
 	return "/etc/gitconfig"
 }

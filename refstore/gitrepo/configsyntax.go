@@ -55,9 +55,8 @@ func (p *configParser) accept(c byte) bool {
 func (p *configParser) skip(set string) { p.rest = strings.TrimLeft(p.rest, set) }
 
 func (p *configParser) skipLine() {
-	for p.peek() != '\n' {
-		p.next()
-	}
+	line, _, _ := strings.Cut(p.rest, "\n")
+	p.rest = p.rest[len(line):]
 }
 
 // name reads letters, digits and the given punctuation, in lower case.

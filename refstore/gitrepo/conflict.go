@@ -11,8 +11,7 @@ import (
 // Conflicted lists the paths that conflict in a merge, rebase, cherry-pick or
 // revert in progress, including those that have been resolved and staged since.
 func (r *Repo) Conflicted(ctx context.Context) ([]string, error) {
-	// MERGE_MSG covers a squash, which leaves no head, and reftable, where most
-	// heads are not files.
+	// A squash leaves only MERGE_MSG. So may a cherry-pick or a revert under reftable.
 	signs := []string{"MERGE_HEAD", "MERGE_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}
 	if r.Root == "" || !slices.ContainsFunc(signs, func(name string) bool {
 		_, err := os.Lstat(filepath.Join(r.GitDir, name))

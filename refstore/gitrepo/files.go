@@ -11,9 +11,8 @@ import (
 	"syscall"
 )
 
-// readFile is os.ReadFile in half the system calls, which adds up over the
-// dozens of tiny files that a hook reads: without O_NONBLOCK, package os sets
-// that mode and takes it back again.
+// readFile is os.ReadFile in half the system calls, for the dozens of tiny files
+// that a hook reads. Unless given O_NONBLOCK, package os sets and clears that mode.
 func readFile(path string) ([]byte, error) {
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {

@@ -86,7 +86,7 @@ func (s search) openGitDirVariable(path string) (*Repo, error) {
 	return r, nil
 }
 
-// openIn opens the repository that dir holds or is, and returns nil if neither.
+// openIn opens the repository whose worktree or git directory is dir, or else returns nil.
 func (s search) openIn(dir string) (*Repo, error) {
 	dotGit := filepath.Join(dir, ".git")
 	r, err := s.openDirOrGitfile(dotGit)
@@ -175,10 +175,7 @@ func (s search) askGit(r *Repo) error {
 func (s search) ceilings() []string {
 	var dirs []string
 	for _, dir := range filepath.SplitList(s.getenv("GIT_CEILING_DIRECTORIES")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(dir) {
 			dirs = append(dirs, resolved)
 		}
 	}

@@ -25,7 +25,7 @@ func (r *Repo) Ignored(ctx context.Context, path string) (bool, error) {
 	if !errors.Is(err, errAskGit) {
 		return ignored && err == nil, err
 	}
-	// check-ignore refuses literal pathspecs, but "./" keeps magic out too.
+	// check-ignore refuses literal pathspecs, but "./" also keeps a leading ":" from being special.
 	cmd := r.Command(ctx, "check-ignore", "--quiet", "--", "./"+path)
 	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
 	if _, err = Output(cmd); exited(err, 1) {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -14,10 +15,8 @@ import (
 // index would cost more than asking git.
 func (r *Repo) tracked(path string) (bool, error) {
 	entries, _ := os.ReadDir(r.GitDir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), "sharedindex.") {
-			return false, errAskGit
-		}
+	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), "sharedindex.") }) {
+		return false, errAskGit // a split index
 	}
 	f, err := os.Open(cmp.Or(r.index, filepath.Join(r.GitDir, "index")))
 	if absent(err) {
@@ -48,7 +47,7 @@ func (r *Repo) tracked(path string) (bool, error) {
 		case string(head) > inside:
 			return false, nil
 		case name[len(name)-1] == '/' && strings.HasPrefix(path, string(name)):
-			return false, errAskGit // a folder that a sparse index has folded up
+			return false, errAskGit // a sparse index lists this folder, and not its files
 		}
 	}
 	return false, nil

@@ -14,9 +14,8 @@ import (
 // TreeMode is the mode of a tree's entry for a folder.
 const TreeMode = "40000"
 
-// ObjectID returns the id of a "blob", a "tree" or a "commit". It uses the
-// processor's SHA-1, several times faster than one that detects collisions: git
-// checks whatever arrives from elsewhere.
+// ObjectID returns the id of a "blob", a "tree" or a "commit". It does not look
+// for SHA-1 collisions, which is slower, since git checks whatever it fetches.
 func (f Format) ObjectID(kind string, data []byte) string {
 	h := sha1.New()
 	if f.Hash == "sha256" {

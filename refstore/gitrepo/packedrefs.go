@@ -44,7 +44,7 @@ func (r *Repo) scanPacked(prefix string, visit func(id, name string)) error {
 	header, _ := in.ReadString('\n')
 	sorted := strings.HasPrefix(header, "# pack-refs with:") && strings.Contains(header, " sorted ")
 
-	// Bisect until the first record can only be a short way after low.
+	// Search by halves, until the first match is within one buffer of low.
 	low, high := int64(0), info.Size()
 	for sorted && high-low > int64(in.Size()) {
 		middle := (low + high) / 2

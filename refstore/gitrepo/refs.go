@@ -139,7 +139,7 @@ func (r *Repo) refPath(ref string) string {
 }
 
 // safeRefName keeps a name from being taken for another file, an option or a
-// revision expression.
+// revision expression. go-git's Validate would refuse refs/heads/@, which git allows.
 func safeRefName(ref string) bool {
 	if !strings.HasPrefix(ref, "refs/") {
 		return strings.HasSuffix(ref, "HEAD") && strings.Trim(ref, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""

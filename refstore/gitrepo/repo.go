@@ -55,9 +55,8 @@ func open(gitDir, commonDir string, env []string) (*Repo, error) {
 	if gitDir != commonDir {
 		r.ID = filepath.Base(gitDir)
 	}
-	r.config = sync.OnceValues(r.loadConfig)
 	r.git = sync.OnceValue(func() string { return lookGit(env) })
-	return r, nil
+	return r.In(r.Worktree), nil
 }
 
 func formatOf(local *Config) Format {

@@ -20,11 +20,11 @@ func wildmatch(pattern, path string, fold bool) (bool, error) {
 	if !strings.HasPrefix(path, pattern[:special]) {
 		return false, nil
 	}
-	// Git has named classes and no braces, and takes the ** of a**/b for a
-	// segment of its own.
-	glued := special > 0 && pattern[special-1] != '/' && strings.HasPrefix(pattern[special:], "**")
+	// Unlike doublestar, git knows [:alpha:], takes braces literally, and lets
+	// the ** of a**/b match across folders.
+	midName := special > 0 && pattern[special-1] != '/' && strings.HasPrefix(pattern[special:], "**")
 	if strings.ContainsAny(pattern, "{}") || strings.Contains(pattern, "[:") || strings.Contains(pattern, "***") ||
-		glued && strings.Contains(pattern+path, "/") || strings.HasSuffix(pattern, "/") || !doublestar.ValidatePattern(pattern) {
+		midName && strings.Contains(pattern+path, "/") || strings.HasSuffix(pattern, "/") || !doublestar.ValidatePattern(pattern) {
 		return false, errAskGit
 	}
 	if strings.HasSuffix(pattern, "/**") {

@@ -1,8 +1,10 @@
 package gitrepo
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Worktree is one checkout of a repository.
@@ -39,7 +41,7 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 }
 
 // recordedRoot returns the checkout of gitDir as the repository knows it, or
-// "" if there is none. Git keeps no way back from --separate-git-dir.
+// "" if there is none. Git does not record it for a --separate-git-dir.
 func (r *Repo) recordedRoot(gitDir string) string {
 	if gitDir == r.CommonDir {
 		if filepath.Base(gitDir) == ".git" {
@@ -60,7 +62,7 @@ func (r *Repo) recordedRoot(gitDir string) string {
 }
 
 // configuredRoot applies core.bare and core.worktree to the root that the
-// layout suggests. In the shared config they speak of the main worktree only.
+// layout suggests. In the shared config they apply to the main worktree only.
 func (r *Repo) configuredRoot(gitDir, root string) string {
 	config := &Config{}
 	if gitDir == r.CommonDir {
@@ -69,7 +71,7 @@ func (r *Repo) configuredRoot(gitDir, root string) string {
 	if r.local.Bool("extensions.worktreeConfig") {
 		// A damaged file is reported by Config, which reads it too.
 		if own, err := ReadConfig(filepath.Join(gitDir, "config.worktree")); err == nil {
-			config = &Config{entries: append(append([]entry{}, config.entries...), own.entries...)}
+			config = &Config{entries: slices.Concat(config.entries, own.entries)}
 		}
 	}
 	if config.Bool("core.bare") {
@@ -82,9 +84,4 @@ func (r *Repo) configuredRoot(gitDir, root string) string {
 }
 
 // runDir is where git runs.
-func (w Worktree) runDir() string {
-	if w.Root == "" {
-		return w.GitDir
-	}
-	return w.Root
-}
+func (w Worktree) runDir() string { return cmp.Or(w.Root, w.GitDir) }
