@@ -1,6 +1,7 @@
-// Package replay has eight agents work through a real project's history, each in
-// its own worktree and through the built binary. It runs a short prefix of the
-// tasks by default, and all 1,000 with:
+// Package replay has eight agents work through a project's history, each in its
+// own worktree and through the built binary. By default the history is a short
+// generated one. With the data in ../shared/data, it replays 1,000 pull requests
+// of a real project:
 //
 //	DIBS_TEST_LONG=1 go test ./t/replay -v -timeout 1h
 //

@@ -18,34 +18,11 @@ const fleetSize = 8
 
 var (
 	keepIn    = flag.String("dir", "", "run in this `folder`, given by its absolute path, and leave the repositories there")
-	taskCount = flag.Int("tasks", 0, "replay the first `n` tasks")
+	taskCount = flag.Int("tasks", 0, "replay the first `n` tasks of the real history")
 	pace      = flag.Duration("pace", 0, "how long an agent works on each task")
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
-
-// A task is one merged pull request.
-type task struct {
-	Merge string
-	Files []string
-}
-
-// readTasks returns the first quick tasks, unless more are asked for.
-func readTasks(t *testing.T, quick int) []task {
-	data, err := os.ReadFile(rig.Data(t, "history/tasks.jsonl"))
-	rig.Check(t, err)
-	var tasks []task
-	for line := range strings.Lines(string(data)) {
-		var next task
-		rig.Check(t, json.Unmarshal([]byte(line), &next))
-		tasks = append(tasks, next)
-	}
-	n := rig.Scale(quick, len(tasks))
-	if *taskCount > 0 {
-		n = *taskCount
-	}
-	return tasks[:min(n, len(tasks))]
-}
 
 // A checkout reports trouble as errors, since agents run in goroutines.
 type checkout struct {

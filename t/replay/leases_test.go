@@ -23,7 +23,7 @@ import (
 // file. The other is git: two holders of a file would add their lines at the
 // same place, and the second could not land.
 func TestLeases(t *testing.T) {
-	tasks := readTasks(t, 32)
+	tasks := history(t)
 	trunk, agents := newFleet(t, tasks, func(string) string { return "" })
 	trunk.Must(0, "hook", "install", "pre-commit")
 

@@ -18,7 +18,7 @@ import (
 // is where leases alone stop helping. The agents take turns, so that what each
 // one lacks at its claim is known exactly, and the seed makes both runs alike.
 func TestUnmerged(t *testing.T) {
-	tasks := readTasks(t, 32)
+	tasks := history(t)
 	for _, setting := range []string{"warn", "off"} {
 		t.Run(setting, func(t *testing.T) {
 			t.Parallel()

@@ -107,9 +107,12 @@ func Data(t testing.TB, name string) string {
 	return path
 }
 
+// Long reports whether DIBS_TEST_LONG asks for the tests at full length.
+func Long() bool { return os.Getenv("DIBS_TEST_LONG") != "" }
+
 // Scale returns quick, or long if DIBS_TEST_LONG is set.
 func Scale(quick, long int) int {
-	if os.Getenv("DIBS_TEST_LONG") != "" {
+	if Long() {
 		return long
 	}
 	return quick
