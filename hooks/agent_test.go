@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/git-dibs/git-dibs/hooks"
@@ -180,28 +181,29 @@ func TestAutomaticClaimLastsWhileTheFileIsEdited(t *testing.T) {
 	}
 }
 
+// Under synctest the clock stands still while anyone works or waits for a file's
+// lock, so no hook has cause to give up, however busy the machine is.
 func TestOneOfManyFirstEditsWins(t *testing.T) {
-	w := newWorld(t)
-	w.now = w.now.Add(time.Hour) // when bob's lease is over
-	var passed, unchecked atomic.Int32
-	var sessions sync.WaitGroup
-	for i := range 8 {
-		sessions.Go(func() {
-			opts := w.options()
-			opts.Warn = func(error) { unchecked.Add(1) }
-			payload := fmt.Sprintf(`{"session_id":"%d","tool_name":"Write","tool_input":{"file_path":"a"}}`, i)
-			if answer, _ := hooks.Agent(t.Context(), opts, hooks.Call{Client: "claude", Payload: strings.NewReader(payload)}); answer.Denial == "" {
-				passed.Add(1)
-			}
-		})
-	}
-	sessions.Wait()
-	if unchecked.Load() > 0 {
-		t.Skip("the machine is so busy that a hook gave up waiting for the lock")
-	}
-	if passed.Load() != 1 {
-		t.Errorf("%d sessions may edit the file", passed.Load())
-	}
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.now = w.now.Add(time.Hour) // when bob's lease is over
+		var passed atomic.Int32
+		var sessions sync.WaitGroup
+		for i := range 8 {
+			sessions.Go(func() {
+				opts := w.options()
+				opts.Warn = func(err error) { t.Errorf("session %d: %v", i, err) }
+				payload := fmt.Sprintf(`{"session_id":"%d","tool_name":"Write","tool_input":{"file_path":"a"}}`, i)
+				if answer, _ := hooks.Agent(t.Context(), opts, hooks.Call{Client: "claude", Payload: strings.NewReader(payload)}); answer.Denial == "" {
+					passed.Add(1)
+				}
+			})
+		}
+		sessions.Wait()
+		if passed.Load() != 1 {
+			t.Errorf("%d sessions may edit the file", passed.Load())
+		}
+	})
 }
 
 func TestActiveAgentKeepsItsLeases(t *testing.T) {

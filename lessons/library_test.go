@@ -51,9 +51,7 @@ func writeLesson(t testing.TB, f Folder, lesson Lesson) {
 func symlink(t *testing.T, target, path string) {
 	t.Helper()
 	check(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	if err := os.Symlink(target, path); err != nil {
-		t.Skipf("no symbolic links here: %v", err)
-	}
+	check(t, os.Symlink(target, path))
 }
 
 func day(n int) time.Time { return time.Date(2026, time.March, n, 0, 0, 0, 0, time.UTC) }

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -122,7 +123,8 @@ func TestSixtyFourProcessesAllGetThrough(t *testing.T) {
 func TestNoUpdateIsLostBesideGit(t *testing.T) {
 	eachKind(t, func(t *testing.T, f fixture) {
 		f.put("counter", "0")
-		var byGit, seen int
+		var byGit atomic.Int64
+		var seen int
 		stop := meanwhile(func() {
 			blob, err := f.store.Read(t.Context(), "counter")
 			if err != nil || count(blob.Data) < seen {
@@ -134,52 +136,44 @@ func TestNoUpdateIsLostBesideGit(t *testing.T) {
 			id, _ := write.Output()
 			// With the same care over packed-refs, or this git would lose updates by itself.
 			if f.store.command(t.Context(), "update-ref", "refs/dibs/counter", strings.TrimSpace(string(id)), string(blob.ID)).Run() == nil {
-				byGit++
+				byGit.Add(1)
 				time.Sleep(10 * time.Millisecond) // or it starves writers that need a subprocess too
 			}
 		}, func() { _ = f.Command("pack-refs", "--all").Run() })
-		ours := f.race(2, 6)
+		ours := f.race(6, &byGit)
 		stop()
-		if n := f.counter(); n != ours+byGit {
-			t.Errorf("counted %d, after %d updates of ours and %d of git's", n, ours, byGit)
+		if n := f.counter(); n != ours+int(byGit.Load()) {
+			t.Errorf("counted %d, after %d updates of ours and %d of git's", n, ours, byGit.Load())
 		}
 		f.fsck()
 	})
 }
 
 // Git trusts its copy of packed-refs while the file has the same inode, size
-// and second, all of which two quick runs of pack-refs can preserve.
+// and second, all of which two quick runs of pack-refs can preserve. So it must
+// not read the file before it has the ref's lock. Here it never gets the lock,
+// and would die of the file if it read it.
 func TestPackedRefsAreReadOnlyOnceTheRefIsLocked(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, "--shared=group")
-	f.Git("config", "core.trustCtime", "false")
-	winner, old := f.put("leases", "winner"), f.put("leases", "old")
+	old := f.put("leases", "old")
 	f.Git("pack-refs", "--all")
+	f.Write(".git/packed-refs", "damaged\n")
 	f.Write(".git/refs/dibs/leases.lock", "")
-	done := make(chan error)
-	go func() {
-		_, err := f.swap("leases", old, "loser")
-		done <- err
-	}()
-	time.Sleep(200 * time.Millisecond) // for git to start waiting
-
-	path := f.store.gitPath("packed-refs")
-	info, err := os.Stat(path)
-	check(t, err)
-	packed, err := os.ReadFile(path)
-	check(t, err)
-	f.Write(".git/packed-refs", strings.Replace(string(packed), string(old), string(winner), 1))
-	check(t, os.Chtimes(path, time.Time{}, info.ModTime()))
-	check(t, os.Remove(f.store.refPath("leases.lock")))
-	if err := <-done; !errors.Is(err, ErrStale) {
-		t.Errorf("Swap: %v", err)
+	if _, err := f.swap("leases", old, "new"); err == nil || !strings.Contains(err.Error(), "leases.lock") {
+		t.Errorf("want git to give up on the lock, got %v", err)
 	}
 }
 
 func TestNoUpdateIsLostBesideGC(t *testing.T) {
 	eachKind(t, func(t *testing.T, f fixture) {
-		stop := meanwhile(func() { _ = f.Command("gc", "--quiet", "--prune=now").Run() })
-		ours := f.race(2, 8)
+		var runs atomic.Int64
+		stop := meanwhile(func() {
+			if f.Command("gc", "--quiet", "--prune=now").Run() == nil {
+				runs.Add(1)
+			}
+		})
+		ours := f.race(8, &runs)
 		stop()
 		if n := f.counter(); n != ours {
 			t.Errorf("counted %d of %d", n, ours)
@@ -188,21 +182,31 @@ func TestNoUpdateIsLostBesideGC(t *testing.T) {
 	})
 }
 
-// race increments the counter from several goroutines, and returns how often.
-func (f fixture) race(writers, each int) int {
+// race increments the counter from two goroutines, and returns how often. Each
+// does so at least atLeast times, and goes on until git has succeeded in between.
+func (f fixture) race(atLeast int, byGit *atomic.Int64) int {
+	const atMost = 500
+	var ours atomic.Int64
 	var wg sync.WaitGroup
-	for range writers {
+	before := byGit.Load()
+	// Git may have been nearly done with the first when the race began.
+	gitSucceeded := func() bool { return byGit.Load() >= before+2 }
+	for range 2 {
 		wg.Go(func() {
-			for range each {
+			for i := 0; i < atLeast || i < atMost && !gitSucceeded(); i++ {
 				if _, err := increment(f.t.Context(), f.store); err != nil {
 					f.t.Error(err)
+					return
 				}
-				time.Sleep(2 * time.Millisecond) // leave git a chance to win
+				ours.Add(1)
+				time.Sleep(time.Duration(2+i) * time.Millisecond) // ever longer, so that even a slow git gets in
 			}
 		})
 	}
-	wg.Wait()
-	return writers * each
+	if wg.Wait(); !gitSucceeded() {
+		f.t.Error("git never succeeded during the race, so the test shows nothing")
+	}
+	return int(ours.Load())
 }
 
 func TestKilledWriters(t *testing.T) {

@@ -25,7 +25,7 @@ func Find(dir string, env []string) (*Repo, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotRepository, err)
 	}
-	s := search{start: dir, env: env}
+	s := search{start: dir, env: env, ownedByUser: ownedByUser}
 	r, err := s.discover()
 	if err != nil {
 		return nil, err
@@ -42,8 +42,9 @@ func Find(dir string, env []string) (*Repo, error) {
 }
 
 type search struct {
-	start string
-	env   []string
+	start       string
+	env         []string
+	ownedByUser func(path string) bool
 }
 
 func (s search) getenv(key string) string { return Getenv(s.env, key) }
@@ -95,7 +96,7 @@ func (s search) openIn(dir string) (*Repo, error) {
 	}
 	if r != nil {
 		r.Root = r.configuredRoot(r.GitDir, dir)
-		if ownedByUser(dir) && ownedByUser(dotGit) && (r.GitDir == dotGit || ownedByUser(r.GitDir)) {
+		if s.ownedByUser(dir) && s.ownedByUser(dotGit) && (r.GitDir == dotGit || s.ownedByUser(r.GitDir)) {
 			return r, nil
 		}
 		return r, s.askGit(r)
@@ -104,7 +105,7 @@ func (s search) openIn(dir string) (*Repo, error) {
 		return nil, err
 	}
 	r.Root = r.recordedRoot(dir)
-	if ownedByUser(dir) {
+	if s.ownedByUser(dir) {
 		config, err := r.Config()
 		if err != nil {
 			return nil, err

@@ -108,14 +108,18 @@ func TestFindAgreesWithGit(t *testing.T) {
 func TestFindLeavesAStrangersRepositoryToGit(t *testing.T) {
 	t.Parallel()
 	r := committed(t)
-	if err := os.Chown(r.Dir, os.Getuid()+1, -1); err != nil {
-		t.Skipf("cannot give a folder away: %v", err)
+	s := search{start: r.Dir, env: r.Env, ownedByUser: ownedByUser}
+	if os.Chown(r.Dir, os.Getuid()+1, -1) != nil {
+		// Only root can give a folder away. For others, both git and the search pretend.
+		s.env = append(s.env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
+		s.ownedByUser = func(string) bool { return false }
 	}
-	if _, err := Find(r.Dir, r.Env); err == nil || !strings.Contains(err.Error(), "safe.directory") {
-		t.Errorf("Find: %v", err)
+	if _, err := s.discover(); err == nil || !strings.Contains(err.Error(), "safe.directory") {
+		t.Errorf("without safe.directory: %v", err)
 	}
 	r.Git("config", "--global", "safe.directory", r.Dir)
-	find(t, r)
+	_, err := s.discover()
+	check(t, err)
 }
 
 func TestFindHonoursSafeBareRepository(t *testing.T) {

@@ -135,9 +135,7 @@ func BenchmarkWake(b *testing.B) {
 		repo.Must(0, "claim", "a.go", "--agent", "alice")
 		waiter := repo.Dibs("claim", "a.go", "--wait", "--agent", "bob")
 		rig.Check(b, waiter.Start())
-		for len(rig.JSON[board.Status](repo, "status").Waiting) == 0 {
-			time.Sleep(time.Millisecond)
-		}
+		rig.Eventually(b, "bob queues", func() bool { return len(rig.JSON[board.Status](repo, "status").Waiting) > 0 })
 		time.Sleep(time.Duration(len(times)%20) * time.Millisecond) // at every phase of its polling
 		start := time.Now()
 		repo.Must(0, "release", "--agent", "alice")

@@ -95,12 +95,9 @@ func TestPrivateFolderIsDisposable(t *testing.T) {
 
 	waiter := repo.Dibs("claim", "a.go", "--wait=1m", "--agent", "bob")
 	rig.Check(t, waiter.Start())
-	for len(rig.JSON[board.Status](repo, "status").Waiting) == 0 {
-		time.Sleep(5 * time.Millisecond)
-	}
-	for os.RemoveAll(private) != nil { // the waiter may be writing there
-		time.Sleep(time.Millisecond)
-	}
+	rig.Eventually(t, "bob queues", func() bool { return len(rig.JSON[board.Status](repo, "status").Waiting) > 0 })
+	// The waiter may be writing there.
+	rig.Eventually(t, "the private folder is deleted", func() bool { return os.RemoveAll(private) == nil })
 	rig.Want(t, edit(repo, "a.go"), 2, "alice")
 	rig.Want(t, rig.Run(repo.Dibs("notes")), 0, "hello")
 	repo.Must(0, "release", "--agent", "alice")

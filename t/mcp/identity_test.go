@@ -52,11 +52,12 @@ func TestLoneServerIsItsWorktree(t *testing.T) {
 // No one can act under a second server's name again, so its leases must not linger.
 func TestSecondServersLeasesEndWithIt(t *testing.T) {
 	t.Parallel()
-	for _, end := range []string{"closed", "killed"} {
+	ends := []string{"closed"}
+	if runtime.GOOS != "windows" { // where only expiry ends a killed session's leases
+		ends = append(ends, "killed")
+	}
+	for _, end := range ends {
 		t.Run(end, func(t *testing.T) {
-			if end == "killed" && runtime.GOOS == "windows" {
-				t.Skip("only expiry ends a killed session's leases on Windows")
-			}
 			r := rig.New(t)
 			first, cmd := serve(t, r.Dibs("mcp")), r.Dibs("mcp")
 			first.want("dibs_status", nil, "You are main.")

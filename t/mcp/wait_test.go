@@ -49,14 +49,12 @@ func TestCancelledWaitLeavesTheQueueAndTheNotes(t *testing.T) {
 
 func TestWaitingServerStops(t *testing.T) {
 	t.Parallel()
-	for name, stop := range map[string]func(*wire) error{
-		"input ends": func(w *wire) error { return w.in.Close() },
-		"terminated": func(w *wire) error { return w.cmd.Process.Signal(syscall.SIGTERM) },
-	} {
+	stops := map[string]func(*wire) error{"input ends": func(w *wire) error { return w.in.Close() }}
+	if runtime.GOOS != "windows" { // which has no SIGTERM
+		stops["terminated"] = func(w *wire) error { return w.cmd.Process.Signal(syscall.SIGTERM) }
+	}
+	for name, stop := range stops {
 		t.Run(name, func(t *testing.T) {
-			if name == "terminated" && runtime.GOOS == "windows" {
-				t.Skip("Windows has no SIGTERM")
-			}
 			r, w := queue(t)
 			if err := errors.Join(stop(w), w.cmd.Wait()); err != nil || waiters(r) != 0 {
 				t.Errorf("%d waiting; %v", waiters(r), err)

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/t/internal/rig"
@@ -71,9 +70,7 @@ func TestJSON(t *testing.T) {
 
 	waiter := bob.Dibs("claim", "a.go", "--wait=1m", "--agent", "carol")
 	rig.Check(t, waiter.Start())
-	for len(rig.JSON[board.Status](alice, "status").Waiting) == 0 {
-		time.Sleep(5 * time.Millisecond)
-	}
+	rig.Eventually(t, "carol queues", func() bool { return len(rig.JSON[board.Status](alice, "status").Waiting) > 0 })
 	run("status", alice, "status")
 	run("release", bob, "release", "a.go", "--force")
 	rig.Check(t, waiter.Wait())
