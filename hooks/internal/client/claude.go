@@ -7,18 +7,22 @@ import (
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
-// claudePayload is Claude Code's envelope, which other clients have taken up.
-type claudePayload struct {
+// commonPayload has the fields that most clients have copied from Claude Code.
+type commonPayload struct {
 	Event   string          `json:"hook_event_name"`
 	Session string          `json:"session_id"`
-	Agent   string          `json:"agent_id"`
 	Cwd     string          `json:"cwd"`
 	Tool    string          `json:"tool_name"`
 	Input   json.RawMessage `json:"tool_input"`
-	Source  string          `json:"source"`
-	Reason  string          `json:"reason"`
+}
 
-	// These give away the clients that also run Claude Code's hooks.
+type claudePayload struct {
+	commonPayload
+	Agent  string `json:"agent_id"`
+	Source string `json:"source"`
+	Reason string `json:"reason"`
+
+	// Copilot and Cursor also run Claude Code's hooks. These fields tell their payloads apart.
 	Timestamp     json.RawMessage `json:"timestamp"`
 	CursorVersion string          `json:"cursor_version"`
 }
@@ -60,37 +64,23 @@ func claude(call Call) (Event, error) {
 	return e, cmp.Or(err, toolErr)
 }
 
-func (p claudePayload) event(client string) (e Event, err error) {
+func (p claudePayload) event(client string) (Event, error) {
 	p.Event = cmp.Or(p.Event, "PreToolUse")
-	e = Event{
+	e := Event{
 		Session:   board.Session{Client: client, ID: p.Session, Sub: p.Agent},
 		Dir:       p.Cwd,
 		Continues: p.Source == "clear" || p.Reason == "clear",
 		Forgot:    p.Source == "compact" || p.Source == "resume",
-		encode:    func(r Reply) []byte { return line(p.reply(r)) },
+		encode:    func(r Reply) []byte { return jsonLine(p.reply(r)) },
 	}
-	switch p.Event {
-	case "SessionStart":
-		e.Moment, e.Listens = SessionStart, true
-	case "UserPromptSubmit":
-		e.Moment, e.Listens = Prompt, true
-	case "PreToolUse":
-		e.Moment, e.Listens = BeforeTool, true
-		e.Tool, err = readTool(claudeKind(p.Tool), p.Input)
-	case "PostToolUse", "PostToolUseFailure":
-		e.Moment, e.Listens = AfterTool, true
-	case "SubagentStart":
-		e.Moment = SubagentStart
-	case "SubagentStop":
-		if p.Agent != "" { // else it would end the parent's turn
-			e.Moment = TurnEnd
-		}
-	case "Stop":
-		e.Moment = TurnEnd
-	case "SessionEnd":
-		e.Moment = SessionEnd
-	}
-	return e, err
+	return vocabulary{
+		moments: map[string]Moment{
+			"SessionStart": SessionStart, "UserPromptSubmit": Prompt, "Stop": TurnEnd, "SessionEnd": SessionEnd,
+			"PreToolUse": BeforeTool, "PostToolUse": AfterTool, "PostToolUseFailure": AfterTool,
+			"SubagentStart": SubagentStart, "SubagentStop": subagentStop(p.Agent != ""),
+		},
+		tools: claudeTools(),
+	}.complete(e, p.Event, p.Tool, p.Input)
 }
 
 func (p claudePayload) reply(r Reply) claudeReply {
@@ -101,12 +91,6 @@ func (p claudePayload) reply(r Reply) claudeReply {
 	return reply
 }
 
-func claudeKind(tool string) kind {
-	switch tool {
-	case "Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch":
-		return edits
-	case "Bash":
-		return runs
-	}
-	return other
+func claudeTools() map[string]kind {
+	return map[string]kind{"Edit": edits, "MultiEdit": edits, "Write": edits, "NotebookEdit": edits, "apply_patch": edits, "Bash": runs}
 }

@@ -31,14 +31,14 @@ type Event struct {
 	Dir     string // the session's folder, if the client says
 	Tool    Tool
 
-	// Continues marks the end and the start that make up clearing a conversation.
+	// Continues is set on the SessionEnd and SessionStart that clearing a conversation fires.
 	Continues bool
-	// Forgot marks a start at which the model may have lost what it was told.
+	// Forgot is set after a compaction or a resume, when the model may have lost what it was told.
 	Forgot bool
 
 	// Listens says that context in the reply reaches the model.
 	Listens bool
-	// AdviseLate says that it does not before a tool, but only after.
+	// AdviseLate says that the client passes context on only after a tool has run, not before.
 	AdviseLate bool
 	// NoGitHooks says that the client's shell runs git with its hooks off.
 	NoGitHooks bool
@@ -76,21 +76,9 @@ type Adapter func(Call) (Event, error)
 
 // Named returns the adapter of a client, or nil.
 func Named(name string) Adapter {
-	switch name {
-	case "claude":
-		return claude
-	case "codex":
-		return codex
-	case "gemini":
-		return gemini
-	case "copilot":
-		return copilot
-	case "opencode":
-		return openCode
-	case "cursor":
-		return cursor
-	}
-	return nil
+	return map[string]Adapter{
+		"claude": claude, "codex": codex, "gemini": gemini, "copilot": copilot, "opencode": openCode, "cursor": cursor,
+	}[name]
 }
 
 func decode[T any](payload []byte) (p T, _ error) {
@@ -101,8 +89,8 @@ func decode[T any](payload []byte) (p T, _ error) {
 	return p, nil
 }
 
-// line encodes a reply, whose strings and booleans cannot fail to encode.
-func line[T any](reply T) []byte {
+// jsonLine encodes a reply, whose strings and booleans cannot fail to encode.
+func jsonLine[T any](reply T) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

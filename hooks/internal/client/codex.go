@@ -2,8 +2,8 @@ package client
 
 import "cmp"
 
-// codex speaks as Claude Code does. It leaves a shell call's own folder out of
-// the payload, so relative paths are taken from the session's.
+// codex uses Claude Code's format. Its payload does not say in which folder a
+// shell command runs, so relative paths are resolved from the session's folder.
 func codex(call Call) (Event, error) {
 	p, err := decode[claudePayload](call.Payload)
 	e, toolErr := p.event("codex")

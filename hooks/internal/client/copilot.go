@@ -17,14 +17,14 @@ type copilotPayload struct {
 	Source  string          `json:"source"`
 }
 
-// copilot has no way to show the person a warning, which is left to doctor.
+// copilot drops a reply's Warning, which Copilot cannot show. Doctor shows it instead.
 func copilot(call Call) (Event, error) {
 	p, err := decode[copilotPayload](call.Payload)
 	e := Event{
 		Session: board.Session{Client: "copilot", ID: p.Session},
 		Dir:     p.Cwd,
 		Forgot:  p.Source == "resume",
-		encode:  func(r Reply) []byte { return line(decide(r)) },
+		encode:  func(r Reply) []byte { return jsonLine(decide(r)) },
 	}
 	if err != nil {
 		return e, err
@@ -33,45 +33,21 @@ func copilot(call Call) (Event, error) {
 		// A sub-agent's start and stop come under its parent's sessionId.
 		e.Session.ID, e.Session.Parent = cmp.Or(p.Agent, p.Session), p.Parent
 	}
-	switch cmp.Or(call.Event, "preToolUse") {
-	case "sessionStart":
-		e.Moment, e.Listens = SessionStart, true
-	case "userPromptSubmitted":
-		e.Moment, e.Listens = Prompt, true
-	case "preToolUse":
-		e.Moment, e.Listens = BeforeTool, true
-		e.Tool, err = readTool(copilotKind(p.Tool), p.Input)
-	case "postToolUse":
-		e.Moment, e.Listens = AfterTool, true
-	case "subagentStart":
-		e.Moment = SubagentStart
-	case "subagentStop":
-		if p.Parent != "" { // else it would end the parent's turn
-			e.Moment = TurnEnd
-		}
-	case "agentStop":
-		e.Moment = TurnEnd
-	case "sessionEnd":
-		e.Moment = SessionEnd
-	}
-	return e, err
-}
-
-func copilotKind(tool string) kind {
-	switch tool {
-	case "edit", "create", "apply_patch", "str_replace_editor":
-		return edits
-	case "bash":
-		return runs
-	}
-	return other
+	return vocabulary{
+		moments: map[string]Moment{
+			"sessionStart": SessionStart, "userPromptSubmitted": Prompt, "agentStop": TurnEnd, "sessionEnd": SessionEnd,
+			"preToolUse": BeforeTool, "postToolUse": AfterTool,
+			"subagentStart": SubagentStart, "subagentStop": subagentStop(p.Parent != ""),
+		},
+		tools: map[string]kind{"edit": edits, "create": edits, "apply_patch": edits, "str_replace_editor": edits, "bash": runs},
+	}.complete(e, cmp.Or(call.Event, "preToolUse"), p.Tool, p.Input)
 }
 
 // copilotAsClaude reads what Copilot sends to the hooks in Claude Code's settings.
 func copilotAsClaude(p claudePayload) (Event, error) {
 	e, err := p.event("copilot")
 	e.encode = func(r Reply) []byte {
-		return line(struct {
+		return jsonLine(struct {
 			decision
 			claudeReply
 		}{decide(r), p.reply(r)})

@@ -2,7 +2,6 @@ package client
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -10,15 +9,11 @@ import (
 
 // cursorPayload follows Cursor's documentation. No real payload has been seen.
 type cursorPayload struct {
-	Event        string          `json:"hook_event_name"`
-	Conversation string          `json:"conversation_id"`
-	Session      string          `json:"session_id"`
-	Subagent     string          `json:"subagent_id"`
-	Parent       string          `json:"parent_conversation_id"`
-	Cwd          string          `json:"cwd"`
-	Roots        []string        `json:"workspace_roots"`
-	Tool         string          `json:"tool_name"`
-	Input        json.RawMessage `json:"tool_input"`
+	commonPayload
+	Conversation string   `json:"conversation_id"`
+	Subagent     string   `json:"subagent_id"`
+	Parent       string   `json:"parent_conversation_id"`
+	Roots        []string `json:"workspace_roots"`
 }
 
 type cursorReply struct {
@@ -48,41 +43,25 @@ func cursor(call Call) (Event, error) {
 	if p.Subagent != "" {
 		e.Session.ID, e.Session.Parent = p.Subagent, cmp.Or(p.Parent, e.Session.ID)
 	}
-	// Claude Code's hooks may get these under Claude Code's names.
-	switch strings.ToLower(cmp.Or(p.Event, "preToolUse")) {
-	case "sessionstart":
-		e.Moment, e.Listens = SessionStart, true
-	case "beforesubmitprompt", "userpromptsubmit":
-		e.Moment = Prompt
-	case "pretooluse":
-		e.Moment = BeforeTool
-	case "posttooluse":
-		e.Moment, e.Listens = AfterTool, true
-	case "subagentstart":
-		e.Moment = SubagentStart
-	case "subagentstop":
-		if p.Subagent != "" { // else it would end the parent's turn
-			e.Moment = TurnEnd
-		}
-	case "stop":
-		e.Moment = TurnEnd
-	case "sessionend":
-		e.Moment = SessionEnd
+	// When Cursor runs Claude Code's hooks it may use Claude Code's names, so both
+	// clients' names are accepted, and events in any letter case.
+	v := vocabulary{
+		moments: map[string]Moment{
+			"sessionstart": SessionStart, "beforesubmitprompt": Prompt, "userpromptsubmit": Prompt, "stop": TurnEnd, "sessionend": SessionEnd,
+			"pretooluse": BeforeTool, "posttooluse": AfterTool,
+			"subagentstart": SubagentStart, "subagentstop": subagentStop(p.Subagent != ""),
+		},
+		tools: claudeTools(),
 	}
-	switch p.Tool {
-	case "Shell":
-		e.Tool, err = readTool(runs, p.Input)
-	case "Delete":
-		e.Tool, err = readTool(deletes, p.Input)
-	default:
-		e.Tool, err = readTool(claudeKind(p.Tool), p.Input)
-	}
+	v.tools["Shell"], v.tools["Delete"] = runs, deletes
+	e, err = v.complete(e, strings.ToLower(cmp.Or(p.Event, "preToolUse")), p.Tool, p.Input)
+	e.Listens = e.Listens && e.Moment != Prompt // the reply to a prompt cannot carry context
 	return e, err
 }
 
 func (p cursorPayload) encode(r Reply) []byte {
 	if r.Deny != "" {
-		return line(cursorReply{Permission: "deny", Agent: r.Deny, User: r.Deny})
+		return jsonLine(cursorReply{Permission: "deny", Agent: r.Deny, User: r.Deny})
 	}
-	return line(cursorReply{User: r.Warning, Context: r.Context, Continue: p.Event == "beforeSubmitPrompt"})
+	return jsonLine(cursorReply{User: r.Warning, Context: r.Context, Continue: p.Event == "beforeSubmitPrompt"})
 }

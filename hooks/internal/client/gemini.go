@@ -2,19 +2,14 @@ package client
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
 type geminiPayload struct {
-	Event   string          `json:"hook_event_name"`
-	Session string          `json:"session_id"`
-	Cwd     string          `json:"cwd"`
-	Tool    string          `json:"tool_name"`
-	Input   json.RawMessage `json:"tool_input"`
-	Source  string          `json:"source"`
-	Reason  string          `json:"reason"`
+	commonPayload
+	Source string `json:"source"`
+	Reason string `json:"reason"`
 }
 
 type geminiReply struct {
@@ -37,27 +32,14 @@ func gemini(call Call) (Event, error) {
 	if err != nil {
 		return e, err
 	}
-	switch cmp.Or(p.Event, "BeforeTool") {
-	case "SessionStart":
-		e.Moment, e.Listens = SessionStart, true
-	case "BeforeAgent":
-		e.Moment, e.Listens = Prompt, true
-	case "BeforeTool":
-		e.Moment = BeforeTool
-	case "AfterTool":
-		e.Moment, e.Listens = AfterTool, true
-	case "AfterAgent":
-		e.Moment = TurnEnd
-	case "SessionEnd":
-		e.Moment = SessionEnd
-	}
-	switch p.Tool {
-	case "write_file", "replace":
-		e.Tool, err = readTool(edits, p.Input)
-		e.Tool.Loose = p.Tool == "replace"
-	case "run_shell_command":
-		e.Tool, err = readTool(runs, p.Input)
-	}
+	e, err = vocabulary{
+		moments: map[string]Moment{
+			"SessionStart": SessionStart, "BeforeAgent": Prompt, "AfterAgent": TurnEnd, "SessionEnd": SessionEnd,
+			"BeforeTool": BeforeTool, "AfterTool": AfterTool,
+		},
+		tools: map[string]kind{"write_file": edits, "replace": edits, "run_shell_command": runs},
+	}.complete(e, cmp.Or(p.Event, "BeforeTool"), p.Tool, p.Input)
+	e.Tool.Loose = p.Tool == "replace"
 	return e, err
 }
 
@@ -68,5 +50,5 @@ func (p geminiPayload) encode(r Reply) []byte {
 	} else if r.Context != "" {
 		reply.Specific = claudeOutput{p.Event, decision{Context: r.Context}}
 	}
-	return line(reply)
+	return jsonLine(reply)
 }

@@ -2,20 +2,15 @@ package client
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
 // openCodePayload is what our own plugin, install/opencode.js, sends.
 type openCodePayload struct {
-	Event   string          `json:"hook_event_name"`
-	Session string          `json:"session_id"`
-	Parent  string          `json:"parent_id"`
-	PID     int             `json:"pid"`
-	Cwd     string          `json:"cwd"`
-	Tool    string          `json:"tool_name"`
-	Input   json.RawMessage `json:"tool_input"`
+	commonPayload
+	Parent string `json:"parent_id"`
+	PID    int    `json:"pid"`
 }
 
 type openCodeReply struct {
@@ -30,33 +25,20 @@ func openCode(call Call) (Event, error) {
 		Session:    board.Session{Client: "opencode", ID: p.Session, Parent: p.Parent, PID: p.PID},
 		Dir:        p.Cwd,
 		AdviseLate: true,
-		encode:     func(r Reply) []byte { return line(openCodeReply(r)) },
+		encode:     func(r Reply) []byte { return jsonLine(openCodeReply(r)) },
 	}
 	if err != nil {
 		return e, err
 	}
-	switch cmp.Or(p.Event, "tool.execute.before") {
-	case "session.start":
-		e.Moment, e.Listens = SessionStart, true
-		if p.Parent != "" {
-			e.Moment = SubagentStart
-		}
-	case "chat.message":
-		e.Moment, e.Listens = Prompt, true
-	case "tool.execute.before":
-		e.Moment = BeforeTool
-	case "tool.execute.after":
-		e.Moment, e.Listens = AfterTool, true
-	case "session.idle":
-		e.Moment = TurnEnd
-	case "session.end":
-		e.Moment = SessionEnd
-	}
-	switch p.Tool {
-	case "edit", "multiedit", "write", "apply_patch", "patch":
-		e.Tool, err = readTool(edits, p.Input)
-	case "bash":
-		e.Tool, err = readTool(runs, p.Input)
+	e, err = vocabulary{
+		moments: map[string]Moment{
+			"session.start": SessionStart, "chat.message": Prompt, "session.idle": TurnEnd, "session.end": SessionEnd,
+			"tool.execute.before": BeforeTool, "tool.execute.after": AfterTool,
+		},
+		tools: map[string]kind{"edit": edits, "multiedit": edits, "write": edits, "apply_patch": edits, "patch": edits, "bash": runs},
+	}.complete(e, cmp.Or(p.Event, "tool.execute.before"), p.Tool, p.Input)
+	if e.Moment == SessionStart && p.Parent != "" {
+		e.Moment = SubagentStart
 	}
 	return e, err
 }

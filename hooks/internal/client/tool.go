@@ -16,7 +16,7 @@ type Tool struct {
 	Writes  []board.Write // relative to the session's folder
 	Command string        // for a shell
 	Dir     string        // where the shell starts, if not in the session's folder
-	// Loose says that a file that is not there is looked for in other folders.
+	// Loose says that if the file does not exist, the tool looks for it in other folders.
 	Loose bool
 }
 
@@ -40,7 +40,7 @@ type arguments struct {
 	Cwd              string `json:"cwd"`
 }
 
-// read also takes a string, which is a patch or else more JSON.
+// read takes a JSON object, or a JSON string that holds such an object or a patch.
 func (a *arguments) read(data []byte) error {
 	var text string
 	if data[0] != '"' || json.Unmarshal(data, &text) != nil {
@@ -63,7 +63,7 @@ const (
 	runs
 )
 
-// readTool reads a tool's input. That of other tools can have any shape.
+// readTool reads a tool's input, unless its kind is other: that input can have any shape.
 func readTool(k kind, input json.RawMessage) (Tool, error) {
 	if k == other || len(input) == 0 {
 		return Tool{}, nil

@@ -21,7 +21,7 @@ func Envelope(text string) []File {
 		if !begun && strings.TrimSpace(line) == "*** Begin Patch" {
 			indent, _, begun = strings.Cut(line, "*")
 		}
-		// Any more indentation makes it a line of context.
+		// A line that is indented further than "*** Begin Patch" is context, not a header.
 		header, ok := strings.CutPrefix(strings.TrimPrefix(line, indent), "*** ")
 		verb, path, _ := strings.Cut(header, ":")
 		if path = strings.TrimSpace(path); !ok || path == "" {
@@ -48,7 +48,7 @@ func Diff(text string, strip int) []File {
 		if path == "" {
 			return
 		}
-		// Git's headers name a file more than once, each time saying more.
+		// Git's headers name a file more than once, and only the last says if it is removed.
 		if n := len(files); n > 0 && files[n-1].Path == path {
 			files = files[:n-1]
 		}
@@ -80,7 +80,7 @@ func Diff(text string, strip int) []File {
 }
 
 // unchangedName returns the second of the names in "a/x b/x", or "" if the
-// file is renamed. Names may hold spaces, so only their sameness divides them.
+// file is renamed. Names may hold spaces, so it splits in the middle and compares.
 func unchangedName(names string) string {
 	half := len(names) / 2
 	if half == 0 || names[half] != ' ' {
@@ -92,7 +92,7 @@ func unchangedName(names string) string {
 	return ""
 }
 
-// stripped returns a header's name without its quotes, its date and n folders.
+// stripped returns a header's file name without its quotes, its date and n leading folders.
 func stripped(name string, n int) string {
 	name, _, _ = strings.Cut(name, "\t")
 	if strings.HasPrefix(name, `"`) {
