@@ -4,7 +4,7 @@ import "path/filepath"
 
 const agentsFile = "AGENTS.md"
 
-// protocol is read by every agent at every start, so each word has to earn its place.
+// protocol is read by every agent at every start, so keep it short.
 const protocol = "## Working beside other agents\n\n" +
 	"Agents here coordinate with `git dibs`. If that command is missing, skip this section.\n\n" +
 	"- Before a task, claim what you will change: `git dibs claim src/auth/ docs/auth.md -m \"why\"`. Claim no more than you need.\n" +

@@ -10,14 +10,15 @@ import (
 
 const (
 	program = "git-dibs"
-	// binDirKey tells committed hooks what a personal one has written in it.
+	// binDirKey is where committed hooks find the program's folder. Personal
+	// hooks have that folder written into them.
 	binDirKey = "dibs.binDir"
 )
 
 // binary says how hooks reach the native program.
 type binary struct {
-	// dir holds the program, where PATH leads to npm's launcher or nowhere.
-	// Going through the launcher would start Node before every edit.
+	// dir is the program's folder. It is set only if PATH lacks the program or
+	// finds npm's launcher, which would start Node before every edit.
 	dir        string
 	onPath     bool
 	configured string // the value of binDirKey
@@ -26,7 +27,7 @@ type binary struct {
 func locateBinary(executable, path, configured string) binary {
 	found, dir := lookPath(program, path), filepath.Dir(executable)
 	b := binary{onPath: found != "", configured: configured}
-	// Inside a hook, PATH leads to the program only because of what is configured.
+	// A hook adds the configured folder to PATH itself, so finding the program there proves nothing.
 	indirect := found == "" || isScript(found) || nativeDir(configured) == dir
 	if indirect && strings.TrimSuffix(filepath.Base(executable), ".exe") == program {
 		b.dir = dir
@@ -34,8 +35,8 @@ func locateBinary(executable, path, configured string) binary {
 	return b
 }
 
-// pathPrefix goes before a shell command that names the program. A file for
-// the team cannot hold one machine's path.
+// pathPrefix is shell code that puts dir on PATH. The team's files cannot name
+// one machine's folder, so they read it from git's config.
 func (b binary) pathPrefix(scope Scope) string {
 	switch {
 	case b.dir == "":
@@ -97,7 +98,7 @@ func lookPath(name, path string) string {
 	return ""
 }
 
-// isDeadPath reports whether command names the program where it no longer is.
+// isDeadPath reports whether command is an absolute path to a git-dibs that is gone.
 func isDeadPath(command string) bool {
 	return filepath.IsAbs(command) && filepath.Base(command) == program && lookPath(program, filepath.Dir(command)) == ""
 }

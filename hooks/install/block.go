@@ -24,17 +24,13 @@ func (b block) text() string { return b.begin + "\n" + b.body + b.end + "\n" }
 // locate returns where the block's lines start and end, or -1 twice.
 func (b block) locate(content []byte) (start, end int, err error) {
 	start = -1
-	number := 0
 	if bytes.HasPrefix(content, []byte(byteOrderMark)) {
 		end = len(byteOrderMark)
 	}
 	for line := range bytes.Lines(content[end:]) {
 		text := string(bytes.TrimSpace(line))
-		if start < 0 {
-			number++
-			if text == b.begin {
-				start = end
-			}
+		if start < 0 && text == b.begin {
+			start = end
 		}
 		end += len(line)
 		if start >= 0 && text == b.end {
@@ -42,7 +38,7 @@ func (b block) locate(content []byte) (start, end int, err error) {
 		}
 	}
 	if start >= 0 {
-		return -1, -1, fmt.Errorf("line %d: %q is not followed by %q", number, b.begin, b.end)
+		return -1, -1, fmt.Errorf("line %d: %q is not followed by %q", lineAt(content, start), b.begin, b.end)
 	}
 	return -1, -1, nil
 }
@@ -85,6 +81,8 @@ func (b block) in(content []byte) bool {
 	start, _, _ := b.locate(content)
 	return start >= 0
 }
+
+func lineAt(content []byte, offset int) int { return 1 + bytes.Count(content[:offset], []byte("\n")) }
 
 func lineEnding(content []byte) string {
 	if first, _, ok := bytes.Cut(content, []byte("\n")); ok && bytes.HasSuffix(first, []byte("\r")) {

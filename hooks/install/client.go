@@ -9,8 +9,8 @@ import (
 // are relative to a worktree's root, with forward slashes.
 type client struct {
 	name, title string
-	programs    []string // on PATH, and
-	signs       []string // in the repository, that show it is in use
+	programs    []string // the client is in use if one of these is on PATH
+	signs       []string // or if one of these is in a worktree
 
 	teamFile     string
 	personalFile string // teamFile again, where the client has no file for one person
@@ -28,7 +28,7 @@ type event struct {
 	matcher string // of tool names; empty for all
 }
 
-// events lists the moments that need no matcher after the one that does.
+// events lists the event before a tool, which alone has a matcher, and then the others.
 func events(beforeTool, matcher string, others ...string) []event {
 	list := []event{{beforeTool, matcher}}
 	for _, name := range others {
@@ -37,8 +37,8 @@ func events(beforeTool, matcher string, others ...string) []event {
 	return list
 }
 
-// clients are also told of calls to the MCP tools, which is how the server
-// learns whose call it is answering.
+// clients lists the supported clients. Matchers include dibs's own MCP tools,
+// because the hook before such a call tells the server which session is calling.
 func clients() []client {
 	return []client{{
 		name: "claude", title: "Claude Code",
@@ -107,7 +107,7 @@ func (c client) invocation(e event) string {
 }
 
 // command always exits 0, and leaves a denial to the JSON on stdout: clients
-// take other exit codes, a crash's or a missing program's, for a refusal.
+// would take the exit code of a crash or of a missing program for a refusal.
 func (c client) command(e event) string {
 	return fmt.Sprintf("command -v %s >/dev/null && %s || true", program, c.invocation(e))
 }

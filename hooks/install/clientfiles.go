@@ -9,8 +9,8 @@ import (
 )
 
 func (in *Installer) installForTeam(ctx context.Context, c client) (err error) {
-	// Personal copies of the same file would stand in the way of the commit
-	// when it reaches their worktrees.
+	// Remove personal copies of the same file first. They are untracked, and
+	// would be in the way when their worktrees merge the team's file.
 	if c.personalFile == c.teamFile && in.record.Hooks.has(c.name) {
 		if c.serverFile == c.teamFile {
 			err = in.removeServer(ctx, c)
@@ -18,14 +18,14 @@ func (in *Installer) installForTeam(ctx context.Context, c client) (err error) {
 		err = errors.Join(err, in.removeHooks(ctx, c))
 	}
 	path := filepath.Join(in.root, c.teamFile)
-	err = errors.Join(err, in.reveal(path), in.add(path, c.hooks(in.bin, Team), c.title+" hooks"))
+	err = errors.Join(err, in.unexclude(path), in.add(path, c.hooks(in.bin, Team), c.title+" hooks"))
 	if ignored, _ := in.repo.Ignored(ctx, c.teamFile); ignored {
 		in.report.todo(fmt.Sprintf("git ignores %s: to share it, run 'git add --force %[1]s'", c.teamFile))
 	}
 	return err
 }
 
-func (in *Installer) installForMe(ctx context.Context, c client) (err error) {
+func (in *Installer) installPersonal(ctx context.Context, c client) (err error) {
 	if in.awaitsCommit(ctx, c) {
 		in.report.todo(fmt.Sprintf("commit %s, so that %s is guarded in every worktree", c.teamFile, c.title))
 		return nil
@@ -34,8 +34,8 @@ func (in *Installer) installForMe(ctx context.Context, c client) (err error) {
 	for _, root := range in.roots {
 		err = errors.Join(err, in.addHooks(ctx, c, root))
 	}
-	// This client has no file for one person. Changing the tracked one in other
-	// worktrees too would leave them dirty behind their agents' backs.
+	// If the client's only hook file is tracked, change it in this worktree alone.
+	// Agents in the others would find an uncommitted change that they did not make.
 	if path := filepath.Join(in.root, c.personalFile); in.root != "" && !in.hasHooks(c, in.root) && exists(path) && in.tracked(ctx, path) {
 		if addErr := in.add(path, c.hooks(in.bin, Team), c.title+" hooks"); addErr != nil {
 			return errors.Join(err, addErr)
@@ -45,14 +45,15 @@ func (in *Installer) installForMe(ctx context.Context, c client) (err error) {
 	return err
 }
 
-// awaitsCommit reports whether a new team file stands where personal ones
-// would, so that hiding those would hide it too.
+// awaitsCommit reports whether some worktree has a team hook file that is not
+// committed yet, at the path that personal hooks use. Personal files are listed
+// in info/exclude, which would hide the team's file from git as well.
 func (in *Installer) awaitsCommit(ctx context.Context, c client) bool {
 	return c.personalFile == c.teamFile && !in.record.Hooks.has(c.name) && slices.ContainsFunc(in.roots, func(root string) bool {
 		if !in.hasHooks(c, root) || in.tracked(ctx, filepath.Join(root, c.teamFile)) {
 			return false
 		}
-		ignored, _ := in.views[root].Ignored(ctx, c.teamFile)
+		ignored, _ := in.repos[root].Ignored(ctx, c.teamFile)
 		return !ignored
 	})
 }
@@ -73,7 +74,7 @@ func (in *Installer) addHooks(ctx context.Context, c client, root string) error 
 	if c.personalFile != c.teamFile && contains(filepath.Join(root, c.teamFile), hooks) || in.tracked(ctx, path) {
 		return nil
 	}
-	return in.addUnseen(path, hooks, c.title+" hooks")
+	return in.addExcluded(path, hooks, c.title+" hooks")
 }
 
 func (in *Installer) removeHooks(ctx context.Context, c client) (err error) {
@@ -81,7 +82,7 @@ func (in *Installer) removeHooks(ctx context.Context, c client) (err error) {
 	for _, root := range in.roots {
 		for _, file := range slices.Compact([]string{c.personalFile, c.teamFile}) {
 			path := filepath.Join(root, file)
-			err = errors.Join(err, in.withdraw(ctx, path, c.hooks(in.bin, Team), c.title+" hooks"), in.reveal(path))
+			err = errors.Join(err, in.removeShared(ctx, path, c.hooks(in.bin, Team), c.title+" hooks"), in.unexclude(path))
 		}
 	}
 	return err
@@ -95,7 +96,7 @@ func (in *Installer) serverFileIsShared(ctx context.Context, c client, root stri
 func (in *Installer) addServer(ctx context.Context, c client, root string) error {
 	server, path := c.server(in.bin), filepath.Join(root, c.serverFile)
 	if !in.serverFileIsShared(ctx, c, root) {
-		return in.addUnseen(path, server, "MCP server")
+		return in.addExcluded(path, server, "MCP server")
 	}
 	if !contains(path, server) {
 		in.report.todo(fmt.Sprintf("%s: %s is the team's, so for the MCP tools %s", c.title, c.serverFile, c.addServer))
@@ -103,27 +104,27 @@ func (in *Installer) addServer(ctx context.Context, c client, root string) error
 	return nil
 }
 
-func (in *Installer) keepsServerIn(file string) bool {
+func (in *Installer) registersServerIn(file string) bool {
 	return slices.ContainsFunc(clients(), func(c client) bool { return c.serverFile == file && in.record.Servers.has(c.name) })
 }
 
 // removeServer leaves an entry that the user made, or that another client shares.
 func (in *Installer) removeServer(ctx context.Context, c client) (err error) {
-	if !in.record.Servers.remove(c.name) || in.keepsServerIn(c.serverFile) {
+	if !in.record.Servers.remove(c.name) || in.registersServerIn(c.serverFile) {
 		return nil
 	}
 	for _, root := range in.roots {
 		if path := filepath.Join(root, c.serverFile); !in.record.OwnServers.remove(in.key(path)) && !in.tracked(ctx, path) {
 			err = errors.Join(err, in.remove(path, c.server(in.bin), "MCP server"))
 		}
-		err = errors.Join(err, in.reveal(filepath.Join(root, c.serverFile)))
+		err = errors.Join(err, in.unexclude(filepath.Join(root, c.serverFile)))
 	}
 	return err
 }
 
-// withdraw is remove for a file that may have been committed with a in it. That
-// is undone in this worktree only, for the user to commit.
-func (in *Installer) withdraw(ctx context.Context, path string, a addition, what string) error {
+// removeShared is remove for an addition that may have been committed. If it
+// was, only this worktree's file is changed, and the user is told to commit it.
+func (in *Installer) removeShared(ctx context.Context, path string, a addition, what string) error {
 	if contains(path, a) && in.committed(ctx, path, a) {
 		if in.rootOf(resolve(path)) != in.root {
 			return nil

@@ -2,14 +2,15 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -72,13 +73,10 @@ func (s codexServer) in(content []byte) bool {
 	return ok
 }
 
-// codexDistrust says why Codex would skip the dibs hooks of the project at
-// root, or "" if it would run them.
-func (in *Installer) codexDistrust(c client, root string) string {
-	home := in.repo.Getenv("CODEX_HOME")
-	if home == "" {
-		home = filepath.Join(in.home(), ".codex")
-	}
+// whyCodexSkipsHooks returns "" if Codex would run the dibs hooks of the
+// project at root, and otherwise the reason.
+func (in *Installer) whyCodexSkipsHooks(c client, root string) string {
+	home := cmp.Or(in.repo.Getenv("CODEX_HOME"), filepath.Join(in.home(), ".codex"))
 	content, _ := os.ReadFile(filepath.Join(home, "config.toml")) // without one, nothing is trusted
 	config, err := parseCodexConfig(content)
 	if err != nil {
@@ -122,12 +120,5 @@ func codexHash(event, matcher string, h handler) string {
 }
 
 func snakeCase(name string) string {
-	var b strings.Builder
-	for i, r := range name {
-		if i > 0 && unicode.IsUpper(r) {
-			b.WriteByte('_')
-		}
-		b.WriteRune(unicode.ToLower(r))
-	}
-	return b.String()
+	return strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(name, "_$0"))
 }

@@ -7,17 +7,18 @@ import (
 	"path/filepath"
 )
 
-// A hook that cannot take a line of shell moves to a folder beside its own, and
-// a forwarder takes its place. There it has the same name and depth, and links
-// to its old neighbours, so what it works out from its own path stays true.
+// A hook that dibs cannot add a line of shell to, such as a binary, is moved from
+// hooks/ to hooks.before-dibs/, and a forwarder script takes its place. The hook
+// keeps its name and depth, and its new folder has links to the files in hooks/,
+// so paths that it builds from its own location still work.
 
 const (
 	asideSuffix   = ".before-dibs"
 	forwarderMark = "# git-dibs moved the hook that was here, and puts it back when uninstalled."
 )
 
-// forwarder takes the hooks folder's name, and the hook's. It makes the links as
-// it runs, so that they cover neighbours that come later.
+// forwarder is a format that takes the names of the hooks folder and of the hook.
+// The script makes the links each time it runs, to cover files added later.
 const forwarder = forwarderMark + `
 here=$(dirname "$0")
 aside=$here/../%[1]s` + asideSuffix + `
@@ -30,9 +31,9 @@ done
 exec "$aside/%[2]s" "$@"
 `
 
-func isForwarder(path string) bool { return generatedBy(path, forwarderMark) }
+func isForwarder(path string) bool { return fileHasText(path, forwarderMark) }
 
-// isNeighbourLink tells a forwarder's link from a hook that is itself a link.
+// isNeighbourLink reports whether a link was made by a forwarder. A displaced hook can be a link too.
 func isNeighbourLink(dir, name string) bool {
 	target, _ := os.Readlink(filepath.Join(dir+asideSuffix, name))
 	return filepath.ToSlash(target) == "../"+filepath.Base(dir)+"/"+name

@@ -73,16 +73,9 @@ func (in *Installer) diagnoseBinary() []Finding {
 }
 
 func (in *Installer) diagnoseGitHooks(ctx context.Context, installed bool) (findings []Finding, err error) {
-	var names []string
-	if installed {
-		names = []string{preCommit, postCommit}
-	}
-	if in.followsWorktrees() {
-		names = append(names, postCheckout)
-	}
 	dirs, err := in.hooksDirs(in.roots)
 	for _, dir := range dirs {
-		for _, name := range names {
+		for _, name := range in.wantedGitHooks(installed) {
 			if in.wouldRun(dir, name) {
 				continue
 			}
@@ -106,15 +99,13 @@ func (in *Installer) diagnoseHooks(ctx context.Context, c client) (findings []Fi
 	for _, root := range in.roots {
 		before := len(findings)
 		for _, file := range slices.Compact([]string{c.personalFile, c.teamFile}) {
-			if f, ok := in.diagnoseFile(filepath.Join(root, file), c.hooks(in.bin, Team)); ok {
-				findings = append(findings, f)
-			}
+			findings = append(findings, in.diagnoseFile(filepath.Join(root, file), c.hooks(in.bin, Team))...)
 		}
 		if len(findings) > before {
 			continue // nothing can be mended until the file is
 		}
 		// Codex reads the main checkout's hooks, in any worktree that has a .codex folder.
-		if c.name == "codex" && in.mainRoot() != "" && root != in.mainRoot() && exists(filepath.Join(root, ".codex")) || in.hasHooks(c, root) {
+		if c.name == "codex" && in.linkedToMain(root) && exists(filepath.Join(root, ".codex")) || in.hasHooks(c, root) {
 			continue
 		}
 		f := Finding{
@@ -129,10 +120,10 @@ func (in *Installer) diagnoseHooks(ctx context.Context, c client) (findings []Fi
 	}
 	if c.name == "codex" && lookPath("codex", in.repo.Getenv("PATH")) != "" {
 		for _, root := range in.roots {
-			if main := in.mainRoot(); main != "" && root != main || !in.hasHooks(c, root) {
+			if in.linkedToMain(root) || !in.hasHooks(c, root) {
 				continue
 			}
-			if why := in.codexDistrust(c, root); why != "" {
+			if why := in.whyCodexSkipsHooks(c, root); why != "" {
 				findings = append(findings, Finding{Problem: fmt.Sprintf("Codex skips the dibs hooks of %s: %s", root, why), Remedy: c.trust})
 			}
 		}
@@ -141,18 +132,18 @@ func (in *Installer) diagnoseHooks(ctx context.Context, c client) (findings []Fi
 }
 
 // diagnoseFile finds a settings file that keeps its client from running any hook.
-func (in *Installer) diagnoseFile(path string, a addition) (Finding, bool) {
+func (in *Installer) diagnoseFile(path string, a addition) []Finding {
 	content, err := readFile(path)
 	if err == nil {
 		_, err = a.add(content)
 	}
 	if err != nil {
-		return Finding{Problem: fmt.Sprintf("%s: %v", in.display(path), err), Remedy: "repair the file, then run 'git dibs doctor --fix'"}, true
+		return []Finding{{Problem: fmt.Sprintf("%s: %v", in.display(path), err), Remedy: "repair the file, then run 'git dibs doctor --fix'"}}
 	}
 	if d, err := parseJSON(content); err == nil && stringOf(member(&d.root, "disableAllHooks")) == "true" {
-		return Finding{Problem: in.display(path) + " turns all hooks off", Remedy: `remove "disableAllHooks" from it`}, true
+		return []Finding{{Problem: in.display(path) + " turns all hooks off", Remedy: `remove "disableAllHooks" from it`}}
 	}
-	return Finding{}, false
+	return nil
 }
 
 func (in *Installer) diagnoseServer(ctx context.Context, c client) (findings []Finding) {
@@ -162,8 +153,8 @@ func (in *Installer) diagnoseServer(ctx context.Context, c client) (findings []F
 		if contains(path, server) || in.serverFileIsShared(ctx, c, root) {
 			continue
 		}
-		if f, broken := in.diagnoseFile(path, server); broken {
-			findings = append(findings, f)
+		if broken := in.diagnoseFile(path, server); broken != nil {
+			findings = append(findings, broken...)
 		} else {
 			missing = append(missing, root)
 		}

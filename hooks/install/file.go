@@ -36,7 +36,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// add puts a in the file at path, and notes what only the record can give back.
+// add puts a in the file at path. If removing a would not give back the same
+// bytes, it keeps the original in the record.
 func (in *Installer) add(path string, a addition, what string) error {
 	before, err := readFile(path)
 	if err != nil {
@@ -107,10 +108,11 @@ func (in *Installer) leftAlone(path string, cause error) error {
 	return fmt.Errorf("%s was left alone: %w", in.display(path), cause)
 }
 
-// same tells an empty file from none.
+// same is bytes.Equal, except that an empty file differs from a missing one.
 func same(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
-// makeDir notes a folder that stood empty before, which pruneDir must spare.
+// makeDir creates dir. If the deepest folder that already exists is empty, it
+// records that, so that pruneDir does not delete it later.
 func (in *Installer) makeDir(dir string) error {
 	existing := dir
 	for !exists(existing) {

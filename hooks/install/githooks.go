@@ -12,7 +12,7 @@ import (
 
 // hooksDir is where git looks for the hooks of the worktree at root.
 func (in *Installer) hooksDir(root string) (string, error) {
-	config, err := in.views[root].Config()
+	config, err := in.repos[root].Config()
 	if err != nil {
 		return "", err
 	}
@@ -36,7 +36,7 @@ func (in *Installer) hooksPerWorktree() bool {
 	return ok
 }
 
-// hooksDirs is mostly one folder, but a relative core.hooksPath makes one a worktree.
+// hooksDirs is usually one folder, but a relative core.hooksPath gives each worktree its own.
 func (in *Installer) hooksDirs(roots []string) (dirs set, err error) {
 	if len(roots) == 0 {
 		roots = []string{in.commonDir} // a bare repository, with its worktrees to come
@@ -73,7 +73,7 @@ func (in *Installer) installGitHook(ctx context.Context, scope Scope, dir, name 
 	path := scriptFor(dir, name)
 	if in.wouldRun(dir, name) {
 		if content, _ := readFile(path); !hook.block().in(content) || root != in.commonDir || isLink(path) {
-			return nil // through the user's own line, or the team's
+			return nil // it already runs, from a line that the user or the team wrote
 		}
 	}
 	byHand := func(why string) error {
@@ -99,13 +99,13 @@ func (in *Installer) installGitHook(ctx context.Context, scope Scope, dir, name 
 		return byHand("it is not a plain shell script")
 	case scope == Team && huskyScript(dir, name) == "":
 		if root != in.root {
-			return nil // it arrives there with the commit
+			return nil // that worktree gets it by merging the commit
 		}
-		return errors.Join(in.reveal(path), in.add(path, shared, what))
+		return errors.Join(in.unexclude(path), in.add(path, shared, what))
 	case in.tracked(ctx, path):
 		return byHand("git tracks this hook, so only --team changes it")
 	}
-	return in.addUnseen(path, hook, what)
+	return in.addExcluded(path, hook, what)
 }
 
 // wouldRun reports whether git, looking in dir, would reach dibs's hook.
@@ -123,14 +123,14 @@ func (in *Installer) uninstallGitHooks(ctx context.Context, names ...string) err
 	for _, dir := range dirs {
 		for _, name := range names {
 			hook := gitHook{name: name}
-			// Hook managers that came later moved ours to one of the other names.
+			// A hook manager that was installed after dibs may have renamed our hook.
 			for _, path := range []string{filepath.Join(dir, name), filepath.Join(dir, name+".legacy"), filepath.Join(dir, name+".old"), huskyScript(dir, name)} {
 				switch {
 				case path == "" || in.rootOf(path) == "":
 				case isForwarder(path):
 					err = errors.Join(err, in.restore(path, hook))
 				default:
-					err = errors.Join(err, in.withdraw(ctx, path, hook, name+" hook"), in.reveal(path))
+					err = errors.Join(err, in.removeShared(ctx, path, hook, name+" hook"), in.unexclude(path))
 				}
 			}
 		}

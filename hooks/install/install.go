@@ -38,14 +38,14 @@ type Installer struct {
 	repo            *gitrepo.Repo
 	root, commonDir string
 	roots           []string                 // of all worktrees, the main one first
-	views           map[string]*gitrepo.Repo // by root
+	repos           map[string]*gitrepo.Repo // by root
 	bin             binary
 	record          record
 	report          Report
 }
 
 // New returns an Installer for repo. The executable is the running git-dibs,
-// which hooks are led to directly if PATH would not take them there.
+// which hooks are given the path of if they would not find it on PATH.
 func New(repo *gitrepo.Repo, executable string) (*Installer, error) {
 	worktrees, err := repo.Worktrees()
 	if err != nil {
@@ -58,12 +58,12 @@ func New(repo *gitrepo.Repo, executable string) (*Installer, error) {
 	configured, _ := config.Get(binDirKey)
 	in := &Installer{
 		repo: repo, root: repo.Root, commonDir: repo.CommonDir,
-		views: map[string]*gitrepo.Repo{repo.CommonDir: repo},
+		repos: map[string]*gitrepo.Repo{repo.CommonDir: repo},
 		bin:   locateBinary(executable, repo.Getenv("PATH"), configured),
 	}
 	for _, w := range worktrees {
 		in.roots = append(in.roots, w.Root)
-		in.views[w.Root] = repo.In(w)
+		in.repos[w.Root] = repo.In(w)
 	}
 	return in, in.loadRecord()
 }
@@ -121,7 +121,7 @@ func (in *Installer) Install(ctx context.Context, scope Scope, targets ...string
 		err = errors.Join(err, in.installGitHooks(ctx, scope, in.roots, preCommit, postCommit))
 	}
 	for _, c := range chosen {
-		install := in.installForMe
+		install := in.installPersonal
 		if scope == Team {
 			install = in.installForTeam
 		}
@@ -131,7 +131,7 @@ func (in *Installer) Install(ctx context.Context, scope Scope, targets ...string
 			in.report.todo(c.title + ": " + c.trust)
 		}
 	}
-	return in.finish(err, in.followWorktrees(ctx), in.recordBinary(ctx))
+	return in.finish(err, in.installPostCheckout(ctx), in.recordBinary(ctx))
 }
 
 // RegisterServer tells each client among the targets of the MCP server. That is
@@ -144,31 +144,31 @@ func (in *Installer) RegisterServer(ctx context.Context, targets ...string) erro
 	}
 	for _, c := range chosen {
 		for _, root := range in.roots {
-			if path := filepath.Join(root, c.serverFile); !in.keepsServerIn(c.serverFile) && contains(path, c.server(in.bin)) {
+			if path := filepath.Join(root, c.serverFile); !in.registersServerIn(c.serverFile) && contains(path, c.server(in.bin)) {
 				in.record.OwnServers.add(in.key(path))
 			}
 			err = errors.Join(err, in.addServer(ctx, c, root))
 		}
 		in.record.Servers.add(c.name)
 	}
-	return in.finish(err, in.followWorktrees(ctx))
+	return in.finish(err, in.installPostCheckout(ctx))
 }
 
 // SetUpWorktree gives this worktree the personal files that it lacks: all of
-// them if it is new, or one that went with a branch that tracked it. It runs at
-// every checkout, so it leaves the files that are there unread.
+// them if it is new, or one that git deleted on leaving a branch that tracked it.
+// It runs at every checkout, so it does not read the files that exist.
 func (in *Installer) SetUpWorktree(ctx context.Context) error {
 	if in.root == "" {
 		return nil
 	}
 	dir, err := in.hooksDir(in.root)
-	for _, name := range in.recordedGitHooks() {
+	for _, name := range in.wantedGitHooks(in.record.Hooks.has(GitHooks)) {
 		if err == nil && in.rootOf(dir) == in.root && !exists(filepath.Join(dir, name)) {
 			err = in.installGitHook(ctx, Personal, dir, name)
 		}
 	}
 	for _, c := range clients() {
-		// Both are judged first, because they may be one file.
+		// Check both before writing either, because they may be the same file.
 		hooks := in.record.Hooks.has(c.name) && !exists(filepath.Join(in.root, c.personalFile))
 		server := in.record.Servers.has(c.name) && !exists(filepath.Join(in.root, c.serverFile))
 		if hooks {
@@ -194,7 +194,7 @@ func (in *Installer) Uninstall(ctx context.Context, targets ...string) error {
 		in.record.Hooks.remove(GitHooks)
 		err = errors.Join(err, in.uninstallGitHooks(ctx, preCommit, postCommit))
 	}
-	if !in.followsWorktrees() {
+	if !in.needsPostCheckout() {
 		err = errors.Join(err, in.uninstallGitHooks(ctx, postCheckout))
 	}
 	if len(in.record.Hooks) == 0 && !slices.ContainsFunc(clients(), in.hasHooksAnywhere) {
@@ -207,7 +207,7 @@ func (in *Installer) Uninstall(ctx context.Context, targets ...string) error {
 func (in *Installer) RemoveAll(ctx context.Context) error {
 	err := in.Uninstall(ctx, Targets()...)
 	for _, root := range in.roots {
-		err = errors.Join(err, in.withdraw(ctx, filepath.Join(root, agentsFile), agentsBlock(), "instructions for agents"))
+		err = errors.Join(err, in.removeShared(ctx, filepath.Join(root, agentsFile), agentsBlock(), "instructions for agents"))
 	}
 	err = errors.Join(err, in.remove(in.excludeFile(), commentBlock(""), ""), in.setBinDir(ctx, ""))
 	if err == nil { // otherwise a second try will need it
@@ -220,25 +220,25 @@ func (in *Installer) finish(errs ...error) error {
 	return errors.Join(append(errs, in.saveRecord())...)
 }
 
-// followsWorktrees reports whether a new worktree would lack something.
-func (in *Installer) followsWorktrees() bool {
+// needsPostCheckout reports whether a new worktree would lack personal files.
+func (in *Installer) needsPostCheckout() bool {
 	return len(in.record.Servers) > 0 || slices.ContainsFunc(in.record.Hooks, func(target string) bool {
 		return target != GitHooks || in.hooksPerWorktree()
 	})
 }
 
-func (in *Installer) followWorktrees(ctx context.Context) error {
-	if !in.followsWorktrees() {
+func (in *Installer) installPostCheckout(ctx context.Context) error {
+	if !in.needsPostCheckout() {
 		return nil
 	}
 	return in.installGitHooks(ctx, Personal, in.roots, postCheckout)
 }
 
-func (in *Installer) recordedGitHooks() (names []string) {
-	if in.record.Hooks.has(GitHooks) {
+func (in *Installer) wantedGitHooks(commitHooks bool) (names []string) {
+	if commitHooks {
 		names = []string{preCommit, postCommit}
 	}
-	if in.followsWorktrees() {
+	if in.needsPostCheckout() {
 		names = append(names, postCheckout)
 	}
 	return names

@@ -29,7 +29,7 @@ func parseJSON(content []byte) (*jsonDoc, error) {
 	if len(bytes.TrimSpace(content)) == 0 {
 		content = []byte("{}" + d.eol)
 	}
-	// The parser wants one after a comment.
+	// The parser needs a line break after a final comment.
 	if d.unended = !bytes.HasSuffix(content, []byte("\n")); d.unended {
 		content = slices.Concat(content, []byte("\n"))
 	}
@@ -63,27 +63,23 @@ func (d *jsonDoc) bytes() []byte {
 // bytesUnlessEmpty returns nil if the file says nothing, apart from the
 // boilerplate member that a new file starts with.
 func (d *jsonDoc) bytesUnlessEmpty(boilerplate string) []byte {
-	for _, m := range d.root.Value.(*hujson.Object).Members {
-		if boilerplate == "" || stringOf(&m.Name) != boilerplate {
-			return d.bytes()
-		}
-	}
-	if !d.root.IsStandard() { // a comment is worth keeping
+	items, _ := itemsOf(&d.root)
+	isSetting := func(it item) bool { return boilerplate == "" || it.name != boilerplate }
+	if slices.ContainsFunc(items, isSetting) || !d.root.IsStandard() { // a comment is worth keeping too
 		return d.bytes()
 	}
 	return nil
 }
 
-// child returns the member of object that has the given name, appending
-// empty, an empty object or array, where there is none.
+// child returns the member of object that has the given name. If there is
+// none, it appends one with the value empty, which is "{}" or "[]".
 func (d *jsonDoc) child(object *hujson.Value, depth int, name, empty string) (*hujson.Value, error) {
 	v := member(object, name)
 	if v == nil {
 		return d.append(object, depth, name, []byte(empty)), nil
 	}
 	if v.Value.Kind() != hujson.Kind(empty[0]) {
-		line := 1 + bytes.Count(d.root.Pack()[:v.StartOffset], []byte("\n"))
-		return nil, fmt.Errorf("line %d: %q should be of the form %c...%c", line, name, empty[0], empty[1])
+		return nil, fmt.Errorf("line %d: %q should be of the form %c...%c", lineAt(d.root.Pack(), v.StartOffset), name, empty[0], empty[1])
 	}
 	return v, nil
 }
@@ -230,7 +226,7 @@ func indentOf(e hujson.Extra) (string, bool) {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))], i >= 0
 }
 
-// compactJSON leaves the shell's && and > readable.
+// compactJSON is json.Marshal without HTML escapes, so the shell's && and > stay readable.
 func compactJSON[T any](v T) []byte {
 	var b bytes.Buffer
 	enc := json.NewEncoder(&b)

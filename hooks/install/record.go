@@ -24,8 +24,8 @@ type record struct {
 	// EmptyDirs were there before, with nothing in them.
 	EmptyDirs set `json:"empty_dirs,omitempty"`
 	// Originals are for the few files that removal alone would not restore, such
-	// as one that held only {}. They are keyed by the file and by what removal
-	// leaves, so that one is never put back over the user's later edits.
+	// as one that held only {}. The key is the file's name and a hash of what
+	// removal leaves, so an original is not restored once the user has edited the file.
 	Originals map[string][]byte `json:"originals,omitempty"`
 }
 

@@ -30,7 +30,7 @@ type Report struct {
 	Incomplete bool `json:"incomplete"`
 }
 
-// changed leaves out bookkeeping, which has no description.
+// changed reports a change, unless what is empty, as it is for info/exclude.
 func (r *Report) changed(path string, action Action, what string) {
 	if what != "" {
 		r.Changes = append(r.Changes, Change{Path: path, Action: action, What: what})

@@ -18,8 +18,8 @@ const (
 )
 
 // gitHook is dibs's line in a shell script that git runs. It goes first, where
-// no exec or exit can skip it, and leaves the verdict to the rest of the script
-// unless it refuses.
+// no exec or exit can skip it. Unless dibs refuses the commit, the rest of the
+// script runs and sets the exit code.
 type gitHook struct {
 	name   string
 	prefix string // see pathPrefix
@@ -30,7 +30,7 @@ func (h gitHook) line() string {
 	if h.name != preCommit {
 		return fmt.Sprintf(`%s%s hook %s "$@") || true`, start, program, h.name)
 	}
-	// A crash of Go's runtime exits 2 like a refusal, unless told to abort instead.
+	// A Go program that crashes exits 2, like a refusal. GOTRACEBACK=crash makes it abort instead.
 	return fmt.Sprintf("%sulimit -c 0 2>/dev/null; GOTRACEBACK=crash %s hook %s) || [ $? -ne 2 ] || exit 1", start, program, h.name)
 }
 
@@ -81,8 +81,8 @@ func (h gitHook) in(content []byte) bool {
 	return false
 }
 
-// endsScript reports whether a line is an exit or exec that no indentation shows
-// to be conditional. An exec that only redirects carries on.
+// endsScript reports whether a line is an exit or exec that always runs, judging
+// by its lack of indentation. An exec that only redirects does not end a script.
 func endsScript(line string) bool {
 	command, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 	first, _, _ := strings.Cut(rest, " ")

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -110,15 +111,9 @@ func (h hookSettings) remove(content []byte) ([]byte, error) {
 
 func (h hookSettings) in(content []byte) bool {
 	d, err := parseJSON(content)
-	if err != nil {
-		return false
-	}
-	for _, e := range h.client.events {
-		if h.find(member(member(&d.root, "hooks"), e.name), e) == nil {
-			return false
-		}
-	}
-	return true
+	return err == nil && !slices.ContainsFunc(h.client.events, func(e event) bool {
+		return h.find(member(member(&d.root, "hooks"), e.name), e) == nil
+	})
 }
 
 // serverSettings is the MCP server's entry in a client's JSON settings.
@@ -126,7 +121,7 @@ type serverSettings struct {
 	section string
 	command string
 	entry   []byte
-	schema  string // that the client would itself write into a file without one
+	schema  string // the $schema of a new file, which the client would otherwise add itself
 }
 
 func (s serverSettings) add(content []byte) ([]byte, error) {
@@ -159,10 +154,7 @@ func (s serverSettings) remove(content []byte) ([]byte, error) {
 	if !s.in(content) {
 		return content, nil
 	}
-	d, err := parseJSON(content)
-	if err != nil {
-		return nil, err
-	}
+	d, _ := parseJSON(content) // in has just parsed it
 	deleteFunc(&d.root, func(name string, servers *hujson.Value) bool {
 		return name == s.section && deleteFunc(servers, func(name string, _ *hujson.Value) bool { return name == serverName })
 	})

@@ -19,7 +19,7 @@ func (in *Installer) rootOf(path string) (root string) {
 	return root
 }
 
-// inWorktree splits a path, as git would know it, if it lies in a worktree.
+// inWorktree splits a path into its worktree's root and git's name for it there.
 func (in *Installer) inWorktree(path string) (root, rel string, ok bool) {
 	path = resolve(path)
 	if root = in.rootOf(path); root == "" || root == in.commonDir {
@@ -34,7 +34,7 @@ func (in *Installer) tracked(ctx context.Context, path string) bool {
 	if !ok {
 		return false
 	}
-	out, _ := in.views[root].Git(ctx, "ls-files", "--", rel)
+	out, _ := in.repos[root].Git(ctx, "ls-files", "--", rel)
 	return len(out) > 0
 }
 
@@ -44,16 +44,14 @@ func (in *Installer) committed(ctx context.Context, path string, a addition) boo
 	if !ok {
 		return false
 	}
-	content, err := in.views[root].Git(ctx, "cat-file", "blob", "HEAD:"+rel)
+	content, err := in.repos[root].Git(ctx, "cat-file", "blob", "HEAD:"+rel)
 	return err == nil && a.in(content)
 }
 
-// mainRoot is the root of the main worktree, which a bare repository lacks.
-func (in *Installer) mainRoot() string {
-	if len(in.roots) == 0 || in.views[in.roots[0]].ID != "" {
-		return ""
-	}
-	return in.roots[0]
+// linkedToMain reports whether root is a linked worktree of a repository that
+// has a main one. A bare repository has none.
+func (in *Installer) linkedToMain(root string) bool {
+	return root != in.roots[0] && in.repos[in.roots[0]].ID == ""
 }
 
 // display shortens a path that lies in this worktree.
@@ -71,8 +69,8 @@ func (in *Installer) home() string {
 	return in.repo.Getenv("HOME")
 }
 
-// addUnseen adds a to a file that git status should not show if it is new.
-func (in *Installer) addUnseen(path string, a addition, what string) error {
+// addExcluded is add, and lists a new file in info/exclude to keep it out of git status.
+func (in *Installer) addExcluded(path string, a addition, what string) error {
 	if !exists(path) {
 		if err := in.exclude(path, (*set).add); err != nil {
 			return err
@@ -81,8 +79,8 @@ func (in *Installer) addUnseen(path string, a addition, what string) error {
 	return in.add(path, a, what)
 }
 
-// reveal lets git status show the file at path again, in every worktree.
-func (in *Installer) reveal(path string) error {
+// unexclude lets git status show the file at path again, in every worktree.
+func (in *Installer) unexclude(path string) error {
 	return in.exclude(path, (*set).remove)
 }
 
