@@ -5,24 +5,24 @@ import (
 	"time"
 )
 
-// About returns the newest lessons that have a path pattern which touches
-// accepts, without their bodies: at most limit of them, or all if limit is not
-// positive. It is meant to run beside other work, so every failure goes to Warn.
+// About returns the newest lessons that have a path pattern for which touches
+// is true, without their bodies: at most limit of them, or all if limit is not
+// positive. It must not fail the claim or edit that asks, so errors go to Warn.
 func (l Library) About(touches func(pattern string) bool, limit int) []Lesson {
 	found := []Lesson{}
-	shelves, err := l.open()
+	folders, err := l.open()
 	if err != nil {
 		l.warn(err)
 		return found
 	}
-	defer shelves.close()
+	defer folders.close()
 
-	for _, c := range l.cards(shelves, "paths", digestHeader) {
+	for _, c := range l.cards(folders, "paths", digestHeader) {
 		d := decoder(c.digest)
 		if paths := d.list(); slices.ContainsFunc(paths, touches) {
 			lesson := Lesson{Paths: paths, Title: d.text(), Tags: d.list(), Agent: d.text()}
 			lesson.CreatedAt = time.Unix(d.number(), d.number()).UTC()
-			found = append(found, shelves[c.shelf].place(lesson, c.name))
+			found = append(found, folders[c.folder].withLocation(lesson, c.name))
 		}
 	}
 	slices.SortFunc(found, newestFirst)
@@ -32,7 +32,8 @@ func (l Library) About(touches func(pattern string) bool, limit int) []Lesson {
 	return found
 }
 
-// digestHeader puts the paths first, as About seldom needs the rest.
+// digestHeader encodes a lesson's front matter. The paths come first, since About
+// decodes the rest only if they match.
 func digestHeader(lesson Lesson) string {
 	var e encoder
 	e.list(lesson.Paths)

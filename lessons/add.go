@@ -53,8 +53,8 @@ func (f Folder) create(title string, data []byte) (string, error) {
 }
 
 // writeNew makes the file appear whole or not at all, and fails with
-// [fs.ErrExist] if the name is taken. The draft doubles as a lock on the
-// name, which works where hard links do not.
+// [fs.ErrExist] if the name is taken. The temporary file also locks the
+// name, so this needs no hard links, which some file systems lack.
 func writeNew(root *os.Root, name string, data []byte) (err error) {
 	draft := "." + name + ".tmp"
 	w, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

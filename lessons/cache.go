@@ -16,7 +16,7 @@ const (
 	// cacheVersion must rise whenever the same file would get another card:
 	// with a change to the parser, a digest, the stemmer or the layout below.
 	cacheVersion = 1
-	// cacheLifetime bounds what removed worktrees leave behind.
+	// cacheLifetime is how long the cache of a removed worktree stays around.
 	cacheLifetime = 7 * 24 * time.Hour
 )
 
@@ -42,40 +42,36 @@ func (c cache) load() catalog {
 	return decodeCatalog(data)
 }
 
-// A draft is a cache being replaced. Readers see the old one or the new.
+// A draft is the temporary file that will replace a cache. The zero draft is
+// that of a cache that cannot be written.
 type draft struct {
-	cache cache
-	file  *os.File // nil if the cache cannot be written
+	file *os.File
 	// began is by the file system's clock, which runs behind the process's.
 	began time.Time
 }
 
-func (c cache) begin() draft {
-	dir, name := filepath.Split(string(c))
-	if c == "" || os.MkdirAll(filepath.Clean(dir), 0o777) != nil {
-		return draft{}
+func (c cache) begin() (d draft) {
+	dir := filepath.Dir(string(c))
+	if c == "" || os.MkdirAll(dir, 0o777) != nil {
+		return d
 	}
-	f, err := os.CreateTemp(filepath.Clean(dir), name+".*")
-	if err != nil {
-		return draft{}
-	}
-	d := draft{cache: c, file: f}
-	if info, err := f.Stat(); err == nil {
+	d.file, _ = os.CreateTemp(dir, filepath.Base(string(c))+".*")
+	if info, err := d.file.Stat(); err == nil { // a nil file gives an error
 		d.began = info.ModTime()
 	}
 	return d
 }
 
-// commit does not sync: the checksum catches what a crash leaves.
-func (d draft) commit(c catalog) {
+// commit does not sync to disk: the checksum catches a file that a crash damaged.
+func (c cache) commit(d draft, fresh catalog) {
 	if d.file == nil {
 		return
 	}
-	_, err := d.file.Write(encodeCatalog(c))
-	if errors.Join(err, d.file.Close()) != nil || os.Rename(d.file.Name(), string(d.cache)) != nil {
+	_, err := d.file.Write(encodeCatalog(fresh))
+	if errors.Join(err, d.file.Close()) != nil || os.Rename(d.file.Name(), string(c)) != nil {
 		os.Remove(d.file.Name())
 	}
-	pruneCaches(filepath.Dir(string(d.cache)), d.began.Add(-cacheLifetime))
+	pruneCaches(filepath.Dir(string(c)), d.began.Add(-cacheLifetime))
 }
 
 func pruneCaches(dir string, before time.Time) {
@@ -99,7 +95,7 @@ func encodeCatalog(c catalog) []byte {
 	}
 	e.number(int64(len(c.cards)))
 	for _, c := range c.cards {
-		e.number(int64(c.shelf))
+		e.number(int64(c.folder))
 		e.text(c.name)
 		e.stamp(c.stamp)
 		e.text(c.digest)
@@ -122,7 +118,7 @@ func decodeCatalog(data []byte) catalog {
 	c.cards = make([]card, d.length())
 	for i := range c.cards {
 		f := file{int(d.number()), d.text()}
-		if f.shelf < 0 || f.shelf >= len(c.folders) {
+		if f.folder < 0 || f.folder >= len(c.folders) {
 			return catalog{}
 		}
 		c.cards[i] = card{f, d.stamp(), d.text(), d.text()}

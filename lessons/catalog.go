@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// A catalog holds a digest of every lesson: the little that one kind of
-// question needs, in a form far quicker to read than the files.
+// A catalog holds a digest of every lesson: its terms for Search, or its front
+// matter for About, encoded so that it is far quicker to read than the file.
 type catalog struct {
 	folders []listing
 	cards   []card
@@ -19,7 +19,7 @@ type listing struct {
 	stamp stamp
 }
 
-// A card is what a catalog knows of one file.
+// A card is a catalog's entry for one file.
 type card struct {
 	file
 	stamp   stamp
@@ -29,14 +29,14 @@ type card struct {
 
 // cards returns an up-to-date card for each readable lesson. Kind names the
 // cache, and so must differ for each digest function.
-func (l Library) cards(shelves shelves, kind string, digest func(Lesson) string) []card {
-	if len(shelves) == 0 {
+func (l Library) cards(folders openFolders, kind string, digest func(Lesson) string) []card {
+	if len(folders) == 0 {
 		return nil
 	}
-	cache := newCache(l.CacheDir, kind, shelves[0].Dir)
+	cache := newCache(l.CacheDir, kind, folders[0].Dir)
 	c := cache.load()
-	if !c.describes(shelves) {
-		c = l.refresh(c, shelves, cache, digest)
+	if !c.describes(folders) {
+		c = l.refresh(c, folders, cache, digest)
 	}
 	return slices.DeleteFunc(c.cards, func(c card) bool {
 		if c.problem != "" {
@@ -49,49 +49,49 @@ func (l Library) cards(shelves shelves, kind string, digest func(Lesson) string)
 // describes reports whether nothing has changed since the catalog was made. A
 // folder's stamp covers files added, removed and renamed, but an edit in place
 // shows only in the file's own.
-func (c catalog) describes(shelves shelves) bool {
-	return slices.EqualFunc(c.folders, shelves, func(was listing, s shelf) bool {
-		return was.dir == s.Dir && was.stamp.vouchesFor(s.stamp("."))
+func (c catalog) describes(folders openFolders) bool {
+	return slices.EqualFunc(c.folders, folders, func(was listing, f openFolder) bool {
+		return was.dir == f.Dir && was.stamp.vouchesFor(f.stamp("."))
 	}) && !slices.ContainsFunc(c.cards, func(was card) bool {
-		return !was.stamp.vouchesFor(shelves[was.shelf].stamp(was.name))
+		return !was.stamp.vouchesFor(folders[was.folder].stamp(was.name))
 	})
 }
 
 // refresh makes and caches a new catalog, reading only the files that changed.
-func (l Library) refresh(old catalog, shelves shelves, cache cache, digest func(Lesson) string) catalog {
+func (l Library) refresh(old catalog, folders openFolders, cache cache, digest func(Lesson) string) catalog {
 	type place struct{ dir, name string }
 	known := make(map[place]card, len(old.cards))
 	for _, c := range old.cards {
-		known[place{old.folders[c.shelf].dir, c.name}] = c
+		known[place{old.folders[c.folder].dir, c.name}] = c
 	}
 
-	// The draft's time and each stamp are taken before what they vouch for is read.
+	// Take the time and each stamp before reading, so that a change made meanwhile shows next time.
 	draft := cache.begin()
 	var fresh catalog
-	for _, s := range shelves {
-		fresh.folders = append(fresh.folders, listing{s.Dir, s.stamp(".").settled(draft.began)})
+	for _, f := range folders {
+		fresh.folders = append(fresh.folders, listing{f.Dir, f.stamp(".").settled(draft.began)})
 	}
-	files := shelves.files(func(err error) {
+	files := folders.files(func(err error) {
 		l.warn(err)
 		fresh.folders[0].stamp = stamp{} // An incomplete list must not be trusted next time.
 	})
 	for _, f := range files {
-		s := shelves[f.shelf]
-		c, current := known[place{s.Dir, f.name}], s.stamp(f.name)
+		folder := folders[f.folder]
+		c, current := known[place{folder.Dir, f.name}], folder.stamp(f.name)
 		if !c.stamp.vouchesFor(current) {
-			c = s.card(f.name, current.settled(draft.began), digest)
+			c = folder.card(f.name, current.settled(draft.began), digest)
 		}
 		c.file = f
 		fresh.cards = append(fresh.cards, c)
 	}
-	draft.commit(fresh)
+	cache.commit(draft, fresh)
 	return fresh
 }
 
-func (s shelf) card(name string, current stamp, digest func(Lesson) string) card {
-	lesson, err := s.load(name)
+func (f openFolder) card(name string, current stamp, digest func(Lesson) string) card {
+	lesson, err := f.load(name)
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
-		// A failure to read may pass without the file changing, so it gets no stamp.
+		// A read error can clear up without the file changing. With no stamp, it is tried again.
 		return card{problem: err.Error()}
 	}
 	if err != nil {

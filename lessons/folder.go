@@ -26,7 +26,7 @@ type Folder struct {
 	Label string
 }
 
-// refuseLinks checks the two steps of Dir that a commit has control of.
+// refuseLinks checks .dibs and .dibs/lessons, the parts of Dir that a commit can make links.
 func (f Folder) refuseLinks() error {
 	dir := filepath.Clean(f.Dir)
 	for _, path := range []string{filepath.Dir(dir), dir} {
@@ -46,11 +46,7 @@ func (f Folder) refuseLinks() error {
 
 // load reads the lesson in the named file. An error names the file.
 func (f Folder) load(name string) (Lesson, error) {
-	data, modified, err := f.read(name)
-	if err != nil {
-		return Lesson{}, fmt.Errorf("%s: %w", filepath.Join(f.Dir, name), err)
-	}
-	lesson, err := parse(data)
+	lesson, modified, err := f.read(name)
 	if err != nil {
 		return Lesson{}, fmt.Errorf("%s: %w", filepath.Join(f.Dir, name), err)
 	}
@@ -58,35 +54,38 @@ func (f Folder) load(name string) (Lesson, error) {
 		lesson.CreatedAt = modified.UTC().Truncate(time.Second)
 	}
 	lesson.Title = cmp.Or(lesson.Title, slugOf(name))
-	return f.place(lesson, name), nil
+	return f.withLocation(lesson, name), nil
 }
 
-// place fills in the fields that come from where a lesson lives.
-func (f Folder) place(lesson Lesson, name string) Lesson {
+// withLocation fills in the fields that come from where a lesson lives.
+func (f Folder) withLocation(lesson Lesson, name string) Lesson {
 	lesson.Slug, lesson.Worktree, lesson.File = slugOf(name), f.Label, filepath.Join(f.Dir, name)
 	return lesson
 }
 
-func (f Folder) read(name string) (data []byte, modified time.Time, err error) {
+func (f Folder) read(name string) (lesson Lesson, modified time.Time, err error) {
 	info, err := os.Lstat(filepath.Join(f.Dir, name))
 	switch {
 	case err != nil:
-		return nil, modified, err
+		return lesson, modified, err
 	case info.Mode()&fs.ModeSymlink != 0:
-		return nil, modified, errSymlink
+		return lesson, modified, errSymlink
 	case !info.Mode().IsRegular():
-		return nil, modified, errors.New("is not a regular file")
+		return lesson, modified, errors.New("is not a regular file")
 	case info.Size() > maxSize:
-		return nil, modified, errTooLarge
+		return lesson, modified, errTooLarge
 	}
 	// A checkout may have put a link or a larger file there since.
 	r, err := os.OpenInRoot(f.Dir, name)
 	if err != nil {
-		return nil, modified, err
+		return lesson, modified, err
 	}
 	defer r.Close()
-	data, err = io.ReadAll(io.LimitReader(r, maxSize))
-	return data, info.ModTime(), err
+	data, err := io.ReadAll(io.LimitReader(r, maxSize))
+	if err == nil {
+		lesson, err = parse(data)
+	}
+	return lesson, info.ModTime(), err
 }
 
 // slugOf returns a file's name without its extension.
@@ -97,29 +96,29 @@ func slugOf(name string) string {
 	return name
 }
 
-// A shelf is a folder that exists, held open for the length of one call.
-type shelf struct {
+// An openFolder is a folder that exists, held open for the length of one call.
+type openFolder struct {
 	Folder
 	dir *os.File
 }
 
-type shelves []shelf
+type openFolders []openFolder
 
-// A file is a lesson's place among shelves.
+// A file says where a lesson is: an index into openFolders, and a name there.
 type file struct {
-	shelf int
-	name  string
+	folder int
+	name   string
 }
 
-// open opens the folders that exist. Only the caller's own is worth failing
-// for: another worktree may be half removed, or belong to someone else.
-func (l Library) open() (shelves, error) {
-	var all shelves
+// open opens the folders that exist. Only an error in the caller's own is
+// fatal: another worktree may be half removed, or belong to someone else.
+func (l Library) open() (openFolders, error) {
+	var all openFolders
 	for i, f := range l.Folders {
-		s, err := f.open()
+		opened, err := f.open()
 		switch {
 		case err == nil:
-			all = append(all, s)
+			all = append(all, opened)
 		case errors.Is(err, fs.ErrNotExist):
 		case i == 0 && !errors.Is(err, errSymlink):
 			return nil, fmt.Errorf("cannot read lessons: %w", err)
@@ -130,27 +129,27 @@ func (l Library) open() (shelves, error) {
 	return all, nil
 }
 
-func (f Folder) open() (shelf, error) {
+func (f Folder) open() (openFolder, error) {
 	if err := f.refuseLinks(); err != nil {
-		return shelf{}, err
+		return openFolder{}, err
 	}
 	dir, err := os.Open(f.Dir)
-	return shelf{f, dir}, err
+	return openFolder{f, dir}, err
 }
 
-func (all shelves) close() {
-	for _, s := range all {
-		s.dir.Close()
+func (all openFolders) close() {
+	for _, f := range all {
+		f.dir.Close()
 	}
 }
 
-// files lists each slug's first file, by name. It opens none, so that more
-// checkouts of the same lessons cost next to nothing.
-func (all shelves) files(warn func(error)) []file {
+// files lists the lessons by name, each from the first folder that has its slug.
+// It opens no file, so more worktrees with the same lessons cost next to nothing.
+func (all openFolders) files(warn func(error)) []file {
 	var files []file
 	seen := map[string]bool{}
-	for i, s := range all {
-		names, err := s.dir.Readdirnames(-1)
+	for i, f := range all {
+		names, err := f.dir.Readdirnames(-1)
 		if err != nil {
 			warn(err)
 		}

@@ -25,7 +25,7 @@ func formatFrontMatter(lesson Lesson) (string, error) {
 		Agent   string    `yaml:"agent,omitempty"`
 		Created time.Time `yaml:"created,omitempty"`
 	}{
-		oneLine(lesson.Title), tidy(lesson.Tags), tidy(lesson.Paths),
+		oneLine(lesson.Title), cleanList(lesson.Tags), cleanList(lesson.Paths),
 		oneLine(lesson.Agent), lesson.CreatedAt.UTC().Truncate(time.Second),
 	})
 	return string(data), err
@@ -93,7 +93,7 @@ func parseList(n *yaml.Node) ([]string, error) {
 		return []string{}, nil
 	}
 	if n.Kind == yaml.ScalarNode {
-		return tidy(splitList(n.Value)), nil
+		return cleanList(splitList(n.Value)), nil
 	}
 	var items []string
 	for _, item := range n.Content {
@@ -104,7 +104,7 @@ func parseList(n *yaml.Node) ([]string, error) {
 	if n.Kind != yaml.SequenceNode || len(items) < len(n.Content) {
 		return nil, errors.New(`expected a list such as [a, "b"]`)
 	}
-	return tidy(items), nil
+	return cleanList(items), nil
 }
 
 // splitList splits at line ends and commas, but not at the commas of "*.{c,h}".
@@ -124,8 +124,8 @@ func splitList(text string) []string {
 	return append(items, text[start:])
 }
 
-// tidy returns the items trimmed, without the empty or repeated ones.
-func tidy(items []string) []string {
+// cleanList returns the items trimmed, without the empty or repeated ones.
+func cleanList(items []string) []string {
 	kept := []string{}
 	seen := map[string]bool{"": true}
 	for _, item := range items {
@@ -137,7 +137,7 @@ func tidy(items []string) []string {
 	return kept
 }
 
-// parseDate reads the forms that cannot be misread, in UTC unless they say otherwise.
+// parseDate accepts only unambiguous forms, so not 01/02/2026. They are UTC unless they give a zone.
 func parseDate(n *yaml.Node) (time.Time, error) {
 	text, err := parseText(n)
 	if err != nil || n.ShortTag() == "!!null" || text == "" {

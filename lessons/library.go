@@ -21,15 +21,15 @@ type Library struct {
 
 // List returns every lesson, newest first.
 func (l Library) List() ([]Lesson, error) {
-	shelves, err := l.open()
+	folders, err := l.open()
 	if err != nil {
 		return nil, err
 	}
-	defer shelves.close()
+	defer folders.close()
 
 	all := []Lesson{}
-	for _, f := range shelves.files(l.warn) {
-		lesson, err := shelves[f.shelf].load(f.name)
+	for _, f := range folders.files(l.warn) {
+		lesson, err := folders[f.folder].load(f.name)
 		if err != nil {
 			l.warn(err)
 			continue
@@ -43,18 +43,18 @@ func (l Library) List() ([]Lesson, error) {
 // Get returns the lesson with the given slug or file name, or the only one
 // whose slug starts that way. If there is none, the error is [ErrNotFound].
 func (l Library) Get(slug string) (Lesson, error) {
-	shelves, err := l.open()
+	folders, err := l.open()
 	if err != nil {
 		return Lesson{}, err
 	}
-	defer shelves.close()
+	defer folders.close()
 
-	found := closest(shelves.files(l.warn), slug)
+	found := bestMatches(folders.files(l.warn), slug)
 	switch len(found) {
 	case 0:
 		return Lesson{}, fmt.Errorf("%w: %q", ErrNotFound, slug)
 	case 1:
-		return shelves[found[0].shelf].load(found[0].name)
+		return folders[found[0].folder].load(found[0].name)
 	}
 	var some []string
 	for _, f := range found[:min(len(found), 5)] {
@@ -63,8 +63,8 @@ func (l Library) Get(slug string) (Lesson, error) {
 	return Lesson{}, fmt.Errorf("%q is ambiguous: %d lessons start that way, such as %s", slug, len(found), strings.Join(some, ", "))
 }
 
-// closest returns the files that answer best to what a user typed.
-func closest(files []file, typed string) []file {
+// bestMatches returns the files whose slugs match what a user typed most exactly.
+func bestMatches(files []file, typed string) []file {
 	want := slugOf(typed)
 	if want == "" {
 		return nil

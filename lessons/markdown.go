@@ -75,8 +75,8 @@ func cutFrontMatter(text string) (front, body string, err error) {
 	return "", "", errors.New(`the front matter has no closing "---" line`)
 }
 
-// cutHeading returns the first heading outside code, and the body without it
-// if that is how the body opens.
+// cutHeading returns the first heading that is not in a code block. If the
+// body starts with that heading, it is cut from the body.
 func cutHeading(body string) (title, rest string) {
 	first, after, _ := strings.Cut(body, "\n")
 	rule, after, _ := strings.Cut(after, "\n")

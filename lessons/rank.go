@@ -53,12 +53,12 @@ func (q *query) rank(cards []card) []match {
 
 	var matches []match
 	var totalLength float64
-	holders := make([]float64, len(q.weights))
+	lessonsWith := make([]float64, len(q.weights))
 	for _, c := range cards {
 		m := q.match(c)
 		totalLength += m.length
 		for _, f := range m.terms {
-			holders[f.term]++
+			lessonsWith[f.term]++
 		}
 		if len(m.terms) > 0 {
 			matches = append(matches, m)
@@ -66,7 +66,7 @@ func (q *query) rank(cards []card) []match {
 	}
 
 	total := float64(len(cards))
-	for i, n := range holders {
+	for i, n := range lessonsWith {
 		// This form of the inverse document frequency stays positive for a term
 		// in most lessons, which in a small library is any term.
 		q.weights[i] *= math.Log1p((total - n + 0.5) / (n + 0.5))
@@ -93,7 +93,7 @@ func (q *query) match(c card) match {
 			m.terms = append(m.terms, frequency{i, float64(count)})
 		}
 	}
-	// A digest's terms are in no order, and a sum's last digits depend on it.
+	// A digest's terms are in no order. Sorting makes the score's rounding the same each time.
 	slices.SortFunc(m.terms, func(x, y frequency) int { return cmp.Compare(x.term, y.term) })
 	return m
 }

@@ -19,19 +19,19 @@ type Hit struct {
 // BM25 over title, tags and body: at most limit of them, or all if limit is
 // not positive. The query is plain text of any length, with no operators.
 func (l Library) Search(query string, limit int) ([]Hit, error) {
-	shelves, err := l.open()
+	folders, err := l.open()
 	if err != nil {
 		return nil, err
 	}
-	defer shelves.close()
+	defer folders.close()
 
 	var analyzer words.Analyzer
-	cards := l.cards(shelves, "terms", func(lesson Lesson) string { return digestTerms(&analyzer, lesson) })
+	cards := l.cards(folders, "terms", func(lesson Lesson) string { return digestTerms(&analyzer, lesson) })
 	q := newQuery(analyzer.Terms(query))
 
 	hits := []Hit{}
 	for _, m := range q.rank(cards) {
-		lesson, err := shelves[m.shelf].load(m.name)
+		lesson, err := folders[m.folder].load(m.name)
 		if err != nil {
 			l.warn(err)
 			continue

@@ -9,7 +9,7 @@ import (
 	"github.com/git-dibs/git-dibs/lessons/internal/words"
 )
 
-// A snippet's measures, in bytes, which keeps wide scripts to a similar width.
+// A snippet is measured in bytes, so that Chinese text is about as wide as English.
 const (
 	snippetSize = 180
 	snippetLead = 40 // shown before the first match
@@ -23,7 +23,7 @@ func (q *query) snippet(analyzer *words.Analyzer, body string) string {
 	if len(text) <= snippetSize {
 		return text
 	}
-	start := min(q.densest(analyzer, text)-snippetLead, len(text)-snippetSize)
+	start := min(q.bestWindow(analyzer, text)-snippetLead, len(text)-snippetSize)
 	prefix := "…"
 	if start <= 0 {
 		start, prefix = 0, ""
@@ -34,9 +34,9 @@ func (q *query) snippet(analyzer *words.Analyzer, body string) string {
 	return prefix + strings.TrimSpace(text[boundary(text, start):])
 }
 
-// densest returns the offset of the first match in the best window of text.
+// bestWindow returns the offset of the first match in the best window of text.
 // A term counts once in a window, however often it occurs there.
-func (q *query) densest(analyzer *words.Analyzer, text string) (offset int) {
+func (q *query) bestWindow(analyzer *words.Analyzer, text string) (offset int) {
 	type occurrence struct{ term, offset int }
 	var window []occurrence
 	var weight, best float64

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 )
 
-func (s shelf) stamp(name string) stamp {
-	info, err := os.Lstat(filepath.Join(s.Dir, name))
+func (f openFolder) stamp(name string) stamp {
+	info, err := os.Lstat(filepath.Join(f.Dir, name))
 	if err != nil {
 		return stamp{}
 	}

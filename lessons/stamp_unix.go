@@ -4,12 +4,12 @@ package lessons
 
 import "golang.org/x/sys/unix"
 
-// stamp asks relative to the open folder, which spares the kernel a walk of
+// stamp looks name up in the open folder, which spares the kernel a walk of
 // the whole path for each lesson. The change time catches an edit whose
 // modification time was put back, as by "cp -p".
-func (s shelf) stamp(name string) stamp {
+func (f openFolder) stamp(name string) stamp {
 	var st unix.Stat_t
-	if unix.Fstatat(int(s.dir.Fd()), name, &st, unix.AT_SYMLINK_NOFOLLOW) != nil {
+	if unix.Fstatat(int(f.dir.Fd()), name, &st, unix.AT_SYMLINK_NOFOLLOW) != nil {
 		return stamp{}
 	}
 	return stamp{modified: st.Mtim.Nano(), changed: st.Ctim.Nano(), size: st.Size, inode: int64(st.Ino)}

@@ -20,12 +20,12 @@ func Fold(text string) string {
 	for _, r := range norm.NFKD.String(text) {
 		if !unicode.Is(unicode.Mn, r) {
 			base = unicode.ToLower(r)
-			folded.WriteString(plain(base))
+			folded.WriteRune(base)
 		} else if !isOptional(r, base) {
 			folded.WriteRune(r)
 		}
 	}
-	return norm.NFC.String(folded.String())
+	return norm.NFC.String(respeller.Replace(folded.String()))
 }
 
 func isOptional(accent, base rune) bool {
@@ -34,25 +34,6 @@ func isOptional(accent, base rune) bool {
 		unicode.Is(unicode.Variation_Selector, accent)
 }
 
-// plain respells the letters that Unicode does not decompose.
-func plain(r rune) string {
-	switch r {
-	case 'ß':
-		return "ss"
-	case 'æ':
-		return "ae"
-	case 'œ':
-		return "oe"
-	case 'ø':
-		return "o"
-	case 'ł':
-		return "l"
-	case 'đ':
-		return "d"
-	case 'ı':
-		return "i"
-	case 'ς':
-		return "σ"
-	}
-	return string(r)
-}
+// respeller simplifies the letters that Unicode does not decompose. A Replacer
+// builds its tables at first use, so this does not slow start-up.
+var respeller = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
