@@ -2,6 +2,7 @@ package lease
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -12,7 +13,7 @@ const MaxTTL = 24 * time.Hour
 // bare number is seconds.
 func ParseDuration(s string) (time.Duration, error) {
 	text := s
-	if isSeconds(s) {
+	if strings.Trim(s, ".0123456789") == "" {
 		text += "s"
 	}
 	d, err := time.ParseDuration(text)
@@ -20,13 +21,4 @@ func ParseDuration(s string) (time.Duration, error) {
 		return 0, fmt.Errorf("bad duration %q: want a positive one such as 90s, 20m or 1h30m", s)
 	}
 	return d, nil
-}
-
-func isSeconds(s string) bool {
-	for _, c := range s {
-		if c != '.' && (c < '0' || c > '9') {
-			return false
-		}
-	}
-	return true
 }

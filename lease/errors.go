@@ -26,9 +26,9 @@ func (e *HeldError) Error() string {
 
 // A CycleError refuses a wait that could never end.
 type CycleError struct {
-	// Agents each wait for the next. The first and the last are the asker.
+	// Agents each wait for the next. The list starts and ends with the agent that asked.
 	Agents []string
-	// Conflicts are what the asker would have waited for.
+	// Conflicts are what that agent would have waited for.
 	Conflicts []Conflict
 }
 

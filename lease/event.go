@@ -50,17 +50,18 @@ type Details struct {
 	Commit   string   `json:"commit,omitempty"`
 	Files    []string `json:"files,omitempty"`
 	Worktree string   `json:"worktree,omitempty"`
-	// Leases are the ids of those known to cover any of the files.
+	// Leases has, by id, each lease that was known to cover one of the files.
 	Leases map[string]Bearing `json:"leases,omitempty"`
 }
 
-// A Bearing says what a lease meant for a commit to its paths. Names alone do
-// not tell: a session can hold under two, and not every lease binds everywhere.
+// A Bearing says how a lease applied to a commit of its paths. Comparing agents'
+// names is not enough: one session can hold leases under two names, and an
+// automatic claim applies only in its own checkout.
 type Bearing string
 
 // The bearings of a lease on a commit.
 const (
 	Own      Bearing = "own"
-	Passed   Bearing = "passed" // another agent's, which did not bind the committer
+	Passed   Bearing = "passed" // another agent's, which did not apply to the committer
 	Violated Bearing = "violated"
 )

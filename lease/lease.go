@@ -35,7 +35,7 @@ type Lease struct {
 	Automatic bool `json:"automatic"`
 	// Provisional marks a lease that the shared remote has not confirmed.
 	Provisional bool `json:"provisional"`
-	// WhenMerged marks a lease that ends when its holder's work reaches trunk.
+	// WhenMerged marks a hold: a lease that ends when its holder's work lands.
 	WhenMerged bool `json:"when_merged,omitempty"`
 }
 

@@ -19,7 +19,7 @@ func (p Pattern) Bounds() Bounds {
 	return newBounds(p.folded, p.folded)
 }
 
-// newBounds stops short of bytes that are not UTF-8, so that bounds can be stored as text.
+// newBounds shortens prefix and suffix to leave out bytes that are not UTF-8, so bounds are text.
 func newBounds(prefix, suffix string) Bounds {
 	if !utf8.ValidString(prefix) {
 		prefix = prefix[:strings.IndexRune(prefix, utf8.RuneError)]
@@ -50,13 +50,13 @@ func (g *glob) findBounds(terms []term) Bounds {
 	return b
 }
 
-// meets reports whether one path could have the ends of both bounds.
-func (b Bounds) meets(c Bounds) bool {
+// compatible reports whether one path could have both prefixes and both suffixes.
+func (b Bounds) compatible(c Bounds) bool {
 	p, s := min(len(b.Prefix), len(c.Prefix)), min(len(b.Suffix), len(c.Suffix))
 	return b.Prefix[:p] == c.Prefix[:p] && b.Suffix[len(b.Suffix)-s:] == c.Suffix[len(c.Suffix)-s:]
 }
 
 // near reports whether one of m's paths could lie within b.
 func (m *member) near(b Bounds) bool {
-	return m.meets(b) && (m.pattern.glob != nil || strings.Contains(m.pattern.folded, b.Infix))
+	return m.compatible(b) && (m.pattern.glob != nil || strings.Contains(m.pattern.folded, b.Infix))
 }

@@ -14,7 +14,7 @@ type span struct{ lo, hi rune }
 
 // A class is a bracket expression. It is only ever asked about folded runes other than a slash.
 type class struct {
-	spans []span // sorted and apart; folded, then negated
+	spans []span // what it matches, after case folding and any negation; sorted and disjoint
 	key   string
 }
 
@@ -53,7 +53,7 @@ func nextSpan(body string) (s span, rest string) {
 	return span{lo, max(lo, hi)}, rest[1+size:]
 }
 
-// shifted turns A-Z into a-z, so that both have one key. A range of mixed kinds is left alone.
+// shifted turns A-Z into a-z, so that both have one key. A range such as A-z is left alone.
 func (s span) shifted() span {
 	shift := foldRune(s.lo) - s.lo
 	if shift == 0 {
@@ -116,7 +116,7 @@ func (c *class) has(r rune) bool {
 }
 
 // sharedRune finds a rune that a folded name can have and that both sets of spans hold, the more
-// readable the better. A dot comes last, because it alone can spoil a segment.
+// readable the better. A dot comes last, because "." and ".." are not valid segments.
 func sharedRune(a, b []span) (rune, bool) {
 	for _, within := range [...]span{
 		{'x', 'z'},

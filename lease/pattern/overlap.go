@@ -22,7 +22,7 @@ func Overlap(a, b Pattern) (example string, ok bool) {
 		}
 		return a.Path()
 	}
-	if !a.glob.bounds.meets(b.glob.bounds) {
+	if !a.glob.bounds.compatible(b.glob.bounds) {
 		return "", false
 	}
 	s := search{a: a.glob, b: b.glob, marks: a.glob.hasMarks() || b.glob.hasMarks()}
@@ -42,7 +42,7 @@ func isMark(r rune) bool {
 	return r >= utf8.RuneSelf && (isRaw(r) || !norm.NFC.PropertiesString(string(r)).BoundaryBefore())
 }
 
-// progress is how much of a segment an example has, so that none ends up empty, "." or "..".
+// progress says what the example's last segment has so far, so that none ends up empty, "." or "..".
 type progress int32
 
 const (
@@ -103,8 +103,9 @@ func (s *search) from(i, j int32, p progress) bool {
 	return s.read(m, n, m.next, n.next, p)
 }
 
-// fill goes on from two loops. All that they can usefully read together is one rune: it makes the
-// segment a name, which rules nothing out, and keeps a mark away from the letter before it.
+// fill goes on from two states that are both * or **. They never need to read more than one rune
+// together. That rune makes the segment a valid name, and keeps a combining mark that follows from
+// joining the letter before it.
 func (s *search) fill(i, j int32, p progress) bool {
 	length := len(s.path)
 	if s.marks {

@@ -7,15 +7,15 @@ import (
 	"strings"
 )
 
-// few is how many members are quicker to look through than to search.
+// few is the most members for which a scan is quicker than a binary search.
 const few = 8
 
 // A Set finds, among many patterns, the few that are worth comparing with another.
 // It never changes, and is safe for concurrent use. A nil Set is empty.
 type Set struct {
 	members []member
-	// Members with the longer prefix are filed apart from those with the longer suffix. Together,
-	// a/** would be a candidate in every search by suffix, and **/b in every search by prefix.
+	// One group has the members whose prefix is longer than their suffix, and one the rest. In a single
+	// group, a/** would be a candidate in every search by suffix, and **/b in every search by prefix.
 	groups []group
 }
 
@@ -56,7 +56,7 @@ func NewSet(patterns ...Pattern) *Set {
 }
 
 // Near yields the members that may overlap a pattern with the bounds b, in no particular order.
-// It never leaves out one that does; [Overlap] has the last word.
+// It never leaves out one that does; use [Overlap] for the exact answer.
 func (s *Set) Near(b Bounds) iter.Seq[Pattern] {
 	return func(yield func(Pattern) bool) { s.near(b, yield) }
 }

@@ -16,7 +16,7 @@ const (
 	// Person is for a terminal.
 	Person Voice = iota
 	// Model is for a prompt. It quotes what other agents wrote, so that their
-	// words cannot pass for ours.
+	// words cannot be mistaken for those of dibs.
 	Model
 )
 
@@ -118,7 +118,7 @@ func (v Voice) Note(n lease.Note) string {
 	return fmt.Sprintf("%s to %s: %s", Line(n.From), to, message)
 }
 
-// Event says what happened, less the time, the kind and the agent.
+// Event says what happened, without the time, the kind or the agent.
 func (v Voice) Event(e lease.Event) string {
 	d := e.Details
 	switch {

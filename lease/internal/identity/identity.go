@@ -46,7 +46,7 @@ func ClientProcess(client string, getenv func(string) string) Process {
 			}
 		}
 	}
-	// Codex's sessions share a daemon that outlives them.
+	// Codex's sessions all run in one daemon, so its process says nothing of any one of them.
 	return Process{}
 }
 

@@ -22,10 +22,10 @@ func Lookup(pid int) Process {
 		return Process{}
 	}
 	s, ok := stat(pid)
-	if !ok || space() == "" {
+	if !ok || pidSpace() == "" {
 		return Process{}
 	}
-	return Process{PID: pid, Start: s.start, Space: space()}
+	return Process{PID: pid, Start: s.start, Space: pidSpace()}
 }
 
 // Ancestors returns the processes that started this one, nearest first.
@@ -36,7 +36,7 @@ func Ancestors() []Process {
 		if !ok {
 			break
 		}
-		chain = append(chain, Process{PID: pid, Start: s.start, Space: space()})
+		chain = append(chain, Process{PID: pid, Start: s.start, Space: pidSpace()})
 		pid = s.parent
 	}
 	return chain
@@ -45,11 +45,11 @@ func Ancestors() []Process {
 // Gone reports whether p has ended for certain. A process that cannot be seen
 // from here, such as one outside a sandbox, is not gone.
 func (p Process) Gone() bool {
-	if p.PID <= 0 || p.Space != space() {
+	if p.PID <= 0 || p.Space != pidSpace() {
 		return false
 	}
 	if s, ok := stat(p.PID); ok {
 		return s.zombie || s.start != p.Start
 	}
-	return absent(p.PID)
+	return noSuchProcess(p.PID)
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var space = sync.OnceValue(func() string {
+var pidSpace = sync.OnceValue(func() string {
 	boot, _ := unix.Sysctl("kern.bootsessionuuid")
 	return boot
 })
@@ -36,6 +36,6 @@ func arguments(pid int) []string {
 	return strings.Split(strings.TrimLeft(args, "\x00"), "\x00")
 }
 
-func absent(pid int) bool {
+func noSuchProcess(pid int) bool {
 	return errors.Is(unix.Kill(pid, 0), unix.ESRCH)
 }

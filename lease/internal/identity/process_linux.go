@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-var space = sync.OnceValue(func() string {
+var pidSpace = sync.OnceValue(func() string {
 	boot, err := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	if err != nil {
 		return ""
@@ -43,7 +43,7 @@ func arguments(pid int) []string {
 	return strings.Split(string(data), "\x00")
 }
 
-// absent asks the kernel, since /proc can be mounted to hide others' processes.
-func absent(pid int) bool {
+// noSuchProcess asks the kernel, since /proc can be mounted to hide others' processes.
+func noSuchProcess(pid int) bool {
 	return errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
 }
