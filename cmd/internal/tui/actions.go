@@ -11,7 +11,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// actions change the board, off the goroutine that draws.
+// actions change the board. They run in the background, so that drawing goes on.
 type actions struct {
 	ctx  context.Context
 	open Opener
@@ -44,8 +44,8 @@ func (a actions) note(to, message string) tea.Cmd {
 	})
 }
 
-// release goes by the id, so that it cannot hit whoever has claimed the same
-// paths while the question stood.
+// release names the lease by its id. By its paths, it could end the lease of
+// another agent who claimed them while the user was being asked to confirm.
 func (a actions) release(l lease.Lease) tea.Cmd {
 	return a.do(func(b *board.Board) (string, error) {
 		r, err := b.Release(a.ctx, board.ReleaseRequest{Targets: []string{l.ID}, Force: true})

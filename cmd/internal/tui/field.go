@@ -8,7 +8,7 @@ import (
 )
 
 // A field is one line of text being typed.
-type field struct{ before, after []rune } // the cursor
+type field struct{ before, after []rune } // the text on each side of the cursor
 
 func (f field) String() string { return string(f.before) + string(f.after) }
 

@@ -31,13 +31,13 @@ type model struct {
 	focus    int
 	zoomed   bool
 
-	mode    mode
-	filter  field
-	message field
-	to      string      // the note's reader, or "" for everyone
-	doomed  lease.Lease // what confirming would release
-	sheet   sheet       // what is being read
-	outcome outcome
+	mode      mode
+	filter    field
+	message   field
+	to        string      // the note's recipient, or "" for everyone
+	toRelease lease.Lease // what confirming would release
+	textPage  textPage    // what is being read
+	outcome   outcome
 }
 
 func newModel(a actions, t *theme) *model {
@@ -65,7 +65,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // fill gives each pane the rows that pass the filter.
 func (m *model) fill() {
-	m.theme.deal(m.snapshot.Agents)
+	m.theme.assignColours(m.snapshot.Agents)
 	words := strings.Fields(strings.ToLower(m.filter.String()))
 	for i, rows := range m.theme.rows(m.snapshot) {
 		m.panes[i].fill(rows, words)
@@ -84,13 +84,13 @@ func (m *model) press(k tea.KeyPressMsg) tea.Cmd {
 		return m.browse(key)
 	case m.mode == reading:
 		if by, ok := m.movement(key); ok {
-			m.sheet.top += by
+			m.textPage.top += by
 		} else {
 			m.mode = browsing
 		}
 	case m.mode == confirming:
 		if m.mode = browsing; key == "y" || key == "Y" {
-			return m.release(m.doomed)
+			return m.release(m.toRelease)
 		}
 		m.outcome.text = "nothing was released"
 	case key == "esc":
@@ -104,7 +104,7 @@ func (m *model) press(k tea.KeyPressMsg) tea.Cmd {
 			return m.note(m.to, m.message.String())
 		}
 	case key == "tab" && m.mode == writing:
-		m.to = m.nextReader()
+		m.to = m.nextRecipient()
 	default:
 		m.edit(key, k.Text)
 	}
@@ -136,7 +136,7 @@ func (m *model) browse(key string) tea.Cmd {
 		m.mode = filtering
 	case "n":
 		m.mode, m.message, m.to = writing, field{}, ""
-		// The first row is selected by chance, and says nothing of whom the user means.
+		// Address the selected row's agent only if the user moved to that row.
 		if found && p.chosen != "" {
 			m.to = selected.agent
 		}
@@ -144,14 +144,14 @@ func (m *model) browse(key string) tea.Cmd {
 		if selected.lease == nil {
 			m.focus, m.outcome.text = claimsPane, "select a claim, then press x to release it"
 		} else {
-			m.mode, m.doomed = confirming, *selected.lease
+			m.mode, m.toRelease = confirming, *selected.lease
 		}
 	case "enter":
 		if found {
-			m.mode, m.sheet = reading, sheet{title: p.title, facts: selected.facts()}
+			m.mode, m.textPage = reading, textPage{title: p.title, facts: selected.facts()}
 		}
 	case "?":
-		m.mode, m.sheet = reading, help()
+		m.mode, m.textPage = reading, help()
 	}
 	return nil
 }
@@ -183,11 +183,11 @@ func (m *model) setFilter(f field) {
 	m.fill()
 }
 
-// nextReader goes round everyone, and then each agent.
-func (m *model) nextReader() string {
-	readers := []string{""}
+// nextRecipient cycles through "everyone" and the agents.
+func (m *model) nextRecipient() string {
+	recipients := []string{""}
 	for _, a := range m.snapshot.Agents {
-		readers = append(readers, a.Name)
+		recipients = append(recipients, a.Name)
 	}
-	return readers[(slices.Index(readers, m.to)+1)%len(readers)]
+	return recipients[(slices.Index(recipients, m.to)+1)%len(recipients)]
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -26,28 +25,28 @@ type pane struct {
 }
 
 type row struct {
-	key    string
-	cells  []cell
-	unseen []string // more for the filter to search
-	facts  func() []fact
-	agent  string       // to whom a note would go
-	lease  *lease.Lease // what a release would end
+	key      string
+	cells    []cell
+	keywords []string // what the filter searches besides the cells
+	facts    func() []fact
+	agent    string       // to whom a note would go
+	lease    *lease.Lease // what a release would end
 }
 
 // A cell's text is as its author wrote it, and is made safe when it is drawn.
 type cell struct {
 	text  string
-	style *lipgloss.Style
+	style ansi.Style
 }
 
-// A column says how its cells take their width.
+// A column says how wide its cells are drawn.
 type column int
 
 const (
-	fixed   column = iota // all that they need
-	figure                // the same, flush right
-	name                  // the same, up to a share of the pane
-	stretch               // what is left
+	fixed   column = iota // as wide as the widest cell
+	figure                // like fixed, but aligned to the right
+	name                  // like fixed, but at most a fifth of the pane
+	stretch               // a part of what the others leave
 )
 
 func (p *pane) fill(rows []row, filter []string) {
@@ -63,8 +62,8 @@ func (r row) matches(words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	texts := slices.Clone(r.unseen)
-	for _, c := range r.cells[:len(r.cells)-1] { // the last is a time, which would come and go
+	texts := slices.Clone(r.keywords)
+	for _, c := range r.cells[:len(r.cells)-1] { // the last is a time, whose match would change as it ticks
 		texts = append(texts, c.text)
 	}
 	text := strings.ToLower(strings.Join(texts, " "))
@@ -78,7 +77,7 @@ func (p *pane) move(by int) {
 	wanted := p.cursor + by
 	p.cursor = max(0, min(wanted, len(p.rows)-1))
 	if p.chosen = p.rows[p.cursor].key; wanted < 0 {
-		p.chosen = "" // going past the top follows the newest again
+		p.chosen = "" // moving up from the first row makes the cursor stay at the top again
 	}
 }
 
@@ -104,12 +103,12 @@ func (p *pane) draw(t *theme, width, height int, focused bool) (lines []string) 
 		for c, cell := range r.cells {
 			text := fit(prose.Line(cell.text), widths[c], p.columns[c] == figure)
 			if !selected {
-				text = cell.style.Render(text)
+				text = cell.style.Styled(text)
 			}
 			cells = append(cells, text)
 		}
 		if line := strings.Join(cells, gap); selected {
-			lines = append(lines, t.selected.Render(">"+line+" "))
+			lines = append(lines, t.selected.Styled(">"+line+" "))
 		} else {
 			lines = append(lines, " "+line)
 		}
@@ -120,14 +119,14 @@ func (p *pane) draw(t *theme, width, height int, focused bool) (lines []string) 
 // gap stands between columns.
 const gap = "  "
 
-// widths shares a line out among the columns.
+// widths divides the width of a line among the columns.
 func (p *pane) widths(rows []row, room int) []int {
 	widths := make([]int, len(p.columns))
 	spare := room - len(gap)*(len(widths)-1)
 	var wants []int
 	for c, kind := range p.columns {
 		for _, r := range rows {
-			widths[c] = max(widths[c], lipgloss.Width(prose.Line(r.cells[c].text)))
+			widths[c] = max(widths[c], ansi.StringWidth(prose.Line(r.cells[c].text)))
 		}
 		switch kind {
 		case stretch:
@@ -138,35 +137,35 @@ func (p *pane) widths(rows []row, room int) []int {
 		}
 		spare -= widths[c]
 	}
-	shares := share(spare, wants, nil)
+	parts := divide(spare, wants, nil)
 	for c, kind := range p.columns {
 		if kind == stretch {
-			if widths[c] = shares[0]; len(shares) == 1 {
+			if widths[c] = parts[0]; len(parts) == 1 {
 				widths[c] = max(0, spare) // the last takes up the slack
 			}
-			spare, shares = spare-widths[c], shares[1:]
+			spare, parts = spare-widths[c], parts[1:]
 		}
 	}
 	return widths
 }
 
-// share deals room out, a unit at a time, among those that want more. Each
-// gets as many units a round as its appetite, or one.
-func share(room int, wants []int, appetite map[int]int) []int {
-	shares := make([]int, len(wants))
-	for room > 0 && !slices.Equal(shares, wants) {
+// divide splits room into a part for each of wants, and no part is larger than
+// was wanted. It goes round them in turn, adding weights[i] to part i, or else one.
+func divide(room int, wants []int, weights map[int]int) []int {
+	parts := make([]int, len(wants))
+	for room > 0 && !slices.Equal(parts, wants) {
 		for i, want := range wants {
-			n := min(room, want-shares[i], max(1, appetite[i]))
-			shares[i], room = shares[i]+n, room-n
+			n := min(room, want-parts[i], max(1, weights[i]))
+			parts[i], room = parts[i]+n, room-n
 		}
 	}
-	return shares
+	return parts
 }
 
 // fit cuts or pads text to a number of the terminal's cells.
 func fit(text string, width int, right bool) string {
 	text = ansi.Truncate(text, width, "…")
-	padding := strings.Repeat(" ", max(0, width-lipgloss.Width(text)))
+	padding := strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
 	if right {
 		return padding + text
 	}

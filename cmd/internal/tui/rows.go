@@ -23,8 +23,8 @@ const (
 	paneCount
 )
 
-// mostEvents is how many of the newest events the pane offers.
-const mostEvents = 500
+// maxEvents is how many of the newest events the pane offers.
+const maxEvents = 500
 
 func newPanes() [paneCount]pane {
 	return [paneCount]pane{
@@ -37,7 +37,7 @@ func newPanes() [paneCount]pane {
 	}
 }
 
-// rows words a snapshot, for each pane.
+// rows turns a snapshot into the rows of each pane.
 func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
 	add := func(pane int, r row) { rows[pane] = append(rows[pane], r) }
 	// Those that are stuck come first, since the pane may have room for few.
@@ -60,7 +60,7 @@ func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
 	for _, n := range slices.Backward(s.Notes) {
 		add(notesPane, t.noteRow(n, s.At))
 	}
-	for _, e := range slices.Backward(s.Events[max(0, len(s.Events)-mostEvents):]) {
+	for _, e := range slices.Backward(s.Events[max(0, len(s.Events)-maxEvents):]) {
 		add(eventsPane, t.eventRow(e, s.At))
 	}
 	return rows
@@ -73,7 +73,7 @@ func stamp(at time.Time) string { return at.Local().Format(time.DateTime) }
 func (t *theme) agentRow(a board.Activity, now time.Time) row {
 	return row{
 		key: a.Name, agent: a.Name,
-		cells: []cell{t.who(a.Name), t.word(string(a.State)), {a.Doing, t.plain}, {a.Branch, t.soft}, t.ago(a.LastSeen, now)},
+		cells: []cell{t.agentCell(a.Name), t.stateCell(string(a.State)), {a.Doing, t.plain}, {a.Branch, t.soft}, t.ago(a.LastSeen, now)},
 		facts: func() []fact {
 			return []fact{
 				{"agent", a.Name},
@@ -99,8 +99,8 @@ func (t *theme) claimRow(l *lease.Lease, now time.Time) row {
 		why = strings.TrimSpace("(" + strings.Join(remarks, ", ") + ") " + why)
 	}
 	return row{
-		key: l.ID, agent: l.Agent, lease: l, unseen: l.Patterns,
-		cells: []cell{t.who(l.Agent), {prose.List(l.Patterns), t.plain}, {why, t.soft}, left},
+		key: l.ID, agent: l.Agent, lease: l, keywords: l.Patterns,
+		cells: []cell{t.agentCell(l.Agent), {prose.List(l.Patterns), t.plain}, {why, t.soft}, left},
 		facts: func() []fact { return leaseFacts(*l, fact{"expires", stamp(l.ExpiresAt)}) },
 	}
 }
@@ -111,8 +111,8 @@ func (t *theme) waiterRow(w board.Waiter, now time.Time) row {
 		place = "behind " + prose.List(w.Behind)
 	}
 	return row{
-		key: w.ID, agent: w.Agent, unseen: w.Patterns,
-		cells: []cell{t.who(w.Agent), {prose.List(w.Patterns), t.plain}, {place, t.warn}, {"for " + prose.Span(now.Sub(w.CreatedAt)), t.soft}},
+		key: w.ID, agent: w.Agent, keywords: w.Patterns,
+		cells: []cell{t.agentCell(w.Agent), {prose.List(w.Patterns), t.plain}, {place, t.warn}, {"for " + prose.Span(now.Sub(w.CreatedAt)), t.soft}},
 		facts: func() []fact { return leaseFacts(w.Lease, fact{"behind", strings.Join(w.Behind, ", ")}) },
 	}
 }
@@ -144,7 +144,7 @@ func (t *theme) noteRow(n lease.Note, now time.Time) row {
 	to := cmp.Or(n.To, "everyone")
 	return row{
 		key: n.ID, agent: n.From,
-		cells: []cell{t.who(n.From), {"to " + to, t.soft}, {n.Message, t.plain}, t.ago(n.CreatedAt, now)},
+		cells: []cell{t.agentCell(n.From), {"to " + to, t.soft}, {n.Message, t.plain}, t.ago(n.CreatedAt, now)},
 		facts: func() []fact {
 			return []fact{{"from", n.From}, {"to", to}, {"sent", stamp(n.CreatedAt)}, {"note", n.Message}}
 		},
@@ -155,7 +155,7 @@ func (t *theme) eventRow(e lease.Event, now time.Time) row {
 	what := prose.Person.Event(e)
 	return row{
 		key: strconv.FormatInt(e.Seq, 10), agent: e.Agent,
-		cells: []cell{t.who(e.Agent), t.word(string(e.Kind)), {what, t.plain}, t.ago(e.At, now)},
+		cells: []cell{t.agentCell(e.Agent), t.stateCell(string(e.Kind)), {what, t.plain}, t.ago(e.At, now)},
 		facts: func() []fact {
 			return []fact{{"agent", e.Agent}, {string(e.Kind), what}, {"reason", e.Details.Reason}, {"at", stamp(e.At)}}
 		},

@@ -1,10 +1,7 @@
 package tui
 
 import (
-	"io"
-
-	"github.com/charmbracelet/lipgloss"
-	"github.com/muesli/termenv"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 )
@@ -12,52 +9,45 @@ import (
 // A theme uses only the terminal's own sixteen colours, which suit its
 // background whether that is light or dark.
 type theme struct {
-	plain, soft, strong, accent, good, warn, bad, selected *lipgloss.Style
+	plain, soft, strong, accent, badge, good, warn, bad, selected ansi.Style
 
-	palette []*lipgloss.Style
-	agents  map[string]*lipgloss.Style
+	palette []ansi.Style
+	agents  map[string]ansi.Style
 }
 
 func newTheme(colours bool) *theme {
-	r := lipgloss.NewRenderer(io.Discard)
-	r.SetColorProfile(termenv.ANSI)
-	colour := func(c lipgloss.Color) lipgloss.Style {
+	colour := func(c ansi.BasicColor) ansi.Style {
 		if !colours {
-			return r.NewStyle()
+			return nil
 		}
-		return r.NewStyle().Foreground(c)
+		return ansi.Style{}.ForegroundColor(c)
 	}
-	t := &theme{
-		plain: new(r.NewStyle()), soft: new(r.NewStyle().Faint(true)), strong: new(r.NewStyle().Bold(true)),
-		accent: new(colour("4").Bold(true)), good: new(colour("2")), warn: new(colour("3").Bold(true)), bad: new(colour("1").Bold(true)),
-		selected: new(r.NewStyle().Reverse(true)),
-		agents:   map[string]*lipgloss.Style{},
+	return &theme{
+		soft: ansi.Style{}.Faint(), strong: ansi.Style{}.Bold(), selected: ansi.Style{}.Reverse(true),
+		accent: colour(ansi.Blue).Bold(), badge: colour(ansi.Blue).Bold().Reverse(true),
+		good: colour(ansi.Green), warn: colour(ansi.Yellow).Bold(), bad: colour(ansi.Red).Bold(),
+		// Red and yellow are kept for trouble.
+		palette: []ansi.Style{
+			colour(ansi.Blue), colour(ansi.Magenta), colour(ansi.Cyan),
+			colour(ansi.Green), colour(ansi.BrightBlue), colour(ansi.BrightMagenta),
+		},
+		agents: map[string]ansi.Style{},
 	}
-	// Red and yellow are kept for trouble.
-	for _, c := range []lipgloss.Color{"4", "5", "6", "2", "12", "13"} {
-		t.palette = append(t.palette, new(colour(c)))
-	}
-	return t
 }
 
-// deal gives a colour to each agent that has none.
-func (t *theme) deal(agents []board.Activity) {
+// assignColours gives the next colour of the palette to each new agent.
+func (t *theme) assignColours(agents []board.Activity) {
 	for _, a := range agents {
-		if t.agents[a.Name] == nil {
+		if _, known := t.agents[a.Name]; !known {
 			t.agents[a.Name] = t.palette[len(t.agents)%len(t.palette)]
 		}
 	}
 }
 
-func (t *theme) who(agent string) cell {
-	if style := t.agents[agent]; style != nil {
-		return cell{agent, style}
-	}
-	return cell{agent, t.plain}
-}
+func (t *theme) agentCell(agent string) cell { return cell{agent, t.agents[agent]} }
 
-// word sets a state or a kind of event in the colour of its urgency.
-func (t *theme) word(text string) cell {
+// stateCell colours an agent's state, or a kind of event, by how urgent it is.
+func (t *theme) stateCell(text string) cell {
 	switch text {
 	case "denied", "deny", "violation":
 		return cell{text, t.bad}

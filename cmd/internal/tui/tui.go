@@ -1,7 +1,7 @@
 // Package tui shows the board in a terminal, as six panes that follow it live.
 //
-// It pairs Bubble Tea 2 with Lip Gloss 1 because the hooks share this binary:
-// Bubble Tea 1 queries the terminal at init, and Lip Gloss 2 runs tmux there.
+// It styles text with x/ansi, not Lip Gloss, because the hooks share this binary.
+// Lip Gloss 2 probes the terminal in its init, which under tmux starts a process.
 package tui
 
 import (

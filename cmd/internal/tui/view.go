@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -15,10 +14,10 @@ import (
 )
 
 const (
-	// twoColumns is the width from which the panes stand side by side.
-	twoColumns = 150
-	// allPanes is the height that all six need. Below it, only one is shown.
-	allPanes = 14
+	// twoColumnWidth is the width from which the panes stand side by side.
+	twoColumnWidth = 150
+	// allPanesHeight is the height that all six panes need. Below it, only one is shown.
+	allPanesHeight = 14
 )
 
 func (m *model) View() tea.View {
@@ -28,7 +27,7 @@ func (m *model) View() tea.View {
 	}
 	top := []string{m.header()}
 	for _, problem := range m.snapshot.Problems[:min(2, len(m.snapshot.Problems))] {
-		top = append(top, m.theme.bad.Render(" ! "+prose.Line(problem)))
+		top = append(top, m.theme.bad.Styled(" ! "+prose.Line(problem)))
 	}
 	bottom, cursor := m.footer()
 	height := max(1, m.height-len(top)-len(bottom))
@@ -60,26 +59,26 @@ func (m *model) header() string {
 		}
 	}
 	if stuck > 0 {
-		totals = append(totals, t.warn.Render(fmt.Sprint(stuck, " stuck")))
+		totals = append(totals, t.warn.Styled(fmt.Sprint(stuck, " stuck")))
 	}
 	if len(s.Conflicts) > 0 {
-		totals = append(totals, t.bad.Render(prose.Count(len(s.Conflicts), "conflict")))
+		totals = append(totals, t.bad.Styled(prose.Count(len(s.Conflicts), "conflict")))
 	}
-	right := strings.Join(totals, t.soft.Render(" · ")) + " "
-	left := t.accent.Reverse(true).Render(" dibs ") + " " + t.strong.Render(prose.Line(s.Repository))
-	return fit(left, max(7, m.width-lipgloss.Width(right)-1), false) + " " + right
+	right := strings.Join(totals, t.soft.Styled(" · ")) + " "
+	left := t.badge.Styled(" dibs ") + " " + t.strong.Styled(prose.Line(s.Repository))
+	return fit(left, max(7, m.width-ansi.StringWidth(right)-1), false) + " " + right
 }
 
 func (m *model) body(height int) []string {
 	s := m.snapshot
 	switch {
 	case m.mode == reading:
-		return m.sheet.draw(m.theme, m.width, height)
+		return m.textPage.draw(m.theme, m.width, height)
 	case len(s.Agents)+len(s.Leases)+len(s.Conflicts)+len(s.Events) == 0:
 		return new(welcome()).draw(m.theme, m.width, height)
-	case m.zoomed || m.height < allPanes:
+	case m.zoomed || m.height < allPanesHeight:
 		return m.stack(m.width, height, m.focus)
-	case m.width < twoColumns:
+	case m.width < twoColumnWidth:
 		return m.stack(m.width, height, agentsPane, claimsPane, waitingPane, conflictsPane, notesPane, eventsPane)
 	}
 	half := m.width / 2
@@ -90,21 +89,21 @@ func (m *model) body(height int) []string {
 	return lines
 }
 
-// stack draws panes one under another. None takes more rows than it has, and
-// those that matter most grow the fastest.
+// stack draws panes one under another. No pane gets more lines than it has rows,
+// and when lines are short, the agents, the claims and the focused pane get the most.
 func (m *model) stack(width, height int, panes ...int) (lines []string) {
-	wants, appetite := make([]int, len(panes)), map[int]int{}
+	wants, weights := make([]int, len(panes)), map[int]int{}
 	for i, id := range panes {
 		wants[i] = len(m.panes[id].rows)
 		switch {
-		case height < 18: // a row each is all that there is room for
+		case height < 18: // there is room for only about one row each
 		case id == agentsPane || id == claimsPane || id == m.focus:
-			appetite[i] = 3
+			weights[i] = 3
 		case id == eventsPane:
-			appetite[i] = 2
+			weights[i] = 2
 		}
 	}
-	for i, rows := range share(height-len(panes), wants, appetite) {
+	for i, rows := range divide(height-len(panes), wants, weights) {
 		id := panes[i]
 		body := m.panes[id].draw(m.theme, width, rows, id == m.focus)
 		lines = append(append(lines, m.title(id, width)), body...)
@@ -114,17 +113,17 @@ func (m *model) stack(width, height int, panes ...int) (lines []string) {
 
 func (m *model) title(id, width int) string {
 	p, t := &m.panes[id], m.theme
-	title := t.soft.Render(fmt.Sprint(id+1, " ")) + t.strong.Render(p.title)
+	title := t.soft.Styled(fmt.Sprint(id+1, " ")) + t.strong.Styled(p.title)
 	if id == m.focus {
-		title = t.accent.Render(fmt.Sprintf("[%d %s]", id+1, p.title))
+		title = t.accent.Styled(fmt.Sprintf("[%d %s]", id+1, p.title))
 	}
 	switch {
 	case id == conflictsPane && !m.snapshot.Forecast:
-		title += t.soft.Render(" no forecast yet")
+		title += t.soft.Styled(" no forecast yet")
 	case p.total == 0:
-		title += t.soft.Render(" none")
+		title += t.soft.Styled(" none")
 	case len(p.rows) < p.total:
-		title += t.soft.Render(fmt.Sprintf(" %d of %d match", len(p.rows), p.total))
+		title += t.soft.Styled(fmt.Sprintf(" %d of %d match", len(p.rows), p.total))
 	}
 	return t.rule(title, position(p.top, p.shown, len(p.rows)), width)
 }
@@ -141,11 +140,11 @@ func position(top, shown, total int) string {
 }
 
 func (t *theme) rule(title, end string, width int) string {
-	dashes := strings.Repeat("─", max(0, width-lipgloss.Width(title+end)-4))
-	return t.soft.Render("─ ") + title + t.soft.Render(" "+dashes+end+"─")
+	dashes := strings.Repeat("─", max(0, width-ansi.StringWidth(title+end)-4))
+	return t.soft.Styled("─ ") + title + t.soft.Styled(" "+dashes+end+"─")
 }
 
-// footer returns the bottom lines, and the cursor's column if one is being typed in.
+// footer returns the bottom lines, and the cursor's column while the user types.
 func (m *model) footer() (lines []string, cursor int) {
 	t := m.theme
 	switch {
@@ -156,35 +155,38 @@ func (m *model) footer() (lines []string, cursor int) {
 		line, cursor := m.prompt(fmt.Sprintf("%.20s to %.20s:", m.snapshot.You, cmp.Or(m.to, "everyone")), m.message)
 		return []string{t.keys("enter", "send", "tab", "to whom", "esc", "cancel"), line}, cursor
 	case m.mode == confirming:
-		question := fmt.Sprintf(" Force %s to give up %s", prose.Line(m.doomed.Agent), prose.List(m.doomed.Patterns))
-		return []string{t.bad.Render(ansi.Truncate(question, m.width-2, "…") + "?"), t.keys("y", "release it", "any other key", "keep it")}, 0
+		question := fmt.Sprintf(" Force %s to give up %s", prose.Line(m.toRelease.Agent), prose.List(m.toRelease.Patterns))
+		return []string{t.bad.Styled(ansi.Truncate(question, m.width-2, "…") + "?"), t.keys("y", "release it", "any other key", "keep it")}, 0
 	case m.mode == reading:
 		return []string{t.keys("↑↓", "scroll", "esc", "back")}, 0
 	case m.outcome.failed:
-		return strings.Split(t.bad.Render(ansi.Wrap(fmt.Sprintf(" %.300s", prose.Line(m.outcome.text)), m.width, "")), "\n"), 0
+		for line := range strings.SplitSeq(ansi.Wrap(fmt.Sprintf(" %.300s", prose.Line(m.outcome.text)), m.width, ""), "\n") {
+			lines = append(lines, t.bad.Styled(line))
+		}
+		return lines, 0
 	case m.outcome.text != "":
-		return []string{t.good.Render(" " + prose.Line(m.outcome.text))}, 0
+		return []string{t.good.Styled(" " + prose.Line(m.outcome.text))}, 0
 	case m.filter.String() != "":
-		return []string{t.keys("esc", "clear", "n", "note", "x", "release", "q", "quit") + t.warn.Render("  filter: "+m.filter.String())}, 0
+		return []string{t.keys("esc", "clear", "n", "note", "x", "release", "q", "quit") + t.warn.Styled("  filter: "+m.filter.String())}, 0
 	}
 	return []string{t.keys("tab", "pane", "enter", "details", "z", "zoom", "/", "filter", "n", "note", "x", "release", "?", "help", "q", "quit")}, 0
 }
 
 // prompt draws a field, scrolled so that its cursor is in view.
 func (m *model) prompt(label string, f field) (line string, cursor int) {
-	line = " " + m.theme.accent.Render(prose.Line(label)) + " "
+	line = " " + m.theme.accent.Styled(prose.Line(label)) + " "
 	before := string(f.before)
-	if over := lipgloss.Width(line+before) - (m.width - 3); over > 0 {
+	if over := ansi.StringWidth(line+before) - (m.width - 3); over > 0 {
 		before = ansi.TruncateLeft(before, over+1, "…")
 	}
-	return line + before + string(f.after), lipgloss.Width(line + before)
+	return line + before + string(f.after), ansi.StringWidth(line + before)
 }
 
 // keys lists pairs of a key and what it does.
 func (t *theme) keys(pairs ...string) string {
 	var hints []string
 	for pair := range slices.Chunk(pairs, 2) {
-		hints = append(hints, t.strong.Render(pair[0])+" "+t.soft.Render(pair[1]))
+		hints = append(hints, t.strong.Styled(pair[0])+" "+t.soft.Styled(pair[1]))
 	}
 	return " " + strings.Join(hints, gap)
 }

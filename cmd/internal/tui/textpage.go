@@ -8,8 +8,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// A sheet fills the screen with text that a row has no room for.
-type sheet struct {
+// A textPage fills the screen with text that a row has no room for.
+type textPage struct {
 	title string
 	facts []fact
 	top   int
@@ -17,8 +17,8 @@ type sheet struct {
 
 type fact struct{ label, text string }
 
-func help() sheet {
-	return sheet{title: "Keys", facts: []fact{
+func help() textPage {
+	return textPage{title: "Keys", facts: []fact{
 		{"tab, 1-6", "go to another pane"},
 		{"↑ ↓, j k", "select a row; also PgUp, PgDn, g and G"},
 		{"enter", "show all of the selected row"},
@@ -31,15 +31,15 @@ func help() sheet {
 	}}
 }
 
-func welcome() sheet {
-	return sheet{title: "No one has called dibs yet", facts: []fact{
+func welcome() textPage {
+	return textPage{title: "No one has called dibs yet", facts: []fact{
 		{"", "Agents, their claims and the conflicts ahead appear here live.\n"},
 		{"try it", `git dibs claim README.md -m "try it out"`},
 		{"set up", "git dibs init --all"},
 	}}
 }
 
-func (s *sheet) draw(t *theme, width, height int) []string {
+func (s *textPage) draw(t *theme, width, height int) []string {
 	const labels = 12
 	lines := []string{""}
 	for _, f := range s.facts {
@@ -48,7 +48,7 @@ func (s *sheet) draw(t *theme, width, height int) []string {
 		}
 		label := ""
 		if f.label != "" {
-			label = t.soft.Render(fit(prose.Line(f.label), labels, false))
+			label = t.soft.Styled(fit(prose.Line(f.label), labels, false))
 		}
 		indent := ansi.StringWidth(label)
 		text := strings.ReplaceAll(prose.Block(f.text), "\t", "    ")
@@ -59,5 +59,5 @@ func (s *sheet) draw(t *theme, width, height int) []string {
 	height--
 	s.top = max(0, min(s.top, len(lines)-height))
 	shown := lines[s.top:min(len(lines), s.top+height)]
-	return append([]string{t.rule(t.accent.Render(s.title), position(s.top, len(shown), len(lines)), width)}, shown...)
+	return append([]string{t.rule(t.accent.Styled(s.title), position(s.top, len(shown), len(lines)), width)}, shown...)
 }
