@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -16,11 +15,11 @@ import (
 
 func checkCommand() command {
 	return command{
-		name: "check", args: "<pattern>...", json: true,
+		name: "check", args: "<pattern>...", complete: offerPaths, json: jsonOf[board.Report](),
 		summary: "Say whether another agent holds any of some paths",
 		about: `Exits 2 if a claim of them would be denied. It also warns of others' unmerged
 changes to them, and changes nothing. Names read with --stdin are never globs.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			stdin := f.Bool("stdin", false, "read file names from standard input, one a line")
 			nul := f.BoolP("null", "z", false, "with --stdin, names end with NUL")
 			return func(ctx context.Context, args []string) error {

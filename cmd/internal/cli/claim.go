@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -17,13 +15,13 @@ import (
 
 func claimCommand() command {
 	return command{
-		name: "claim", args: "<pattern>...", json: true,
+		name: "claim", args: "<pattern>...", complete: offerPaths, json: jsonOf[board.Grant](),
 		summary: "Lease files, folders or globs",
 		about: `A claim is all or nothing, and exits 2 if another agent holds a path that it
 covers. Patterns are relative to the current folder; ":/" starts at the root. A
 folder means all that is in it. Quote globs, so that they cover new files too.
 Claiming what you hold extends it, and never shortens it.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			var req board.ClaimRequest
 			claimFlags(f, &req)
 			return func(ctx context.Context, args []string) error {

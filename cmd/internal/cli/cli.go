@@ -77,34 +77,18 @@ func Main(ctx context.Context, p Process) (code int) {
 
 func (a *app) run(ctx context.Context, cmd command, args []string) error {
 	flags, act := a.flags(cmd)
-	switch err := flags.Parse(args); {
+	switch err := flags.parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
 		a.printf("%s", usage(cmd))
 		return nil
 	case err != nil:
 		return usageError{err}
-	case flags.Changed("agent") && a.agent == "":
-		return usagef("--agent is empty")
 	case cmd.args == "" && flags.NArg() > 0:
 		return usagef("unexpected argument %q", flags.Arg(0))
 	}
 	err := act(ctx, flags.Args())
 	a.tellNotices(ctx)
 	return err
-}
-
-// flags returns a command's flags, and the action that reads them.
-func (a *app) flags(cmd command) (*pflag.FlagSet, action) {
-	flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.SortFlags = false
-	flags.Usage = func() {}
-	act := cmd.define(a, flags)
-	if cmd.json {
-		flags.BoolVar(&a.json, "json", false, "print JSON")
-	}
-	flags.StringVar(&a.agent, "agent", "", "act as the agent called `NAME`")
-	return flags, act
 }
 
 // report explains an error, and returns the exit code for it.

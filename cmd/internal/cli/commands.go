@@ -2,10 +2,9 @@ package cli
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/spf13/pflag"
 )
 
 // A command is the one definition from which parsing, help, the manual and
@@ -15,20 +14,25 @@ type command struct {
 	args    string // as the usage line shows them; "" if it takes none
 	summary string
 	about   string // paragraphs of plain text
-	json    bool   // it takes --json
 	hidden  bool   // only git-dibs itself runs it
 
+	complete completion   // of its arguments; nil offers nothing
+	json     reflect.Type // what --json prints; nil if it takes no --json
+
 	// define declares the flags, and returns what runs once they are parsed.
-	define func(*app, *pflag.FlagSet) action
+	define func(*app, *flagSet) action
 }
 
 type action func(ctx context.Context, args []string) error
+
+func jsonOf[T any]() reflect.Type { return reflect.TypeFor[T]() }
 
 type group struct {
 	title    string
 	commands []command
 }
 
+// groups lists every command, in the order of the help and the manual.
 func groups() []group {
 	return []group{
 		{"Leases", []command{
@@ -92,15 +96,21 @@ func commands() []command {
 	return all
 }
 
-// find returns the command that args name, and the rest of them. --agent may
-// come before the command, so that an alias can carry it.
-func find(args []string) (command, []string, error) {
-	var early []string
-	if len(args) > 1 && args[0] == "--agent" {
-		early, args = args[:2], args[2:]
-	} else if len(args) > 0 && strings.HasPrefix(args[0], "--agent=") {
-		early, args = args[:1], args[1:]
+// cutAgentFlag takes --agent off the front of args. It may come before the
+// command's name, so that an alias can carry it.
+func cutAgentFlag(args []string) (flag, rest []string) {
+	switch {
+	case len(args) > 1 && args[0] == "--agent":
+		return args[:2], args[2:]
+	case len(args) > 0 && strings.HasPrefix(args[0], "--agent="):
+		return args[:1], args[1:]
 	}
+	return nil, args
+}
+
+// find returns the command that args name, and the rest of them.
+func find(args []string) (command, []string, error) {
+	agentFlag, args := cutAgentFlag(args)
 	switch {
 	case len(args) == 0 || args[0] == "-h" || args[0] == "--help":
 		return helpCommand(), nil, nil
@@ -111,7 +121,7 @@ func find(args []string) (command, []string, error) {
 	for words := min(2, len(args)); words > 0; words-- {
 		name := strings.Join(args[:words], " ")
 		if i := slices.IndexFunc(all, func(c command) bool { return c.name == name }); i >= 0 {
-			return all[i], slices.Concat(early, args[words:]), nil
+			return all[i], slices.Concat(agentFlag, args[words:]), nil
 		}
 	}
 	var subcommands []string

@@ -8,25 +8,20 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/git-dibs/git-dibs/hooks/install"
 	"github.com/git-dibs/git-dibs/lease/prose"
-	"github.com/git-dibs/git-dibs/mcp"
 )
+
+// A completion returns what may stand as one of a command's arguments, or as a
+// flag's value. Each command and flag names its own, from offers.go.
+type completion func(context.Context, completer) offer
 
 // An offer is what may stand at one place in a command line.
 type offer struct {
 	choices []choice
-	files   bool // and so may the name of any file
+	files   bool // the name of any file may stand there too
 }
 
 type choice struct{ word, about string }
-
-func wordsOffer(words ...string) (o offer) {
-	for _, w := range words {
-		o.choices = append(o.choices, choice{word: w})
-	}
-	return o
-}
 
 // kind is the first line of a reply to the completion scripts.
 func (o offer) kind() string {
@@ -42,7 +37,7 @@ func completeCommand() command {
 		summary: "List what may stand in place of the last word",
 		about: `The first line is "files" if a file's name may stand there too, else "words".
 Each further line is a word, a tab and a description. The shell does the matching.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			place := f.Int("bash", 0, "take bash's raw line, in which word `N` names git-dibs, and quote the reply")
 			breaks := f.String("breaks", "", "with --bash, the `CHARACTERS` of COMP_WORDBREAKS")
 			return func(ctx context.Context, words []string) error {
@@ -67,9 +62,9 @@ Each further line is a word, a tab and a description. The shell does the matchin
 // complete returns the offer for the last of words, which follow "git dibs".
 func (a *app) complete(ctx context.Context, words []string) offer {
 	last := len(words) - 1
-	// An app of its own takes the flags on the line, such as --agent.
-	c := completer{app: &app{Process: a.Process}, before: words[:last], word: words[last]}
-	o := c.offer(ctx)
+	// The flags on the line, such as --agent, are parsed into a separate app.
+	c := completer{app: &app{Process: a.Process}, word: words[last]}
+	o := c.offerAfter(ctx, words[:last])
 	seen := map[string]bool{}
 	o.choices = slices.DeleteFunc(o.choices, func(c choice) bool {
 		repeated := seen[c.word]
@@ -82,30 +77,33 @@ func (a *app) complete(ctx context.Context, words []string) offer {
 
 // A completer works out the offer for one word.
 type completer struct {
-	app    *app
-	before []string
-	word   string
+	app   *app
+	word  string   // as far as it has been typed
+	flags *flagSet // parsed from the words before it, once those name a command
 }
 
-func (c completer) offer(ctx context.Context) offer {
-	if slices.Equal(c.before, []string{"--agent"}) {
-		return c.agents(ctx)
+// offerAfter returns the offer for the word that follows before.
+func (c completer) offerAfter(ctx context.Context, before []string) offer {
+	if slices.Equal(before, []string{"--agent"}) {
+		return offerAgents(ctx, c)
 	}
-	named := c.before
-	if len(named) > 0 && named[0] == "--agent" {
-		named = named[2:]
-	} else if len(named) > 0 && strings.HasPrefix(named[0], "--agent=") {
-		named = named[1:]
-	}
+	_, named := cutAgentFlag(before)
 	if len(named) == 0 && strings.HasPrefix(c.word, "-") {
-		return wordsOffer("--agent", "--help", "--version")
+		return c.run(ctx, offerWords("--agent", "--help", "--version"))
 	}
 	o := subcommands(named)
-	if cmd, rest, err := find(c.before); err == nil && len(named) > 0 {
-		more := c.within(ctx, cmd, rest)
+	if cmd, rest, err := find(before); err == nil && len(named) > 0 {
+		more := c.offerWithin(ctx, cmd, rest)
 		o = offer{append(o.choices, more.choices...), more.files}
 	}
 	return o
+}
+
+func (c completer) run(ctx context.Context, complete completion) offer {
+	if complete == nil {
+		return offer{}
+	}
+	return complete(ctx, c)
 }
 
 // subcommands offers the next word of each command whose name starts with named.
@@ -124,69 +122,27 @@ func subcommands(named []string) (o offer) {
 	return o
 }
 
-// within completes a command's flag, a flag's value or an argument.
-func (c completer) within(ctx context.Context, cmd command, rest []string) offer {
-	flags, _ := c.app.flags(cmd)
-	if bare, ok := errors.AsType[*pflag.ValueRequiredError](flags.Parse(rest)); ok {
-		return c.value(ctx, bare.GetFlag())
+// offerWithin completes a command's flag, a flag's value or an argument.
+func (c completer) offerWithin(ctx context.Context, cmd command, rest []string) (o offer) {
+	c.flags, _ = c.app.flags(cmd)
+	if bare, ok := errors.AsType[*pflag.ValueRequiredError](c.flags.Parse(rest)); ok {
+		return c.run(ctx, c.flags.completions[bare.GetFlag().Name])
 	}
-	if flags.ArgsLenAtDash() >= 0 || !strings.HasPrefix(c.word, "-") {
-		return c.argument(ctx, cmd, flags)
+	if c.flags.ArgsLenAtDash() >= 0 || !strings.HasPrefix(c.word, "-") {
+		return c.run(ctx, cmd.complete)
 	}
-	var o offer
 	name, _, joined := strings.Cut(c.word, "=")
-	if f := flags.Lookup(strings.TrimPrefix(name, "--")); joined && f != nil {
-		o = c.value(ctx, f)
+	if f := c.flags.Lookup(strings.TrimPrefix(name, "--")); joined && f != nil {
+		o = c.run(ctx, c.flags.completions[f.Name])
 		for i := range o.choices {
 			o.choices[i].word = name + "=" + o.choices[i].word
 		}
 		return o
 	}
-	flags.VisitAll(func(f *pflag.Flag) {
+	c.flags.VisitAll(func(f *pflag.Flag) {
 		if _, about := pflag.UnquoteUsage(f); !f.Hidden {
 			o.choices = append(o.choices, choice{"--" + f.Name, about})
 		}
 	})
 	return o
-}
-
-// value goes by what a flag's help calls its value.
-func (c completer) value(ctx context.Context, f *pflag.Flag) offer {
-	switch placeholder, _ := pflag.UnquoteUsage(f); {
-	case placeholder == "AGENT" || f.Name == "agent":
-		return c.agents(ctx)
-	case placeholder == "DIR" || placeholder == "FILE" || f.Name == "paths":
-		return offer{files: true}
-	case f.Name == "tools":
-		return wordsOffer(string(mcp.Dibs), string(mcp.AgntLock))
-	}
-	return offer{}
-}
-
-// argument goes by what a command's usage line calls its first argument.
-func (c completer) argument(ctx context.Context, cmd command, flags *pflag.FlagSet) offer {
-	placeholder, _, _ := strings.Cut(strings.TrimLeft(cmd.args, "[<"), ">")
-	first := flags.NArg() == 0
-	switch {
-	case placeholder == "file" || placeholder == "registry",
-		flags.ArgsLenAtDash() >= 0 && strings.Contains(cmd.args, " -- "):
-		return offer{files: true}
-	case placeholder == "pattern":
-		return offer{choices: c.held(ctx, true), files: true}
-	case placeholder == "pattern or id prefix":
-		return offer{choices: c.held(ctx, flags.Changed("force"))}
-	case placeholder == "target":
-		return wordsOffer(install.Targets()...)
-	case placeholder == "command":
-		return subcommands(flags.Args())
-	case placeholder == "client" && first:
-		return wordsOffer(install.Targets()...)
-	case placeholder == "shell" && first:
-		return wordsOffer("bash", "zsh", "fish")
-	case placeholder == "remote" && first:
-		return c.remotes()
-	case placeholder == "slug" && first:
-		return c.lessons(ctx)
-	}
-	return offer{}
 }

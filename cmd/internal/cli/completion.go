@@ -4,8 +4,6 @@ import (
 	"context"
 	_ "embed" // the scripts
 	"strings"
-
-	"github.com/spf13/pflag"
 )
 
 var (
@@ -19,7 +17,7 @@ var (
 
 func completionCommand() command {
 	return command{
-		name: "completion", args: "<shell>",
+		name: "completion", args: "<shell>", complete: firstOnly(offerWords("bash", "zsh", "fish")),
 		summary: "Print the completion script for bash, zsh or fish",
 		about: `It completes commands, flags, agents, held patterns and lessons, after both
 'git dibs' and 'git-dibs'. Load it from the shell's start-up file:
@@ -27,7 +25,7 @@ func completionCommand() command {
   source <(git-dibs completion bash)   # ~/.bashrc
   source <(git-dibs completion zsh)    # ~/.zshrc, after compinit
   git-dibs completion fish | source    # ~/.config/fish/config.fish`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(_ context.Context, args []string) error {
 				script, ok := map[string]string{"bash": bashScript, "zsh": zshScript, "fish": fishScript}[strings.Join(args, " ")]
 				if !ok {

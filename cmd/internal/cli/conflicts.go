@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -16,12 +14,12 @@ type forecast struct {
 
 func conflictsCommand() command {
 	return command{
-		name: "conflicts", json: true,
+		name: "conflicts", json: jsonOf[forecast](),
 		summary: "Forecast merge conflicts",
 		about: `It merges this worktree in memory with each other one and with trunk, uncommitted
 and untracked work included, and exits 2 if anything would conflict. It changes
 no file, index or ref.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			all := f.Bool("all", false, "merge every pair of worktrees")
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)

@@ -7,23 +7,21 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 func conformanceCommand() command {
 	return command{
-		name: "conformance", args: "[<registry> <merges>]", json: true,
+		name: "conformance", args: "[<registry> <merges>]", complete: offerFiles, json: jsonOf[board.Conformance](),
 		summary: "Score how well commits kept to leases",
 		about: `It grades each file of the commits that the post-commit hook recorded, against the
 leases that were live then, and exits 2 if any went into another agent's lease.
 With two files it grades a worklease registry and its merges, and needs no
 repository.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			var last time.Duration
-			durationVar(f, &last, "since", "grade only the last `D`, such as 8h")
+			f.durationVar(&last, "since", "grade only the last `D`, such as 8h")
 			return func(ctx context.Context, args []string) error {
 				var since time.Time
 				if last > 0 {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -38,13 +36,13 @@ func (d *diagnosis) add(problem, remedy string, fix func(context.Context) error)
 
 func doctorCommand() command {
 	return command{
-		name: "doctor", json: true,
+		name: "doctor", json: jsonOf[diagnosis](),
 		summary: "Check that the hooks would run and the state is sound",
 		about: `Looks for a hook that would not run in some worktree, a Codex hook that is not
 trusted, a missing MCP server or binary, a leftover lock, a damaged ref, trouble
 with the remote, and recent hook failures. Each finding comes with its remedy.
 Exits 1 if any is left.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			fix := f.Bool("fix", false, "apply the remedies that are safe")
 			return func(ctx context.Context, _ []string) error {
 				d, err := a.diagnose(ctx)

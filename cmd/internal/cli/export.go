@@ -1,10 +1,6 @@
 package cli
 
-import (
-	"context"
-
-	"github.com/spf13/pflag"
-)
+import "context"
 
 func exportCommand() command {
 	return command{
@@ -12,7 +8,7 @@ func exportCommand() command {
 		summary: "Print the leases as a worklease registry",
 		about: `It prints the last 30 days of leases, and can be appended to a registry again and
 again. A pattern that worklease cannot express is widened, with a remark.`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)
 				if err != nil {

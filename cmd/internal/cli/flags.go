@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +13,61 @@ import (
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 )
+
+// A flagSet is a command's flags, with what pflag has no place for.
+type flagSet struct {
+	*pflag.FlagSet
+	completions map[string]completion // of each flag's value, by the flag's name
+	nonEmpty    []string              // the flags that refuse an empty value
+}
+
+// flags returns a command's flags, and the action that reads them.
+func (a *app) flags(cmd command) (*flagSet, action) {
+	f := &flagSet{FlagSet: pflag.NewFlagSet(cmd.name, pflag.ContinueOnError), completions: map[string]completion{}}
+	f.SetOutput(io.Discard)
+	f.SortFlags = false
+	f.Usage = func() {}
+	act := cmd.define(a, f)
+	if cmd.json != nil {
+		f.BoolVar(&a.json, "json", false, "print JSON")
+	}
+	f.nonEmptyVar(&a.agent, "agent", "act as the agent called `NAME`", offerAgents)
+	return f, act
+}
+
+// stringVar declares a flag whose default is *value. complete may be nil.
+func (f *flagSet) stringVar(value *string, name, usage string, complete completion) {
+	f.StringVar(value, name, *value, usage)
+	f.completions[name] = complete
+}
+
+// nonEmptyVar is stringVar for a flag that must not be given as "". With an
+// unset shell variable, --to "$X" would otherwise act as if there were no --to.
+func (f *flagSet) nonEmptyVar(value *string, name, usage string, complete completion) {
+	f.stringVar(value, name, usage, complete)
+	f.nonEmpty = append(f.nonEmpty, name)
+}
+
+func (f *flagSet) listVar(value *[]string, name, usage string, complete completion) {
+	f.Var((*commaList)(value), name, usage)
+	f.completions[name] = complete
+}
+
+func (f *flagSet) durationVar(value *time.Duration, name, usage string) {
+	f.Var(duration{value: value}, name, usage)
+}
+
+func (f *flagSet) parse(args []string) error {
+	if err := f.Parse(args); err != nil {
+		return err
+	}
+	for _, name := range f.nonEmpty {
+		if f.Changed(name) && f.Lookup(name).Value.String() == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	return nil
+}
 
 // forever is the value of a bare --wait.
 const forever = "forever"
@@ -33,15 +90,11 @@ func (d duration) Set(s string) (err error) {
 func (duration) String() string { return "" }
 func (duration) Type() string   { return "duration" }
 
-func durationVar(f *pflag.FlagSet, value *time.Duration, name, usage string) {
-	f.Var(duration{value: value}, name, usage)
-}
-
 // claimFlags declares the flags that claim and run share.
-func claimFlags(f *pflag.FlagSet, req *board.ClaimRequest) {
+func claimFlags(f *flagSet, req *board.ClaimRequest) {
 	f.StringVarP(&req.Reason, "reason", "m", "", "tell others why, in `TEXT`")
 	f.StringVar(&req.Reason, "intent", "", "the same as --reason `TEXT`")
-	durationVar(f, &req.TTL, "ttl", "hold it for `D`, such as 90s or 1h30m, up to 24h (default dibs.ttl, 30m)")
+	f.durationVar(&req.TTL, "ttl", "hold it for `D`, such as 90s or 1h30m, up to 24h (default dibs.ttl, 30m)")
 	f.VarPF(duration{&req.Wait, true}, "wait", "", "queue for it if it is held, for at most `D`").NoOptDefVal = forever
 }
 

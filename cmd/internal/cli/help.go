@@ -4,15 +4,13 @@ import (
 	"context"
 	"fmt"
 	"strings"
-
-	"github.com/spf13/pflag"
 )
 
 func helpCommand() command {
 	return command{
-		name: "help", args: "[<command>]",
+		name: "help", args: "[<command>]", complete: offerCommands,
 		summary: "List the commands, or explain one",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(_ context.Context, args []string) error {
 				if len(args) == 0 {
 					a.printf("%s", overview())

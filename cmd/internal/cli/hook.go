@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -15,13 +13,13 @@ import (
 
 func hookCommand() command {
 	return command{
-		name: "hook", args: "<client>",
+		name: "hook", args: "<client>", complete: firstOnly(offerTargets),
 		summary: "Answer a coding client's hook",
 		about: `This is what the hooks of claude, codex, gemini, copilot, opencode and cursor
 run. It reads the client's JSON on standard input. To deny a tool it prints the
 client's JSON, says why on standard error, and exits 2. If it cannot do its job,
 it warns and exits 0.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			event := f.String("event", "", "the `NAME` of Copilot's event, which its JSON leaves out")
 			return func(ctx context.Context, args []string) error {
 				if len(args) != 1 {
@@ -45,12 +43,12 @@ it warns and exits 0.`,
 
 func preCommitCommand() command {
 	return command{
-		name: "hook pre-commit", json: true,
+		name: "hook pre-commit", json: jsonOf[board.Report](),
 		summary: "Refuse a commit that touches another agent's claim",
 		about: `This is what git's pre-commit hook runs. It judges what is staged, and exits 2
 to refuse it. In a merge it judges only the paths that differ from every parent.
 If it cannot do its job, it warns and exits 0.`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				v := hooks.PreCommit(ctx, a.boardOptions())
 				r := board.Report{Free: len(v.Conflicts) == 0, Conflicts: append([]lease.Conflict{}, v.Conflicts...), Unmerged: []lease.Unmerged{}}
@@ -64,7 +62,7 @@ func postCommitCommand() command {
 	return command{
 		name: "hook post-commit", hidden: true,
 		summary: "Record a commit, and warn if it went into another agent's claim",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				if conflicts := hooks.PostCommit(ctx, a.boardOptions()); len(conflicts) > 0 {
 					a.sayConflicts("violation", conflicts)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -13,12 +11,12 @@ import (
 
 func importCommand() command {
 	return command{
-		name: "import", args: "<file>", json: true,
+		name: "import", args: "<file>", complete: offerFiles, json: jsonOf[board.Import](),
 		summary: "Take in the live claims of a worklease registry",
 		about: `Each claim becomes a lease of its own agent. One that overlaps a live lease is not
 granted, and the exit code is then 2. A claim is only ever imported once, and a
 later import ends its lease if the registry has released it.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			dryRun := f.Bool("dry-run", false, "only say what would change")
 			return func(ctx context.Context, args []string) error {
 				if len(args) != 1 {

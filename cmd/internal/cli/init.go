@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/hooks/install"
 )
 
@@ -20,7 +18,7 @@ const nextSteps = `next:
 
 func initCommand() command {
 	return command{
-		name: "init", json: true,
+		name: "init", json: jsonOf[install.Report](),
 		summary: "Set up this repository",
 		about: `On its own it creates .dibs/lessons/ and prints the next steps. No other command
 needs it first.
@@ -29,7 +27,7 @@ With --all it installs git's hooks, and the hooks and the MCP server of every
 client that it finds in the repository or on PATH. That is for you alone: it
 reaches every worktree, those added later too, and changes no tracked file where
 the client allows that.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			all := f.Bool("all", false, "set up git's hooks and every client found")
 			team := f.Bool("team", false, "like --all --agents-md, but write the hooks as files to commit")
 			agents := f.Bool("agents-md", false, "keep a short block in AGENTS.md that teaches agents the protocol")

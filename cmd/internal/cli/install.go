@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/hooks/install"
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -18,13 +16,13 @@ import (
 
 func hookInstallCommand() command {
 	return command{
-		name: "hook install", args: "<target>...", json: true,
+		name: "hook install", args: "<target>...", complete: offerTargets, json: jsonOf[install.Report](),
 		summary: "Install the hooks for git or for a client",
 		about: `The targets are pre-commit (which also installs post-commit), claude, codex,
 gemini, copilot, opencode and cursor. A client's hooks go into the file that a
 team commits, such as .claude/settings.json. Hooks and settings that are already
 there are kept.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			personal := f.Bool("personal", false, "install for you alone, in every worktree and out of git status")
 			return func(ctx context.Context, targets []string) error {
 				in, err := a.installerFor(targets)
@@ -47,11 +45,11 @@ there are kept.`,
 
 func hookUninstallCommand() command {
 	return command{
-		name: "hook uninstall", args: "<target>...", json: true,
+		name: "hook uninstall", args: "<target>...", complete: offerTargets, json: jsonOf[install.Report](),
 		summary: "Remove the hooks for git or for a client",
 		about: `Removes the target's hooks, yours and the team's, and the MCP server that init
 registered with it. Each file gets back the bytes that it had before.`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, targets []string) error {
 				in, err := a.installerFor(targets)
 				if err != nil {
@@ -68,7 +66,7 @@ func postCheckoutCommand() command {
 	return command{
 		name: "hook post-checkout", args: "[<git's arguments>]", hidden: true,
 		summary: "Give a new worktree the personal set-up",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				_, in, err := a.installer()
 				if err == nil {

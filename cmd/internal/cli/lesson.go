@@ -6,17 +6,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/lessons"
 )
 
 func lessonListCommand() command {
 	return command{
-		name: "lesson list", json: true,
+		name: "lesson list", json: jsonOf[[]lessons.Lesson](),
 		summary: "List the lessons of every worktree, newest first",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)
 				if err != nil {
@@ -43,9 +41,9 @@ func lessonListCommand() command {
 
 func lessonShowCommand() command {
 	return command{
-		name: "lesson show", args: "<slug>", json: true,
+		name: "lesson show", args: "<slug>", complete: firstOnly(offerLessons), json: jsonOf[lessons.Lesson](),
 		summary: "Print a lesson",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, args []string) error {
 				if len(args) != 1 {
 					return usagef("give one slug")
@@ -80,9 +78,9 @@ func lessonShowCommand() command {
 
 func lessonSearchCommand() command {
 	return command{
-		name: "lesson search", args: "<query>", json: true,
+		name: "lesson search", args: "<query>", json: jsonOf[[]lessons.Hit](),
 		summary: "Find lessons by their words, best first",
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			n := f.IntP("max-count", "n", 5, "show at most `N` lessons")
 			return func(ctx context.Context, args []string) error {
 				switch {

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -20,15 +19,15 @@ import (
 
 func lessonAddCommand() command {
 	return command{
-		name: "lesson add", args: "<title>", json: true,
+		name: "lesson add", args: "<title>", json: jsonOf[lessons.Lesson](),
 		summary: "Write down what the next agent should know",
 		about: `The lesson is a file in .dibs/lessons, for you to commit. Without --body, the body
 is read from standard input, or on a terminal from your editor.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			var l lessons.Lesson
 			f.StringVar(&l.Body, "body", "", "the lesson, as markdown `TEXT`")
-			f.Var((*commaList)(&l.Tags), "tags", "words to find it by, as `a,b`")
-			f.Var((*commaList)(&l.Paths), "paths", "show it to whoever claims or edits the patterns `P,...`")
+			f.listVar(&l.Tags, "tags", "words to find it by, as `a,b`", nil)
+			f.listVar(&l.Paths, "paths", "show it to whoever claims or edits the patterns `P,...`", offerFiles)
 			return func(ctx context.Context, args []string) error {
 				if l.Title = strings.Join(args, " "); l.Title == "" {
 					return usagef("give the lesson a title")

@@ -4,8 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -13,12 +11,12 @@ import (
 
 func listCommand() command {
 	return command{
-		name: "list", json: true,
+		name: "list", json: jsonOf[[]lease.Lease](),
 		summary: "List leases, soonest expiry first",
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			var req board.ListRequest
 			f.BoolVar(&req.Ended, "all", false, "add those that ended in the last 30 days")
-			f.StringVar(&req.Holder, "holder", "", "only those of `AGENT`")
+			f.stringVar(&req.Holder, "holder", "list only the leases of `AGENT`", offerAgents)
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)
 				if err != nil {

@@ -5,18 +5,16 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 func logCommand() command {
 	return command{
-		name: "log", json: true,
+		name: "log", json: jsonOf[[]lease.Event](),
 		summary: "Show the journal, oldest first",
 		about:   `Events are kept for 30 days. With --follow, --json prints one event a line.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			n := f.IntP("max-count", "n", 20, "show the newest `N` events")
 			follow := f.BoolP("follow", "f", false, "then show each new event as it happens")
 			return func(ctx context.Context, _ []string) error {

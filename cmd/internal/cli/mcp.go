@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/mcp"
 )
@@ -24,31 +22,31 @@ client's first root that is in one, else in the current folder.
 With --http it serves agents in containers instead, each connection as an agent
 of its own, and prints its URL. Requests need the bearer token in
 DIBS_MCP_TOKEN; without that variable, one is made up and printed too.`,
-		define: func(a *app, f *pflag.FlagSet) action {
-			repo := f.String("repo", "", "work in the repository at `DIR`")
-			tools := f.String("tools", string(mcp.Dibs), "serve the tools called `SET`: dibs or agnt-lock")
-			addr := f.String("http", "", "serve HTTP at `ADDR`: a port on loopback, or host:port")
-			var hosts commaList
-			f.Var(&hosts, "allow-host", "with --http, also answer to the host `NAME`")
+		define: func(a *app, f *flagSet) action {
+			var repo, addr string
+			var hosts []string
+			tools := string(mcp.Dibs)
+			f.stringVar(&repo, "repo", "work in the repository at `DIR`", offerFiles)
+			f.stringVar(&tools, "tools", "serve the tools called `SET`: dibs or agnt-lock", offerWords(string(mcp.Dibs), string(mcp.AgntLock)))
+			f.nonEmptyVar(&addr, "http", "serve HTTP at `ADDR`: a port on loopback, or host:port", nil)
+			f.listVar(&hosts, "allow-host", "with --http, also answer to the host `NAME`", nil)
 			return func(ctx context.Context, _ []string) error {
 				switch {
-				case f.Changed("http") && *addr == "":
-					return usagef("--http is empty")
-				case *addr != "" && a.agent != "":
+				case addr != "" && a.agent != "":
 					return usagef("--agent cannot go with --http, where each connection is its own agent")
-				case *addr == "" && len(hosts) > 0:
+				case addr == "" && len(hosts) > 0:
 					return usagef("--allow-host needs --http")
 				}
 				server, err := mcp.NewServer(mcp.Options{
-					Board: a.serverOptions(*repo), IgnoreRoots: *repo != "", Tools: mcp.Toolset(*tools), Version: version(),
+					Board: a.serverOptions(repo), IgnoreRoots: repo != "", Tools: mcp.Toolset(tools), Version: version(),
 				})
 				if err != nil {
 					return usageError{err}
 				}
 				ctx, stop := interruptible(ctx)
 				defer stop()
-				if *addr != "" {
-					return a.serveMCP(ctx, server, *addr, hosts)
+				if addr != "" {
+					return a.serveMCP(ctx, server, addr, hosts)
 				}
 				return server.ServeStdio(ctx, a.Stdin, a.Stdout)
 			}

@@ -5,17 +5,16 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 func notesCommand() command {
 	return command{
-		name: "notes", json: true,
+		name: "notes", json: jsonOf[board.Inbox](),
 		summary: "Read your unread notes, and mark them read",
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			all := f.Bool("all", false, "show those that you have read or sent too")
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)

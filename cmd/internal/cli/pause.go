@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -17,7 +15,7 @@ func pauseCommand() command {
 		about: `For rival attempts at one task. While it is paused, its claims succeed and store
 nothing, its hooks pass, and no one is warned of its changes. Pausing releases
 the leases that you, or a hook, made here, except those that wait for a merge.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			off := f.Bool("off", false, "end the pause")
 			return func(ctx context.Context, args []string) (err error) {
 				var d time.Duration

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -15,16 +13,16 @@ import (
 
 func releaseCommand() command {
 	return command{
-		name: "release", args: "[<pattern or id prefix>...]", json: true,
+		name: "release", args: "[<pattern or id prefix>...]", complete: offerReleasable, json: jsonOf[board.Release](),
 		summary: "Give up leases, or hand them over",
 		about: `With no argument it releases all of yours. Releasing one pattern keeps the
 lease's others, and a folder releases the patterns inside it. Part of a pattern
 cannot be released. Releasing what has already ended is not an error.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			var req board.ReleaseRequest
 			all := f.Bool("all", false, "release all of yours")
 			f.BoolVar(&req.Force, "force", false, "release another agent's; it is told")
-			f.StringVar(&req.To, "to", "", "pass them to `AGENT`, with no moment when they are free")
+			f.nonEmptyVar(&req.To, "to", "pass them to `AGENT`, with no moment when they are free", offerAgents)
 			f.BoolVar(&req.WhenMerged, "when-merged", false, "keep them until your changes are on trunk, for at most 24h")
 			return func(ctx context.Context, args []string) error {
 				switch {
@@ -32,8 +30,6 @@ cannot be released. Releasing what has already ended is not an error.`,
 					return usagef("--all takes no pattern")
 				case *all && req.Force:
 					return usagef("--all releases only yours; 'git dibs reset' releases everyone's")
-				case f.Changed("to") && req.To == "":
-					return usagef("--to is empty")
 				}
 				b, err := a.open(ctx)
 				if err != nil {

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -12,13 +10,13 @@ import (
 
 func renewCommand() command {
 	return command{
-		name: "renew", json: true,
+		name: "renew", json: jsonOf[board.Renewal](),
 		summary: "Extend your leases",
 		about: `It never shortens a lease, and does not bring back one that has expired. Exits 2
 if one was lost to another agent.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			var req board.RenewRequest
-			durationVar(f, &req.TTL, "ttl", "hold them for `D` from now (default dibs.ttl, or a lease's longer term)")
+			f.durationVar(&req.TTL, "ttl", "hold them for `D` from now (default dibs.ttl, or a lease's longer term)")
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)
 				if err != nil {

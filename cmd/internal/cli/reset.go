@@ -3,15 +3,15 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
+	"github.com/git-dibs/git-dibs/lease/board"
 )
 
 func resetCommand() command {
 	return command{
-		name: "reset", json: true,
+		name: "reset", json: jsonOf[board.Release](),
 		summary: "Release every agent's leases",
 		about:   `Each holder is told. Notes, lessons and the journal are kept.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			yes := f.BoolP("yes", "y", false, "do not ask")
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)

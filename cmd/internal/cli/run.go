@@ -12,8 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -21,12 +19,12 @@ import (
 
 func runCommand() command {
 	return command{
-		name: "run", args: "<pattern>... -- <command>...",
+		name: "run", args: "<pattern>... -- <command>...", complete: offerPathsThenCommand,
 		summary: "Hold a lease while a command runs",
 		about: `The lease is renewed for as long as the command runs, and released when it ends.
 Signals are passed on, and the exit code is the command's, or 2 if the claim is
 denied. Only the command writes to standard output.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			req := board.ClaimRequest{Separate: true}
 			claimFlags(f, &req)
 			return func(ctx context.Context, args []string) error {

@@ -5,20 +5,18 @@ import (
 	"context"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 func shareCommand() command {
 	return command{
-		name: "share", args: "[<remote>]", json: true,
+		name: "share", args: "[<remote>]", complete: firstOnly(offerRemotes), json: jsonOf[board.Sharing](),
 		summary: "Make claims exclude each other across machines",
 		about: `Run it in each clone. The leases, notes and journal then live in one ref on the
 remote, and a claim is confirmed only once it has been pushed there. With no
 argument it shows the setting.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			off := f.Bool("off", false, "go back to leases that only this clone sees")
 			ref := f.String("ref", "", "use `REF`, which may be a branch, in place of refs/dibs/shared")
 			return func(ctx context.Context, args []string) error {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -20,11 +18,11 @@ type statusReport struct {
 
 func statusCommand() command {
 	return command{
-		name: "status", json: true,
+		name: "status", json: jsonOf[statusReport](),
 		summary: "Show agents, leases, waiters and unread notes",
 		about: `It also marks the worktrees that raise no warnings of unmerged work: those that
 are merely behind, or whose branch has landed, and the dormant and paused ones.`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)
 				if err != nil {

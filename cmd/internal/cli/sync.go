@@ -3,14 +3,14 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
+	"github.com/git-dibs/git-dibs/lease/board"
 )
 
 func syncCommand() command {
 	return command{
-		name: "sync", json: true,
+		name: "sync", json: jsonOf[board.Sharing](),
 		summary: "Fetch the shared state now, and push what is waiting",
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			quiet := f.BoolP("quiet", "q", false, "print nothing, and leave any notices for the next command")
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/cmd/internal/tui"
 )
 
@@ -16,7 +14,7 @@ func tuiCommand() command {
 		about: `Shows agents, claims, waiters, forecast conflicts, notes and events as they
 change. Press / to filter, n to send a note, x to release the selected claim by
 force, ? for all the keys, and q to quit.`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				if !isTerminal(a.Stdin) || !isTerminal(a.Stdout) || a.getenv("TERM") == "dumb" {
 					return errors.New("tui needs a terminal; a script can use 'git dibs status --json' or 'git dibs log --follow'")

@@ -6,19 +6,18 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/pflag"
-
+	"github.com/git-dibs/git-dibs/hooks/install"
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
 func uninstallCommand() command {
 	return command{
-		name: "uninstall", json: true,
+		name: "uninstall", json: jsonOf[install.Report](),
 		summary: "Remove dibs from this repository",
 		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, and every lease,
 note and event in this clone. It stops sharing, and leaves the remote as it is.
 Lessons are kept.`,
-		define: func(a *app, f *pflag.FlagSet) action {
+		define: func(a *app, f *flagSet) action {
 			yes := f.BoolP("yes", "y", false, "do not ask")
 			return func(ctx context.Context, _ []string) error {
 				repo, in, err := a.installer()

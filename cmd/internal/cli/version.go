@@ -3,20 +3,22 @@ package cli
 import (
 	"context"
 	"runtime/debug"
-
-	"github.com/spf13/pflag"
 )
 
 // release is set by the linker in a release build.
 var release string
 
+type versionReport struct {
+	Version string `json:"version"`
+}
+
 func versionCommand() command {
 	return command{
-		name: "version", json: true,
+		name: "version", json: jsonOf[versionReport](),
 		summary: "Print the version",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(context.Context, []string) error {
-				return show(a, map[string]string{"version": version()}, func() { a.printf("git-dibs %s\n", version()) })
+				return show(a, versionReport{version()}, func() { a.printf("git-dibs %s\n", version()) })
 			}
 		},
 	}

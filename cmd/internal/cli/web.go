@@ -5,8 +5,6 @@ import (
 	"context"
 	"net"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/cmd/internal/web"
 	"github.com/git-dibs/git-dibs/lease/board"
 )
@@ -24,22 +22,20 @@ loopback, at port 3427 or else any free one.
 
 On any other address the URL has a token in it, without which nothing is served.
 DIBS_WEB_TOKEN chooses the token, and requires it on loopback too.`,
-		define: func(a *app, f *pflag.FlagSet) action {
-			addr := f.String("listen", "", "listen at `ADDR`: a port on loopback, or host:port")
-			var hosts commaList
-			f.Var(&hosts, "allow-host", "also answer to the host `NAME`")
+		define: func(a *app, f *flagSet) action {
+			var addr string
+			var hosts []string
+			f.nonEmptyVar(&addr, "listen", "listen at `ADDR`: a port on loopback, or host:port", nil)
+			f.listVar(&hosts, "allow-host", "also answer to the host `NAME`", nil)
 			return func(ctx context.Context, _ []string) error {
-				if f.Changed("listen") && *addr == "" {
-					return usagef("--listen is empty")
-				}
 				b, err := a.openToWatch(ctx)
 				if err != nil {
 					return err
 				}
 				ctx, stop := interruptible(ctx)
 				defer stop()
-				l, host, err := listen(ctx, cmp.Or(*addr, webPort))
-				if err != nil && *addr == "" {
+				l, host, err := listen(ctx, cmp.Or(addr, webPort))
+				if err != nil && addr == "" {
 					l, host, err = listen(ctx, "0")
 				}
 				if err != nil {

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/git-dibs/git-dibs/cmd/internal/webhook"
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -14,7 +12,7 @@ func webhookCommand() command {
 	return command{
 		name: "webhook", hidden: true,
 		summary: "Post the events that are waiting for dibs.webhook",
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				// Not a.open, which would use up the notices of the worktree's agent.
 				b, err := board.Open(ctx, a.boardOptions())

@@ -4,18 +4,17 @@ import (
 	"context"
 	"strings"
 
-	"github.com/spf13/pflag"
-
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 func whoamiCommand() command {
 	return command{
-		name: "whoami", json: true,
+		name: "whoami", json: jsonOf[board.Identity](),
 		summary: "Print your name, then where it came from",
 		about: `The name is the first of: --agent, DIBS_AGENT, the name of the coding client's
 session, and the name of the worktree.`,
-		define: func(a *app, _ *pflag.FlagSet) action {
+		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				b, err := a.open(ctx)
 				if err != nil {

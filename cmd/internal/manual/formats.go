@@ -1,12 +1,25 @@
-package cli
+package main
 
 import (
 	"fmt"
 	"strings"
+
+	"github.com/git-dibs/git-dibs/cmd/internal/cli"
 )
 
-// byKind rewrites the prose and the backquoted code in text, each in its own way.
-func byKind(text string, prose, code func(string) string) string {
+// A page is a format of the manual. In the text that it is given, backquotes mark code.
+type page interface {
+	section(title string)
+	subsection(title string)
+	paragraph(text string)
+	verbatim(lines string)
+	list(heads entry, entries []entry)
+}
+
+type entry struct{ term, text string }
+
+// rewrite passes the backquoted parts of text through code, and the others through prose.
+func rewrite(text string, prose, code func(string) string) string {
 	parts := strings.Split(text, "`")
 	for i, part := range parts {
 		if i%2 == 0 {
@@ -39,14 +52,12 @@ func newMarkdown() *markdown {
 	link := func(title string) string {
 		return fmt.Sprintf("[%s](#%s)", title, strings.ToLower(strings.ReplaceAll(title, " ", "-")))
 	}
-	for _, g := range groups() {
+	for _, g := range cli.Reference() {
 		var links []string
-		for _, cmd := range g.commands {
-			if !cmd.hidden {
-				links = append(links, link(cmd.name))
-			}
+		for _, cmd := range g.Commands {
+			links = append(links, link(cmd.Name))
 		}
-		fmt.Fprintf(m, "| %s | %s |\n", g.title, strings.Join(links, ", "))
+		fmt.Fprintf(m, "| %s | %s |\n", g.Title, strings.Join(links, ", "))
 	}
 	fmt.Fprintf(m, "\nAfter them come %s, %s, %s, %s, %s and %s.\n",
 		link("exit codes"), link("patterns"), link("settings"), link("environment"), link("files"), link("JSON"))
@@ -70,7 +81,7 @@ func (m *markdown) list(heads entry, entries []entry) {
 }
 
 func (*markdown) inline(text string) string {
-	return byKind(text, strings.NewReplacer("*", `\*`, "<", `\<`, "[", `\[`, `\`, `\\`).Replace,
+	return rewrite(text, strings.NewReplacer("*", `\*`, "<", `\<`, "[", `\[`, `\`, `\\`).Replace,
 		func(code string) string { return "`" + code + "`" })
 }
 
@@ -118,15 +129,16 @@ func (r *roff) list(_ entry, entries []entry) {
 
 func (r *roff) text(text string) {
 	bold := func(code string) string { return `\fB` + r.literal(code) + `\fR` }
-	for _, line := range fill(byKind(text, r.literal, bold), 78) {
+	for _, line := range fill(rewrite(text, r.literal, bold), 78) {
 		if line[0] == '.' {
-			r.WriteString(`\&`) // or it would be a request
+			r.WriteString(`\&`) // roff takes a line that starts with a dot for an instruction
 		}
 		r.WriteString(line + "\n")
 	}
 }
 
-// literal keeps the characters that groff would make typographic, so that they can be pasted.
+// literal escapes the characters that groff would turn into typographic ones,
+// which a shell would not accept when they are pasted.
 func (*roff) literal(text string) string {
 	return strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "~", `\(ti`, "^", `\(ha`).Replace(text)
 }

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"cmp"
@@ -6,78 +6,44 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"testing"
 	"time"
 
-	"github.com/git-dibs/git-dibs/hooks/install"
+	"github.com/git-dibs/git-dibs/cmd/internal/cli"
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lessons"
 )
 
-// results gives the type that each command prints under --json.
-func results() map[string]reflect.Type {
-	return map[string]reflect.Type{
-		"claim":           reflect.TypeFor[board.Grant](),
-		"check":           reflect.TypeFor[board.Report](),
-		"release":         reflect.TypeFor[board.Release](),
-		"renew":           reflect.TypeFor[board.Renewal](),
-		"reset":           reflect.TypeFor[board.Release](),
-		"status":          reflect.TypeFor[statusReport](),
-		"list":            reflect.TypeFor[[]lease.Lease](),
-		"log":             reflect.TypeFor[[]lease.Event](),
-		"conflicts":       reflect.TypeFor[forecast](),
-		"whoami":          reflect.TypeFor[board.Identity](),
-		"note":            reflect.TypeFor[lease.Note](),
-		"notes":           reflect.TypeFor[board.Inbox](),
-		"lesson add":      reflect.TypeFor[lessons.Lesson](),
-		"lesson list":     reflect.TypeFor[[]lessons.Lesson](),
-		"lesson show":     reflect.TypeFor[lessons.Lesson](),
-		"lesson search":   reflect.TypeFor[[]lessons.Hit](),
-		"conformance":     reflect.TypeFor[board.Conformance](),
-		"import":          reflect.TypeFor[board.Import](),
-		"share":           reflect.TypeFor[board.Sharing](),
-		"sync":            reflect.TypeFor[board.Sharing](),
-		"init":            reflect.TypeFor[install.Report](),
-		"hook install":    reflect.TypeFor[install.Report](),
-		"hook uninstall":  reflect.TypeFor[install.Report](),
-		"hook pre-commit": reflect.TypeFor[board.Report](),
-		"doctor":          reflect.TypeFor[diagnosis](),
-		"uninstall":       reflect.TypeFor[install.Report](),
-		"version": reflect.TypeFor[struct {
-			Version string `json:"version"`
-		}](),
-	}
-}
-
-func writeShapes(t *testing.T, p page) {
+func writeShapes(p page) {
 	p.section("JSON")
 	p.paragraph("This is what `--json` prints. `[T]` is a list, which is `[]` when empty, and a time is a string in " +
 		"RFC 3339. A field marked `?` is left out when it has nothing to say. Later versions may add fields, and rename none.")
 	var s shapes
 	var entries []entry
-	for _, cmd := range commands() {
-		if result, known := results()[cmd.name]; known {
-			entries = append(entries, entry{cmd.name, "`" + s.top(result) + "`"})
-		} else if cmd.json && !cmd.hidden {
-			t.Errorf("%s takes --json: add its type to results, in manualjson_test.go", cmd.name)
+	for _, g := range cli.Reference() {
+		for _, cmd := range g.Commands {
+			if cmd.JSON != nil {
+				entries = append(entries, entry{cmd.Name, "`" + s.result(cmd.JSON) + "`"})
+			}
 		}
 	}
 	p.list(entry{"Command", "Prints"}, entries)
 
 	entries = nil
-	for len(entries) < len(s.named) { // the list grows as they name others
+	for len(entries) < len(s.named) { // describing one type can add others to s.named
 		next := s.named[len(entries)]
 		entries = append(entries, entry{typeName(next), "`" + s.object(next) + "`"})
 	}
 	p.list(entry{"Type", "Fields"}, entries)
 }
 
-// shapes spells types, and collects those that it calls by name.
+// shapes describes the JSON of Go types. It collects the structs that it refers
+// to by name, which need a description of their own.
 type shapes struct{ named []reflect.Type }
 
-// top spells out a result that is no more than one command's wrapper.
-func (s *shapes) top(t reflect.Type) string {
+// result describes what a command prints. A struct's fields are listed in place,
+// except for a lesson's and a note's, which other results refer to as well.
+func (s *shapes) result(t reflect.Type) string {
 	if t.Kind() == reflect.Struct && t != reflect.TypeFor[lessons.Lesson]() && t != reflect.TypeFor[lease.Note]() {
 		return s.object(t)
 	}

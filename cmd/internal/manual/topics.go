@@ -1,4 +1,4 @@
-package cli
+package main
 
 // writeTopics writes what belongs to no one command.
 func writeTopics(p page) {
@@ -47,6 +47,7 @@ func writeTopics(p page) {
 	})
 }
 
+// settingEntries has one entry for each dibs.* key that the code reads.
 func settingEntries() []entry {
 	return []entry{
 		{"dibs.ttl", "(team) How long a claim lasts, up to 24h. The default is `30m`."},
