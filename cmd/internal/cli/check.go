@@ -6,9 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -40,15 +37,15 @@ changes to them, and changes nothing. Names read with --stdin are never globs.`,
 				if err != nil {
 					return err
 				}
-				return unless(r.Free, show(a, r, func() { a.printReport(r) }))
+				return denyUnless(r.Free, show(a, r, func() { a.printReport(r) }))
 			}
 		},
 	}
 }
 
-// checkNames adds to r what there is to say of the names on standard input.
+// checkNames checks the file names on standard input, and adds the findings to r.
 func (a *app) checkNames(ctx context.Context, b *board.Board, nul bool, r *board.Report) error {
-	data, err := io.ReadAll(transform.NewReader(a.Stdin, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(asUTF8(a.Stdin))
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ Claiming what you hold extends it, and never shortens it.`,
 				if err != nil {
 					return err
 				}
-				return unless(g.Granted, show(a, g, func() { a.printGrant(g, req) }))
+				return denyUnless(g.Granted, show(a, g, func() { a.printGrant(g, req) }))
 			}
 		},
 	}
@@ -108,7 +108,7 @@ func (a *app) printDenial(g board.Grant, req board.ClaimRequest) {
 		}
 		a.say(a.Stdout, "hint", fmt.Sprintf("wait with %s, or write with %s",
 			quoteCommand("git dibs claim --wait "+what),
-			quoteCommand("git dibs note --to "+prose.Arg(g.Conflicts[0].Holder.Agent)+` "..."`)))
+			quoteCommand(noteCommandLine(g.Conflicts[0].Holder))))
 	}
 }
 
@@ -116,7 +116,12 @@ func (a *app) printConflicts(label string, conflicts []lease.Conflict) {
 	sayEach(a, label, conflicts, func(c lease.Conflict) string { return prose.Person.Conflict(c, a.Now()) })
 }
 
-// quoteCommand sets a command off in a sentence, unless its own quotes would clash.
+// noteCommandLine returns the command that writes to a lease's holder.
+func noteCommandLine(l lease.Lease) string {
+	return "git dibs note --to " + prose.Arg(l.Agent) + ` "..."`
+}
+
+// quoteCommand puts a command in single quotes, or in backquotes if it has single quotes itself.
 func quoteCommand(command string) string {
 	if strings.Contains(command, "'") {
 		return "`" + command + "`"

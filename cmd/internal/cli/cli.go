@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -24,7 +25,7 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// A Process is all that a command knows of the world.
+// A Process is what a command is given by the operating system.
 type Process struct {
 	Args           []string // without the program's name
 	Env            []string
@@ -40,11 +41,13 @@ type app struct {
 	agent string // --agent
 	json  bool   // --json
 
-	board  *board.Board // once it has been opened
+	board *board.Board // once it has been opened
+
+	mu     sync.Mutex // the MCP server warns from many goroutines
 	warned []string
 }
 
-// An exitCode ends a command that has already said all there is to say.
+// An exitCode is an error that prints nothing, and only sets the exit code.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
@@ -104,7 +107,7 @@ func (a *app) report(cmd command, err error) int {
 		hint = fmt.Sprintf("see '%s'", strings.TrimSpace("git dibs help "+cmd.name))
 	} else if held, ok := errors.AsType[*lease.HeldError](err); ok {
 		label, code = "denied", 2
-		hint = fmt.Sprintf("ask with 'git dibs note --to %s \"...\"', or add --force", prose.Arg(held.Holder.Agent))
+		hint = "ask with '" + noteCommandLine(held.Holder) + "', or add --force"
 	} else if _, ok := errors.AsType[*lease.CycleError](err); ok {
 		label, hint, code = "denied", "release what the others wait for, then claim all that you need at once", 2
 	} else if errors.Is(err, refstore.ErrReadOnly) {
@@ -122,18 +125,30 @@ func (a *app) boardOptions() board.Options {
 	return board.Options{
 		Dir: a.Dir, Env: a.Env, Agent: a.agent, Now: a.Now,
 		Warn:      a.warn,
-		Observe:   a.announce,
-		SyncLater: func(b *board.Board) { a.warn(a.detach(b, nil, "sync", "--quiet")) },
+		Observe:   a.queueWebhooks,
+		SyncLater: func(b *board.Board) { a.warn(a.detach(b, "sync", "--quiet")) },
 	}
 }
 
-// open opens the board for a command. When the command ends, its agent is told
-// any news of its leases.
+// open opens the board for a command. When the command ends, its agent's notices
+// are printed, and so count as delivered.
 func (a *app) open(ctx context.Context) (_ *board.Board, err error) {
 	opts := a.boardOptions()
 	opts.Interactive = a.interactive()
 	a.board, err = board.Open(ctx, opts)
 	return a.board, err
+}
+
+// withBoard makes the action of a command that takes no arguments, and has
+// nothing to check before it opens the board.
+func (a *app) withBoard(act func(context.Context, *board.Board) error) action {
+	return func(ctx context.Context, _ []string) error {
+		b, err := a.open(ctx)
+		if err != nil {
+			return err
+		}
+		return act(ctx, b)
+	}
 }
 
 func (a *app) tellNotices(ctx context.Context) {
@@ -157,8 +172,9 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, stopSignals()...)
 }
 
-// stopSignals leaves out those that were set to be ignored, as by nohup.
-// Catching one would undo that, for any command that we start too.
+// stopSignals returns the signals that ask a command to stop, except those that
+// it was started with orders to ignore, as by nohup. Catching one of those would
+// undo the order, for the programs that it starts too.
 func stopSignals() []os.Signal {
 	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
 }

@@ -125,7 +125,7 @@ func find(args []string) (command, []string, error) {
 		}
 	}
 	var subcommands []string
-	for _, c := range family(args[0]) {
+	for _, c := range withSubcommands(args[0]) {
 		subcommands = append(subcommands, strings.TrimPrefix(c.name, args[0]+" "))
 	}
 	switch {
@@ -137,8 +137,8 @@ func find(args []string) (command, []string, error) {
 	return command{name: args[0]}, nil, usagef("%s needs one of: %s", args[0], strings.Join(subcommands, ", "))
 }
 
-// family returns the command of that name, and its subcommands.
-func family(name string) []command {
+// withSubcommands returns the command of that name, and its subcommands.
+func withSubcommands(name string) []command {
 	return slices.DeleteFunc(commands(), func(c command) bool {
 		return c.hidden || c.name != name && !strings.HasPrefix(c.name, name+" ")
 	})

@@ -1,7 +1,8 @@
 package cli
 
 // Zsh and fish split the line, match and quote for themselves. Bash leaves all
-// three to the script, where its own tools for them would expand others' text.
+// three to the script. They are done here, because compgen would run any $(...)
+// that another agent has put in a name or a pattern.
 
 import (
 	"context"
@@ -63,7 +64,7 @@ func splitBash(line, breaks string) (l bashLine) {
 	return l
 }
 
-// insertion returns the text that makes the last word into word.
+// insertion returns the quoted text that bash must insert to complete the last word as word.
 func (l bashLine) insertion(word string) string {
 	var b strings.Builder
 	for _, r := range word[l.kept:] {
@@ -79,7 +80,8 @@ func (l bashLine) insertion(word string) string {
 			b.WriteRune(r)
 		}
 	}
-	// Bash takes a quote at either end of the text for the one around it.
+	// Bash merges a quote at either end of the text with the one that surrounds the
+	// word, so such a quote is written twice.
 	text, quote := b.String(), string(l.quote)
 	if strings.HasPrefix(text, quote) {
 		text = quote + text

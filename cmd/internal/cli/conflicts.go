@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
@@ -21,18 +22,14 @@ and untracked work included, and exits 2 if anything would conflict. It changes
 no file, index or ref.`,
 		define: func(a *app, f *flagSet) action {
 			all := f.Bool("all", false, "merge every pair of worktrees")
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				ctx, stop := interruptible(ctx) // so that its scratch files are removed
 				defer stop()
 				conflicts, err := b.Forecast(ctx, *all)
 				if err != nil {
 					return err
 				}
-				return unless(len(conflicts) == 0, show(a, forecast{conflicts}, func() {
+				return denyUnless(len(conflicts) == 0, show(a, forecast{conflicts}, func() {
 					for _, c := range conflicts {
 						a.say(a.Stdout, "conflict", prose.Line(fmt.Sprintf("%s between %s and %s (%s)", c.Path, c.Between[0], c.Between[1], c.Kind)))
 					}
@@ -40,7 +37,7 @@ no file, index or ref.`,
 						a.printf("No conflicts.\n")
 					}
 				}))
-			}
+			})
 		},
 	}
 }

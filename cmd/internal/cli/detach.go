@@ -10,16 +10,16 @@ import (
 )
 
 // detach starts another git-dibs in b's repository, for network work that the
-// caller must not wait for. It shares no stream with us, since a client waits
-// for a hook's streams to close.
-func (a *app) detach(b *board.Board, env []string, args ...string) error {
+// caller must not wait for. It inherits no standard stream, because a client
+// waits until a hook's streams are closed.
+func (a *app) detach(b *board.Board, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	cmd := exec.Command(self, args...)
 	cmd.Dir = cmp.Or(b.Repo().Root, b.Repo().CommonDir)
-	cmd.Env = append(gitrepo.Detach(a.Env), env...)
+	cmd.Env = gitrepo.Detach(a.Env)
 	cmd.SysProcAttr = ownSession()
 	if err := cmd.Start(); err != nil {
 		return err

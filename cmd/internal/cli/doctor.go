@@ -12,7 +12,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// recentFailure is how long a hook's failure is worth a person's attention.
+// recentFailure is how long doctor goes on reporting a hook's failure.
 const recentFailure = 72 * time.Hour
 
 type finding struct {

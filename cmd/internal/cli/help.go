@@ -17,7 +17,7 @@ func helpCommand() command {
 					return nil
 				}
 				var pages []string
-				for _, cmd := range family(strings.Join(args, " ")) {
+				for _, cmd := range withSubcommands(strings.Join(args, " ")) {
 					pages = append(pages, usage(cmd))
 				}
 				if pages == nil {

@@ -35,7 +35,7 @@ it warns and exits 0.`,
 				if answer.Denial != "" {
 					fmt.Fprintln(a.Stderr, answer.Denial)
 				}
-				return unless(answer.Denial == "", err)
+				return denyUnless(answer.Denial == "", err)
 			}
 		},
 	}
@@ -45,14 +45,14 @@ func preCommitCommand() command {
 	return command{
 		name: "hook pre-commit", json: jsonOf[board.Report](),
 		summary: "Refuse a commit that touches another agent's claim",
-		about: `This is what git's pre-commit hook runs. It judges what is staged, and exits 2
-to refuse it. In a merge it judges only the paths that differ from every parent.
+		about: `This is what git's pre-commit hook runs. It exits 2 if another agent holds a
+staged file. In a merge it checks only the files that differ from every parent.
 If it cannot do its job, it warns and exits 0.`,
 		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				v := hooks.PreCommit(ctx, a.boardOptions())
 				r := board.Report{Free: len(v.Conflicts) == 0, Conflicts: append([]lease.Conflict{}, v.Conflicts...), Unmerged: []lease.Unmerged{}}
-				return unless(!v.Blocked, show(a, r, func() { a.printCommitVerdict(v) }))
+				return denyUnless(!v.Blocked, show(a, r, func() { a.printCommitVerdict(v) }))
 			}
 		},
 	}
@@ -66,7 +66,7 @@ func postCommitCommand() command {
 			return func(ctx context.Context, _ []string) error {
 				if conflicts := hooks.PostCommit(ctx, a.boardOptions()); len(conflicts) > 0 {
 					a.sayConflicts("violation", conflicts)
-					a.say(a.Stderr, "hint", "the commit went into that claim; tell its holder with "+noteTo(conflicts[0]))
+					a.say(a.Stderr, "hint", "the commit went into that claim; tell its holder with '"+noteCommandLine(conflicts[0].Holder)+"'")
 				}
 				return nil
 			}
@@ -80,28 +80,24 @@ func (a *app) printCommitVerdict(v board.Verdict) {
 		return
 	}
 	a.sayConflicts("denied", v.Conflicts)
-	a.say(a.Stderr, "hint", "leave that out of the commit, wait for its release, or ask with "+noteTo(v.Conflicts[0]))
-	// An agent would take the way through for the next step, so only a person is told.
+	a.say(a.Stderr, "hint", "leave that out of the commit, wait for its release, or ask with '"+noteCommandLine(v.Conflicts[0].Holder)+"'")
+	// Only a person is told how to get past the guard. A model would simply do it.
 	if isTerminal(a.Stderr) {
 		a.say(a.Stderr, "hint", "to commit it all the same, put DIBS_GUARD=warn before the command")
 	}
 }
 
-// sayConflicts writes to standard error, as git's hooks do. Whoever is not at
-// a terminal is likely a model.
+// sayConflicts writes to standard error, as git's hooks do. If that is not a
+// terminal, the reader is probably a model.
 func (a *app) sayConflicts(label string, conflicts []lease.Conflict) {
 	voice := prose.Model
 	if isTerminal(a.Stderr) {
 		voice = prose.Person
 	}
-	for _, c := range conflicts[:min(len(conflicts), mostLines)] {
+	for _, c := range conflicts[:min(len(conflicts), maxLines)] {
 		a.say(a.Stderr, label, voice.Conflict(c, a.Now()))
 	}
-	if len(conflicts) > mostLines {
-		a.say(a.Stderr, label, fmt.Sprintf("and %d more", len(conflicts)-mostLines))
+	if len(conflicts) > maxLines {
+		a.say(a.Stderr, label, fmt.Sprintf("and %d more", len(conflicts)-maxLines))
 	}
-}
-
-func noteTo(c lease.Conflict) string {
-	return fmt.Sprintf(`'git dibs note --to %s "..."'`, prose.Arg(c.Holder.Agent))
 }

@@ -13,9 +13,9 @@ func importCommand() command {
 	return command{
 		name: "import", args: "<file>", complete: offerFiles, json: jsonOf[board.Import](),
 		summary: "Take in the live claims of a worklease registry",
-		about: `Each claim becomes a lease of its own agent. One that overlaps a live lease is not
-granted, and the exit code is then 2. A claim is only ever imported once, and a
-later import ends its lease if the registry has released it.`,
+		about: `Each claim becomes a lease of the agent who made it. One that overlaps a live lease
+is denied, and the exit code is then 2. No claim is imported twice. If the registry
+has released it since, a later import ends its lease.`,
 		define: func(a *app, f *flagSet) action {
 			dryRun := f.Bool("dry-run", false, "only say what would change")
 			return func(ctx context.Context, args []string) error {
@@ -26,12 +26,12 @@ later import ends its lease if the registry has released it.`,
 				if err != nil {
 					return err
 				}
-				r, err := b.Import(ctx, board.ImportRequest{File: a.file(args[0]), DryRun: *dryRun})
+				r, err := b.Import(ctx, board.ImportRequest{File: a.userFile(args[0]), DryRun: *dryRun})
 				if err != nil {
 					return err
 				}
-				a.remark(r.Remarks)
-				return unless(len(r.Denied) == 0, show(a, r, func() { a.printImport(r, *dryRun) }))
+				a.printRemarks(r.Remarks)
+				return denyUnless(len(r.Denied) == 0, show(a, r, func() { a.printImport(r, *dryRun) }))
 			}
 		},
 	}

@@ -24,9 +24,9 @@ func initCommand() command {
 needs it first.
 
 With --all it installs git's hooks, and the hooks and the MCP server of every
-client that it finds in the repository or on PATH. That is for you alone: it
-reaches every worktree, those added later too, and changes no tracked file where
-the client allows that.`,
+client that it finds in the repository or on PATH. This set-up is for you
+alone. It applies in every worktree, including those added later. It changes no
+tracked file, unless a client has no other place for its settings.`,
 		define: func(a *app, f *flagSet) action {
 			all := f.Bool("all", false, "set up git's hooks and every client found")
 			team := f.Bool("team", false, "like --all --agents-md, but write the hooks as files to commit")
@@ -58,7 +58,8 @@ the client allows that.`,
 
 func lessonsDir(root string) string { return filepath.Join(root, ".dibs", "lessons") }
 
-// setUpAll carries on after an earlier failure, and returns it with its own.
+// setUpAll installs git's hooks and every client found. It does so even after an
+// earlier failure, which it returns together with any of its own.
 func (a *app) setUpAll(ctx context.Context, in *install.Installer, scope install.Scope, failure error) error {
 	clients := in.Detect()
 	targets := append([]string{install.GitHooks}, clients...)

@@ -99,20 +99,20 @@ func (a *app) installerFor(targets []string) (*install.Installer, error) {
 	return in, err
 }
 
-// showSetUp prints what was done even if not everything was, and then returns
-// the failure. It says idle if there is nothing else to say.
-func (a *app) showSetUp(r install.Report, idle string, failure error) error {
-	return errors.Join(distinct(failure), show(a, r, func() {
+// showSetUp prints the changes that were made, even after a failure, and then
+// returns the failure. If nothing changed or failed, it prints ifUnchanged.
+func (a *app) showSetUp(r install.Report, ifUnchanged string, failure error) error {
+	return errors.Join(withoutRepeats(failure), show(a, r, func() {
 		a.printSetUp(r)
 		if len(r.Changes) == 0 && !r.Incomplete && failure == nil {
-			a.printf("%s\n", idle)
+			a.printf("%s\n", ifUnchanged)
 		}
 	}))
 }
 
-// distinct drops the repeats among joined errors: one broken file can stand in
-// the way of both hooks and a server, or of two clients.
-func distinct(err error) error {
+// withoutRepeats drops the repeats among joined errors: one broken settings file
+// can fail both the hooks and the MCP server, or two clients, with the same error.
+func withoutRepeats(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/lessons"
 )
@@ -15,11 +16,7 @@ func lessonListCommand() command {
 		name: "lesson list", json: jsonOf[[]lessons.Lesson](),
 		summary: "List the lessons of every worktree, newest first",
 		define: func(a *app, _ *flagSet) action {
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				all, err := b.Lessons().List()
 				if err != nil {
 					return err
@@ -27,14 +24,14 @@ func lessonListCommand() command {
 				return show(a, all, func() {
 					rows := [][]string{{"SLUG", "TITLE", "TAGS"}}
 					for _, l := range all {
-						rows = append(rows, []string{l.Slug, l.Title + a.elsewhere(l), strings.Join(l.Tags, ", ")})
+						rows = append(rows, []string{l.Slug, l.Title + a.otherWorktree(l), strings.Join(l.Tags, ", ")})
 					}
 					if len(all) == 0 {
 						rows = [][]string{{"No lessons. Add one with 'git dibs lesson add <title>'."}}
 					}
 					a.table(rows)
 				})
-			}
+			})
 		},
 	}
 }
@@ -99,7 +96,7 @@ func lessonSearchCommand() command {
 				}
 				return show(a, hits, func() {
 					for _, h := range hits {
-						a.printf("%s\n    %s\n", prose.Line(h.Lesson.Slug+": "+h.Lesson.Title+a.elsewhere(h.Lesson)), prose.Line(h.Snippet))
+						a.printf("%s\n    %s\n", prose.Line(h.Lesson.Slug+": "+h.Lesson.Title+a.otherWorktree(h.Lesson)), prose.Line(h.Snippet))
 					}
 					if len(hits) == 0 {
 						a.printf("No lesson matches.\n")
@@ -110,8 +107,8 @@ func lessonSearchCommand() command {
 	}
 }
 
-// elsewhere says where a lesson lives, if that is not this worktree.
-func (a *app) elsewhere(l lessons.Lesson) string {
+// otherWorktree returns " (in <worktree>)" for a lesson that is not in this one.
+func (a *app) otherWorktree(l lessons.Lesson) string {
 	if l.Worktree == a.board.Repo().Root {
 		return ""
 	}

@@ -9,9 +9,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/lessons"
@@ -61,13 +58,15 @@ is read from standard input, or on a terminal from your editor.`,
 	}
 }
 
-// readBody stops well past the limit on a lesson, which adding it then names.
+// readBody reads at most 2 MiB. That is over a lesson's limit, so a body that was
+// cut short is refused when it is added.
 func readBody(r io.Reader) (string, error) {
-	body, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 2<<20))
+	body, err := io.ReadAll(io.LimitReader(asUTF8(r), 2<<20))
 	return string(body), err
 }
 
-// editBody has the user write a body in git's editor, in a file that it leaves.
+// editBody has the user write a body in git's editor. It leaves the file for the
+// caller to remove, so that the text is not lost if the lesson is refused.
 func (a *app) editBody(ctx context.Context, b *board.Board) (body, file string, _ error) {
 	editor, err := b.Repo().Git(ctx, "var", "GIT_EDITOR")
 	if err != nil {

@@ -15,19 +15,15 @@ func listCommand() command {
 		summary: "List leases, soonest expiry first",
 		define: func(a *app, f *flagSet) action {
 			var req board.ListRequest
-			f.BoolVar(&req.Ended, "all", false, "add those that ended in the last 30 days")
+			f.BoolVar(&req.Ended, "all", false, "also list the leases that ended in the last 30 days")
 			f.stringVar(&req.Holder, "holder", "list only the leases of `AGENT`", offerAgents)
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				leases, err := b.List(ctx, req)
 				if err != nil {
 					return err
 				}
 				return show(a, leases, func() { a.printLeases(leases) })
-			}
+			})
 		},
 	}
 }
@@ -50,7 +46,7 @@ func (a *app) timeLeft(l lease.Lease) string {
 	}
 	s := prose.Span(l.ExpiresAt.Sub(a.Now())) + " left"
 	if l.WhenMerged {
-		s, l.WhenMerged = "until merged", false // in place of the time, and not among the remarks
+		s, l.WhenMerged = "until merged", false // cleared, or prose.Remarks would say it again
 	}
 	return strings.Join(append([]string{s}, prose.Remarks(l)...), ", ")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// listen takes a port, which is on loopback, or a host and a port.
+// listen listens at addr, which is host:port, or only a port on loopback.
 func listen(ctx context.Context, addr string) (_ net.Listener, host string, _ error) {
 	if !strings.Contains(addr, ":") {
 		addr = ":" + addr

@@ -5,9 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"path/filepath"
-	"sync"
 
-	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/mcp"
 )
 
@@ -37,9 +35,11 @@ DIBS_MCP_TOKEN; without that variable, one is made up and printed too.`,
 				case addr == "" && len(hosts) > 0:
 					return usagef("--allow-host needs --http")
 				}
-				server, err := mcp.NewServer(mcp.Options{
-					Board: a.serverOptions(repo), IgnoreRoots: repo != "", Tools: mcp.Toolset(tools), Version: version(),
-				})
+				opts := a.boardOptions()
+				if opts.Dir = filepath.Join(a.Dir, repo); filepath.IsAbs(repo) {
+					opts.Dir = repo
+				}
+				server, err := mcp.NewServer(mcp.Options{Board: opts, IgnoreRoots: repo != "", Tools: mcp.Toolset(tools), Version: version()})
 				if err != nil {
 					return usageError{err}
 				}
@@ -52,27 +52,6 @@ DIBS_MCP_TOKEN; without that variable, one is made up and printed too.`,
 			}
 		},
 	}
-}
-
-// serverOptions is boardOptions for boards that are used at the same time.
-func (a *app) serverOptions(repo string) board.Options {
-	opts := a.boardOptions()
-	if opts.Dir = filepath.Join(a.Dir, repo); filepath.IsAbs(repo) {
-		opts.Dir = repo
-	}
-	var mu sync.Mutex // over the app's list of warnings
-	warn, syncLater := opts.Warn, opts.SyncLater
-	opts.Warn = func(err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		warn(err)
-	}
-	opts.SyncLater = func(b *board.Board) {
-		mu.Lock()
-		defer mu.Unlock()
-		syncLater(b)
-	}
-	return opts
 }
 
 func (a *app) serveMCP(ctx context.Context, server *mcp.Server, addr string, hosts []string) error {

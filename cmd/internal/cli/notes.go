@@ -15,12 +15,8 @@ func notesCommand() command {
 		name: "notes", json: jsonOf[board.Inbox](),
 		summary: "Read your unread notes, and mark them read",
 		define: func(a *app, f *flagSet) action {
-			all := f.Bool("all", false, "show those that you have read or sent too")
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			all := f.Bool("all", false, "also show the notes that you have read or sent")
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				inbox, err := b.Notes(ctx)
 				switch {
 				case err != nil:
@@ -38,7 +34,7 @@ func notesCommand() command {
 					a.warn(fmt.Errorf("the notes stay unread: %w", err))
 				}
 				return nil
-			}
+			})
 		},
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// mostLines is how many findings of a kind are printed before the rest are counted.
-const mostLines = 20
+// maxLines is how many findings of a kind are printed before the rest are counted.
+const maxLines = 20
 
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.Stdout, format, args...) }
 
@@ -37,16 +37,18 @@ func (a *app) say(w io.Writer, label, text string) {
 
 // sayEach prints a labelled line for each of the first few items.
 func sayEach[T any](a *app, label string, items []T, text func(T) string) {
-	for _, item := range items[:min(len(items), mostLines)] {
+	for _, item := range items[:min(len(items), maxLines)] {
 		a.say(a.Stdout, label, text(item))
 	}
-	if len(items) > mostLines {
-		a.say(a.Stdout, label, fmt.Sprintf("and %d more, which --json lists", len(items)-mostLines))
+	if len(items) > maxLines {
+		a.say(a.Stdout, label, fmt.Sprintf("and %d more, which --json lists", len(items)-maxLines))
 	}
 }
 
 // warn reports, once, something that did not stop the command.
 func (a *app) warn(err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	if err != nil && !slices.Contains(a.warned, err.Error()) {
 		a.warned = append(a.warned, err.Error())
 		a.say(a.Stderr, "warning", prose.Line(err.Error()))
@@ -84,6 +86,13 @@ func printJSON[T any](w io.Writer, value T, indent string) error {
 	return err
 }
 
+// printRemarks says on standard error what a result left out or changed.
+func (a *app) printRemarks(remarks []string) {
+	for _, text := range remarks {
+		a.say(a.Stderr, "remark", prose.Line(text))
+	}
+}
+
 // table prints rows in columns, and makes each cell safe to print.
 func (a *app) table(rows [][]string) {
 	var out bytes.Buffer
@@ -100,8 +109,8 @@ func (a *app) table(rows [][]string) {
 	}
 }
 
-// unless returns errDenied if the answer was no, and printing it went well.
-func unless(yes bool, err error) error {
+// denyUnless returns err if there is one, and else errDenied if the answer was no.
+func denyUnless(yes bool, err error) error {
 	if err == nil && !yes {
 		return errDenied
 	}

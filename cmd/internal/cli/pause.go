@@ -12,9 +12,10 @@ func pauseCommand() command {
 	return command{
 		name: "pause", args: "[<duration>]",
 		summary: "Take this worktree out of coordination",
-		about: `For rival attempts at one task. While it is paused, its claims succeed and store
-nothing, its hooks pass, and no one is warned of its changes. Pausing releases
-the leases that you, or a hook, made here, except those that wait for a merge.`,
+		about: `Use it when several worktrees try the same task, and only one result will be
+kept. In a paused worktree, claims succeed and store nothing, hooks let everything
+through, and no one is warned of its changes. Pausing releases the leases that you
+or a hook made in this worktree, but not those kept by --when-merged.`,
 		define: func(a *app, f *flagSet) action {
 			off := f.Bool("off", false, "end the pause")
 			return func(ctx context.Context, args []string) (err error) {

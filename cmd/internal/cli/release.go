@@ -21,7 +21,7 @@ cannot be released. Releasing what has already ended is not an error.`,
 		define: func(a *app, f *flagSet) action {
 			var req board.ReleaseRequest
 			all := f.Bool("all", false, "release all of yours")
-			f.BoolVar(&req.Force, "force", false, "release another agent's; it is told")
+			f.BoolVar(&req.Force, "force", false, "release another agent's leases, and tell that agent")
 			f.nonEmptyVar(&req.To, "to", "pass them to `AGENT`, with no moment when they are free", offerAgents)
 			f.BoolVar(&req.WhenMerged, "when-merged", false, "keep them until your changes are on trunk, for at most 24h")
 			return func(ctx context.Context, args []string) error {

@@ -16,17 +16,13 @@ func renewCommand() command {
 if one was lost to another agent.`,
 		define: func(a *app, f *flagSet) action {
 			var req board.RenewRequest
-			f.durationVar(&req.TTL, "ttl", "hold them for `D` from now (default dibs.ttl, or a lease's longer term)")
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			f.durationVar(&req.TTL, "ttl", "hold them for `D` from now (default dibs.ttl, or the lease's own term if that is longer)")
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				r, err := b.Renew(ctx, req)
 				if err != nil {
 					return err
 				}
-				return unless(len(r.Lost) == 0, show(a, r, func() {
+				return denyUnless(len(r.Lost) == 0, show(a, r, func() {
 					sayEach(a, "renewed", r.Renewed, func(l lease.Lease) string {
 						return prose.List(l.Patterns) + ", " + a.timeLeft(l)
 					})
@@ -35,7 +31,7 @@ if one was lost to another agent.`,
 						a.printf("nothing to renew\n")
 					}
 				}))
-			}
+			})
 		},
 	}
 }

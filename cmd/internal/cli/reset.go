@@ -13,11 +13,7 @@ func resetCommand() command {
 		about:   `Each holder is told. Notes, lessons and the journal are kept.`,
 		define: func(a *app, f *flagSet) action {
 			yes := f.BoolP("yes", "y", false, "do not ask")
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				if err := a.confirm(*yes, "release every agent's leases"); err != nil {
 					return err
 				}
@@ -26,7 +22,7 @@ func resetCommand() command {
 					return err
 				}
 				return show(a, r, func() { a.printRelease(r, false) })
-			}
+			})
 		},
 	}
 }

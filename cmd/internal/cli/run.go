@@ -38,13 +38,13 @@ denied. Only the command writes to standard output.`,
 				if cmd.Err != nil {
 					return cmd.Err
 				}
-				return a.runHolding(ctx, req, cmd)
+				return a.runUnderLease(ctx, req, cmd)
 			}
 		},
 	}
 }
 
-func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.Cmd) error {
+func (a *app) runUnderLease(ctx context.Context, req board.ClaimRequest, cmd *exec.Cmd) error {
 	cmd.Dir, cmd.Env = a.Dir, a.Env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.Stdin, a.Stdout, a.Stderr
 	if a.agent != "" {
@@ -52,7 +52,7 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 	}
 	a.Stdout = a.Stderr
 
-	// From before the claim, so that no signal can strand the lease.
+	// Catch signals before claiming, or one could end us with the lease unreleased.
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, slices.Concat(stopSignals(), userSignals(), []os.Signal{syscall.SIGQUIT})...)
 	defer signal.Stop(signals)
@@ -66,9 +66,9 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 		return errDenied
 	}
 	sayEach(a, "warning", g.Unmerged, prose.Person.Unmerged)
-	held := *g.Lease
+	current := *g.Lease
 	defer func() {
-		_, err := a.board.Release(ctx, board.ReleaseRequest{Targets: []string{held.ID}, Force: true})
+		_, err := a.board.Release(ctx, board.ReleaseRequest{Targets: []string{current.ID}, Force: true})
 		a.warn(err)
 	}()
 	if err := cmd.Start(); err != nil {
@@ -84,30 +84,30 @@ func (a *app) runHolding(ctx context.Context, req board.ClaimRequest, cmd *exec.
 		case err := <-done:
 			return exitOf(err)
 		case s := <-signals:
-			// A terminal sends its keys' signals to the command itself.
+			// A terminal sends Ctrl-C and Ctrl-\ to the command as well as to us.
 			if !a.interactive() || s != os.Interrupt && s != syscall.SIGQUIT {
 				_ = cmd.Process.Signal(s)
 			}
 		case <-tick.C:
-			if !a.keep(ctx, &held, req) {
+			if !a.keepAlive(ctx, &current, req) {
 				tick.Stop()
 			}
 		}
 	}
 }
 
-// keep renews a command's lease, and reports whether there still is one. If it
-// ran out while we were suspended, and no one took it, it is claimed afresh.
-func (a *app) keep(ctx context.Context, held *lease.Lease, req board.ClaimRequest) bool {
-	r, err := a.board.Renew(ctx, board.RenewRequest{ID: held.ID, TTL: req.TTL})
+// keepAlive renews a command's lease, and reports whether there still is one. A
+// lease that expired while this process was suspended is claimed again, if it is free.
+func (a *app) keepAlive(ctx context.Context, current *lease.Lease, req board.ClaimRequest) bool {
+	r, err := a.board.Renew(ctx, board.RenewRequest{ID: current.ID, TTL: req.TTL})
 	switch {
 	case err != nil:
 		a.warn(err)
 		return true
 	case len(r.Renewed) > 0:
-		*held = r.Renewed[0]
+		*current = r.Renewed[0]
 		return true
-	case len(r.Losses) > 0 || a.Now().Before(held.ExpiresAt): // taken, or given up on purpose
+	case len(r.Losses) > 0 || a.Now().Before(current.ExpiresAt): // taken, or given up on purpose
 		sayEach(a, "lost", r.Losses, prose.Person.Loss)
 		return false
 	}
@@ -116,12 +116,12 @@ func (a *app) keep(ctx context.Context, held *lease.Lease, req board.ClaimReques
 	a.warn(err)
 	a.printConflicts("lost", g.Conflicts)
 	if g.Granted {
-		*held = *g.Lease
+		*current = *g.Lease
 	}
 	return g.Granted || err != nil
 }
 
-// exitOf turns the end of a command into our own, as a shell would report it.
+// exitOf returns the exit code that a shell would report for a command's error.
 func exitOf(err error) error {
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	if !ok {

@@ -42,7 +42,7 @@ argument it shows the setting.`,
 	}
 }
 
-// showSharing reports the setting as it now is.
+// showSharing opens the board again, since the settings may just have changed.
 func (a *app) showSharing(ctx context.Context, explain bool) error {
 	b, err := a.open(ctx)
 	if err != nil {

@@ -20,25 +20,22 @@ func statusCommand() command {
 	return command{
 		name: "status", json: jsonOf[statusReport](),
 		summary: "Show agents, leases, waiters and unread notes",
-		about: `It also marks the worktrees that raise no warnings of unmerged work: those that
-are merely behind, or whose branch has landed, and the dormant and paused ones.`,
+		about: `It also lists the worktrees, and marks those that raise no warnings of unmerged
+work: ones that are only behind trunk, have landed, are dormant or are paused.`,
 		define: func(a *app, _ *flagSet) action {
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
+				status, err := b.Status(ctx)
 				if err != nil {
 					return err
 				}
-				r := statusReport{Worktrees: []board.Worktree{}}
-				if r.Status, err = b.Status(ctx); err != nil {
-					return err
-				}
+				r := statusReport{status, []board.Worktree{}}
 				if worktrees, err := b.Worktrees(ctx); err != nil {
 					a.warn(err)
 				} else {
 					r.Worktrees = worktrees
 				}
 				return show(a, r, func() { a.printStatus(r) })
-			}
+			})
 		},
 	}
 }

@@ -12,17 +12,13 @@ func syncCommand() command {
 		summary: "Fetch the shared state now, and push what is waiting",
 		define: func(a *app, f *flagSet) action {
 			quiet := f.BoolP("quiet", "q", false, "print nothing, and leave any notices for the next command")
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				if err := b.Sync(ctx); err != nil || *quiet {
-					a.board = nil
+					a.board = nil // so that no notice is printed, and used up
 					return err
 				}
 				return a.showSharing(ctx, false)
-			}
+			})
 		},
 	}
 }

@@ -47,8 +47,8 @@ Lessons are kept.`,
 	}
 }
 
-// destroyBoard keeps the board to itself: looking for notices when the command
-// ends would bring the private folder back.
+// destroyBoard does not use a.open. That would look for notices when the command
+// ends, and so create the private folder again.
 func (a *app) destroyBoard(ctx context.Context) error {
 	b, err := board.Open(ctx, a.boardOptions())
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
-// webPort spells DIBS on a telephone. Keeping to it lets an open page find a
-// restarted server.
+// webPort spells DIBS on a telephone. With a fixed port, an open page can
+// reconnect to a restarted server.
 const webPort = "3427"
 
 func webCommand() command {
@@ -53,8 +53,8 @@ DIBS_WEB_TOKEN chooses the token, and requires it on loopback too.`,
 	}
 }
 
-// openToWatch opens the board for a live view, which shows its own problems,
-// and leaves an agent's notices for the agent.
+// openToWatch opens the board for a live view. It prints no warnings, since the
+// view shows problems itself, and it does not use up the agent's notices.
 func (a *app) openToWatch(ctx context.Context) (*board.Board, error) {
 	opts := a.boardOptions()
 	opts.Warn, opts.SyncLater, opts.Cache = nil, nil, new(board.Cache)

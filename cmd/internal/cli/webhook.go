@@ -25,12 +25,12 @@ func webhookCommand() command {
 	}
 }
 
-// announce has events posted to dibs.webhook, by a process that no one waits for.
-func (a *app) announce(b *board.Board, events []lease.Event) {
+// queueWebhooks stores the events for dibs.webhook, and starts a process to post them.
+func (a *app) queueWebhooks(b *board.Board, events []lease.Event) {
 	outbox := webhook.Of(b)
 	added, err := outbox.Add(events)
 	if added && err == nil {
-		err = a.detach(b, nil, "webhook")
+		err = a.detach(b, "webhook")
 	}
 	if err != nil {
 		outbox.Record(err)

@@ -15,11 +15,7 @@ func whoamiCommand() command {
 		about: `The name is the first of: --agent, DIBS_AGENT, the name of the coding client's
 session, and the name of the worktree.`,
 		define: func(a *app, _ *flagSet) action {
-			return func(ctx context.Context, _ []string) error {
-				b, err := a.open(ctx)
-				if err != nil {
-					return err
-				}
+			return a.withBoard(func(ctx context.Context, b *board.Board) error {
 				id, err := b.Whoami(ctx)
 				if err != nil {
 					return err
@@ -34,7 +30,7 @@ session, and the name of the worktree.`,
 					}
 					a.printf("%s\nfrom %s\n", prose.Line(id.Name), prose.Line(source))
 				})
-			}
+			})
 		},
 	}
 }

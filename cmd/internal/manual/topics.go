@@ -24,8 +24,8 @@ func writeTopics(p page) {
 		{"{a,b}", "Either alternative."},
 		{`\*`, "The character itself."},
 	})
-	p.paragraph("A segment that names something existing is literal, as in `app/[id]/`. Otherwise a segment with " +
-		"brackets covers both its literal and its glob reading. Comparison ignores letter case and Unicode " +
+	p.paragraph("If a file or folder has the very name of a segment, as `app/[id]/` may, the segment means only that. " +
+		"Otherwise `[id]` covers both the name `[id]` and the names that it matches as a glob. Comparison ignores letter case and Unicode " +
 		"normalization on every system. Two patterns conflict exactly when some path matches both, " +
 		"so `src/**/*.go` and `**/*.md` do not.")
 
@@ -52,10 +52,10 @@ func settingEntries() []entry {
 	return []entry{
 		{"dibs.ttl", "(team) How long a claim lasts, up to 24h. The default is `30m`."},
 		{"dibs.guard", "(team) What hooks do about another agent's claim: `block` (the default), `warn` or `off`."},
-		{"dibs.autoClaim", "(team) Where the claim made by an agent's first edit stops others: " +
-			"`checkout` (the default), `everywhere` or `off`."},
+		{"dibs.autoClaim", "(team) Whom the automatic claim at an agent's first edit of a file stops: " +
+			"agents in the same `checkout` (the default), or agents `everywhere`. With `off`, none is made."},
 		{"dibs.exempt", "(team) A pattern that is never claimed automatically or warned of, besides the common lock files. " +
-			"A bare name applies in every folder. It may be repeated; an empty value clears those before it, and the lock files."},
+			"A bare name applies in every folder. It may be repeated; an empty value cancels the earlier values and the exemption of lock files."},
 		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
 			"`warn` (the default), `deny` or `off`."},
 		{"dibs.dormant", "(team) A worktree that has been untouched for this long raises no warnings. The default is `72h`."},

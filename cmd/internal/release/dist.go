@@ -22,7 +22,7 @@ func checksums(files []file) file {
 }
 
 // earlierRelease returns the names in dir. It refuses a folder that holds
-// anything else, which would be either published or deleted.
+// anything but a release's files, since that would be published or deleted.
 func earlierRelease(dir string) (names []string, _ error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

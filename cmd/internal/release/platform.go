@@ -34,7 +34,7 @@ func parsePlatforms(names []string) (platforms []platform, _ error) {
 }
 
 // program is the binary's name in every package. Hooks put its folder on PATH
-// and run it by this name, which is how they pass by npm's launcher.
+// and run it by this name, and so skip npm's launcher.
 func (p platform) program() string {
 	if p.os == "windows" {
 		return "git-dibs.exe"

@@ -91,7 +91,7 @@ func (r release) archive(p platform, binary []byte, s sources) (file, error) {
 		{name: "bin/" + p.program(), data: binary, program: true},
 		{name: "share/bash-completion/completions/git-dibs", data: s.bash},
 		{name: "share/doc/git-dibs/LICENSE", data: s.licence},
-		{name: "share/fish/vendor_conf.d/git-dibs.fish", data: s.fish}, // it adds to git's, so it cannot wait to be asked for
+		{name: "share/fish/vendor_conf.d/git-dibs.fish", data: s.fish}, // it extends git's completion, so fish must load it at start-up
 		{name: "share/man/man1/git-dibs.1", data: s.manual},
 		{name: "share/zsh/site-functions/_git-dibs", data: s.zsh},
 	}

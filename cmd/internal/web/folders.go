@@ -14,21 +14,21 @@ import (
 )
 
 const (
-	// mostFolders is how many tiles the map has room to label.
-	mostFolders = 20
-	// extraFolders may join them, for claims outside those.
+	// maxFolders is how many tiles the map has room to label.
+	maxFolders = 20
+	// extraFolders is how many more may be added, for leases in folders that do not exist yet.
 	extraFolders = 8
 )
 
 // A folder is a tile of the map. It has the files below it that no deeper tile has.
 type folder struct {
-	Path    string  `json:"path"` // "." for all that has no other tile
-	Files   int     `json:"files"`
-	Holders []share `json:"holders"` // most files first
+	Path    string   `json:"path"` // "." for all that has no other tile
+	Files   int      `json:"files"`
+	Holders []holder `json:"holders"` // most files first
 }
 
-// A share is what one agent holds of a folder.
-type share struct {
+// A holder is an agent, and how many of a folder's files it holds.
+type holder struct {
 	Agent string `json:"agent"`
 	Files int    `json:"files"`
 }
@@ -65,7 +65,7 @@ func (t *tree) folders(files []string, leases []lease.Lease) []folder {
 				}
 				counted[[2]string{f.key, l.Agent}] = true
 				tile := tileOf(f.path, sizes)
-				if top, _, nested := strings.Cut(f.path, "/"); tile == "." && nested && f.planned && len(sizes) < mostFolders+extraFolders {
+				if top, _, nested := strings.Cut(f.path, "/"); tile == "." && nested && f.planned && len(sizes) < maxFolders+extraFolders {
 					tile = top
 				}
 				if f.planned {
@@ -81,8 +81,8 @@ func (t *tree) folders(files []string, leases []lease.Lease) []folder {
 	t.covers = covers
 
 	return each(slices.Sorted(maps.Keys(sizes)), func(tile string) folder {
-		holders := each(slices.Sorted(maps.Keys(held[tile])), func(agent string) share { return share{prose.Line(agent), held[tile][agent]} })
-		slices.SortStableFunc(holders, func(a, b share) int { return cmp.Compare(b.Files, a.Files) })
+		holders := each(slices.Sorted(maps.Keys(held[tile])), func(agent string) holder { return holder{prose.Line(agent), held[tile][agent]} })
+		slices.SortStableFunc(holders, func(a, b holder) int { return cmp.Compare(b.Files, a.Files) })
 		return folder{prose.Line(tile), sizes[tile], holders}
 	})
 }
@@ -108,7 +108,7 @@ func newTree(paths []string) tree {
 	for _, dir := range slices.SortedFunc(maps.Keys(below), func(a, b string) int {
 		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a, b))
 	}) {
-		if len(chosen) == mostFolders {
+		if len(chosen) == maxFolders {
 			break
 		}
 		// A folder that only wraps this one, as src wraps src/main, would be an empty tile.
@@ -132,8 +132,8 @@ func tileOf(file string, tiles map[string]int) string {
 	}
 }
 
-// cover returns the files that a pattern matches, or else one that stands for
-// those that its holder means to make.
+// cover returns the files that a pattern matches. If there are none, it returns
+// one planned file, to stand for those that the holder is going to create.
 func (t *tree) cover(text string) []file {
 	if known, ok := t.covers[text]; ok {
 		return known

@@ -51,7 +51,7 @@ func (g Gate) URL() string {
 	return u.String()
 }
 
-func (g Gate) guard(next http.Handler) http.Handler {
+func (g Gate) protect(next http.Handler) http.Handler {
 	if g.token != "" {
 		next = http.StripPrefix("/"+g.token, next)
 	}
@@ -82,8 +82,8 @@ func (g Gate) guard(next http.Handler) http.Handler {
 	})
 }
 
-// knows keeps out a site that points its own name at this server. No one can do
-// that with an address.
+// knows reports whether the server answers to a Host. That keeps out a site whose
+// DNS name has been pointed at this server. An IP address involves no DNS.
 func (g Gate) knows(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil && (addr.IsLoopback() || g.token != "") {
 		return true

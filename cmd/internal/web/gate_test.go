@@ -26,7 +26,7 @@ func TestAnyOtherAddressNeedsAToken(t *testing.T) {
 			"http://localhost/":                http.StatusForbidden,
 		} {
 			w := httptest.NewRecorder()
-			gate.guard(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(w, httptest.NewRequest(http.MethodGet, target, nil))
+			gate.protect(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})).ServeHTTP(w, httptest.NewRequest(http.MethodGet, target, nil))
 			if w.Code != want {
 				t.Errorf("listening at %s, %s got %d, want %d", ip, target, w.Code, want)
 			}

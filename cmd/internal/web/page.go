@@ -8,8 +8,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// mostEntries is how many notes, and how many events, the page is sent.
-const mostEntries = 200
+// maxEntries is how many notes, and how many events, the page is sent.
+const maxEntries = 200
 
 // A page is a snapshot in the words that the page shows. Its times are
 // milliseconds since 1970, and none of them is the present, so that it changes
@@ -26,9 +26,9 @@ type page struct {
 	Notes     []entry    `json:"notes"`  // newest first
 	Events    []entry    `json:"events"` // newest first
 
-	Folders   []folder  `json:"folders"`
-	Lanes     []*lane   `json:"lanes"`
-	Contested []contest `json:"contested"`
+	Folders   []folder        `json:"folders"`
+	Lanes     []*lane         `json:"lanes"`
+	Contested []contestedPath `json:"contested"`
 }
 
 type agent struct {
@@ -113,7 +113,7 @@ func each[From, To any](items []From, convert func(From) To) []To {
 }
 
 func latest[T any](items []T, convert func(T) entry) []entry {
-	entries := each(items[max(0, len(items)-mostEntries):], convert)
+	entries := each(items[max(0, len(items)-maxEntries):], convert)
 	slices.Reverse(entries)
 	return entries
 }

@@ -21,16 +21,16 @@ import (
 var assets embed.FS
 
 const (
-	// mostViewers bounds the work, since each open page has snapshots of its own.
-	// In return, nothing runs while no one looks.
-	mostViewers = 16
-	// writePatience is how long a viewer that has stopped reading keeps its place.
-	writePatience = 10 * time.Second
+	// maxViewers bounds the work. Each open page takes its own snapshots, so that
+	// nothing runs while no page is open.
+	maxViewers = 16
+	// writeTimeout is how long a viewer that has stopped reading keeps its place.
+	writeTimeout = 10 * time.Second
 )
 
 // Serve shows b to those that gate lets in, until ctx ends.
 func Serve(ctx context.Context, l net.Listener, gate Gate, b *board.Board) error {
-	viewers := make(chan struct{}, mostViewers)
+	viewers := make(chan struct{}, maxViewers)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, assets, "assets/index.html")
@@ -44,12 +44,12 @@ func Serve(ctx context.Context, l net.Listener, gate Gate, b *board.Board) error
 			defer func() { <-viewers }()
 			stream(w, r, b)
 		default:
-			http.Error(w, fmt.Sprintf("%d pages are open already", mostViewers), http.StatusServiceUnavailable)
+			http.Error(w, fmt.Sprintf("%d pages are open already", maxViewers), http.StatusServiceUnavailable)
 		}
 	})
 
 	server := &http.Server{
-		Handler:           gate.guard(mux),
+		Handler:           gate.protect(mux),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       time.Minute,
@@ -70,7 +70,7 @@ func Serve(ctx context.Context, l net.Listener, gate Gate, b *board.Board) error
 	return server.Close()
 }
 
-// stream sends the page whenever it changes, and in between only the time.
+// stream sends the time with every snapshot, and the page only when it has changed.
 func stream(w http.ResponseWriter, r *http.Request, b *board.Board) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	if r.Method == http.MethodHead {
@@ -78,7 +78,7 @@ func stream(w http.ResponseWriter, r *http.Request, b *board.Board) {
 	}
 	control := http.NewResponseController(w)
 	send := func(event string, data []byte) error {
-		_ = control.SetWriteDeadline(time.Now().Add(writePatience))
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, data)
 		return control.Flush()
 	}

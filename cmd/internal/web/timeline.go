@@ -12,20 +12,20 @@ import (
 )
 
 const (
-	// reach is how far the timeline goes back.
-	reach = time.Hour
-	// mostContested is how many contested paths are ranked.
-	mostContested = 6
+	// timelineLength is how far the timeline goes back.
+	timelineLength = time.Hour
+	// maxContested is how many contested paths are ranked.
+	maxContested = 6
 	// ongoing is the end of a span that has none yet.
 	ongoing = 1<<53 - 1 // the largest whole number that JavaScript keeps
 )
 
 // A lane is one agent's row of the timeline.
 type lane struct {
-	Agent string  `json:"agent"`
-	Holds []span  `json:"holds"`
-	Waits []span  `json:"waits"`
-	Marks []entry `json:"marks"` // denials, violations and forced releases
+	Agent  string  `json:"agent"`
+	Leases []span  `json:"holds"`
+	Waits  []span  `json:"waits"`
+	Marks  []entry `json:"marks"` // denials, violations and forced releases
 }
 
 type span struct {
@@ -49,14 +49,14 @@ func lanes(s board.Snapshot) []*lane {
 		}
 		return byName[agent]
 	}
-	hold := func(l lease.Lease, until int64) {
-		of(l.Agent).Holds = append(of(l.Agent).Holds, spanOf(l, until))
+	addLease := func(l lease.Lease, until int64) {
+		of(l.Agent).Leases = append(of(l.Agent).Leases, spanOf(l, until))
 	}
-	wait := func(l lease.Lease, until int64) {
+	addWait := func(l lease.Lease, until int64) {
 		of(l.Agent).Waits = append(of(l.Agent).Waits, spanOf(l, until))
 	}
 	for i, e := range s.Events {
-		if s.At.Sub(e.At) > reach {
+		if s.At.Sub(e.At) > timelineLength {
 			continue
 		}
 		l := e.Details.Lease
@@ -66,24 +66,24 @@ func lanes(s board.Snapshot) []*lane {
 		switch {
 		case l == nil:
 		case e.Kind == lease.EventRelease:
-			hold(*l, e.At.UnixMilli())
-		case e.Kind == lease.EventExpire && s.At.Sub(l.ExpiresAt) <= reach: // it is journalled some time after
-			hold(*l, l.ExpiresAt.UnixMilli())
+			addLease(*l, e.At.UnixMilli())
+		case e.Kind == lease.EventExpire && s.At.Sub(l.ExpiresAt) <= timelineLength: // the event can be much later than the expiry
+			addLease(*l, l.ExpiresAt.UnixMilli())
 		case e.Kind == lease.EventWait && !slices.ContainsFunc(s.Waiting, func(w board.Waiter) bool { return w.ID == l.ID }):
-			wait(*l, endOfWait(e, s.Events[i+1:]).UnixMilli())
+			addWait(*l, endOfWait(e, s.Events[i+1:]).UnixMilli())
 		}
 	}
 	for _, l := range s.Leases {
-		hold(l, ongoing)
+		addLease(l, ongoing)
 	}
 	for _, w := range s.Waiting {
-		wait(w.Lease, ongoing)
+		addWait(w.Lease, ongoing)
 	}
 
 	ordered := []*lane{}
 	for _, a := range s.Agents {
 		if l := byName[a.Name]; l != nil {
-			l.Holds, l.Waits = merge(l.Holds), merge(l.Waits)
+			l.Leases, l.Waits = merge(l.Leases), merge(l.Waits)
 			ordered = append(ordered, l)
 		}
 	}
@@ -122,18 +122,18 @@ func merge(spans []span) []span {
 	return merged
 }
 
-// A contest is a path, and how often it has stopped someone.
-type contest struct {
+// A contestedPath is a path, and how often it has stopped someone.
+type contestedPath struct {
 	Path   string   `json:"path"`
 	Times  int      `json:"times"`
 	Agents []string `json:"agents"` // those that wanted it or held it
 }
 
-func contested(s board.Snapshot) []contest {
-	byPath := map[string]contest{}
+func contested(s board.Snapshot) []contestedPath {
+	byPath := map[string]contestedPath{}
 	for _, e := range s.Events {
 		d := e.Details
-		if d.Holder == "" || d.Path == "" || s.At.Sub(e.At) > reach {
+		if d.Holder == "" || d.Path == "" || s.At.Sub(e.At) > timelineLength {
 			continue
 		}
 		c := byPath[d.Path]
@@ -145,8 +145,8 @@ func contested(s board.Snapshot) []contest {
 		}
 		byPath[d.Path] = c
 	}
-	ranked := slices.SortedFunc(maps.Values(byPath), func(a, b contest) int {
+	ranked := slices.SortedFunc(maps.Values(byPath), func(a, b contestedPath) int {
 		return cmp.Or(cmp.Compare(b.Times, a.Times), cmp.Compare(a.Path, b.Path))
 	})
-	return append([]contest{}, ranked[:min(len(ranked), mostContested)]...)
+	return append([]contestedPath{}, ranked[:min(len(ranked), maxContested)]...)
 }

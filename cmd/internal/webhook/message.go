@@ -21,13 +21,13 @@ type message struct {
 func notable(e lease.Event) bool {
 	d := e.Details
 	if e.Kind == lease.EventRelease && d.Lease != nil {
-		// Handing over what is another's takes it away just the same.
+		// Handing another agent's lease to someone is a forced release too.
 		return d.Cause == lease.Forced || d.To != "" && d.Lease.Agent != e.Agent
 	}
 	return e.Kind == lease.EventDeny || e.Kind == lease.EventViolation
 }
 
-// line words the message for a chat room.
+// line returns the message as one sentence for a chat room.
 func (m message) line() string {
 	d := m.Details
 	s := harmless(m.Repository) + ": " + harmless(m.Agent)
@@ -51,7 +51,7 @@ func (m message) line() string {
 	return s
 }
 
-// paths are set as code, or the stars of a glob would turn into bold type.
+// paths formats patterns as code, or a chat service would read a glob's stars as bold type.
 func paths(patterns []string) string { return "`" + harmless(prose.List(patterns)) + "`" }
 
 // harmless keeps an agent's words from paging people or posing as a link. The

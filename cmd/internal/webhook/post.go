@@ -14,12 +14,12 @@ import (
 	"time"
 )
 
-// patience is how long a receiver has to answer.
-const patience = 5 * time.Second
+// postTimeout is how long a receiver has to answer.
+const postTimeout = 5 * time.Second
 
-// postAll tells each receiver at its own pace, so that a slow one does not keep
-// the messages from the others. A URL is often its own password, so errors give
-// only its place in the list.
+// postAll posts to all the receivers at once, so that a slow one does not delay
+// the others. A webhook's URL often contains its secret, so an error names a URL
+// only by its place in the list.
 func postAll(ctx context.Context, urls []string, messages []message) error {
 	errs := make([]error, len(urls))
 	var wg sync.WaitGroup
@@ -56,7 +56,7 @@ func post(ctx context.Context, target string, m message) (reached bool, _ error)
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "git-dibs")
 	client := http.Client{
-		Timeout: patience,
+		Timeout: postTimeout,
 		// Events go only where the user said.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}

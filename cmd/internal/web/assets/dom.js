@@ -41,7 +41,7 @@ function update(old, node) {
 
 export const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
-// span words milliseconds roughly, as the command does.
+// span formats milliseconds roughly, such as "28m", as the command line does.
 export function span(ms) {
   const seconds = Math.max(0, Math.round(ms / 1000));
   const minutes = Math.round(seconds / 60);
@@ -54,11 +54,11 @@ export function span(ms) {
 
 const hues = new Map();
 
-// colour returns an agent's colour. They are dealt in the order of asking.
+// colour returns an agent's colour. Each new agent gets the next one.
 export function colour(agent) {
   if (!hues.has(agent)) hues.set(agent, hues.size % 10);
   return `var(--agent-${hues.get(agent)})`;
 }
 
-// who names an agent. Its colour never stands without its name.
+// who shows an agent's name with its colour, so that colour is never the only cue.
 export const who = agent => h('span.who', {'--agent': colour(agent), title: agent}, agent);

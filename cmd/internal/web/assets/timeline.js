@@ -21,16 +21,16 @@ export function timeline(page, view) {
     const text = s.text + (s.more ? ` and ${s.more} more` : '');
     const title = `${verb} ${text} for ${span(Math.min(s.until, view.now) - s.from)}`;
     return h(`i.${kind}.${s.until > view.now ? 'ongoing' : ''}`, {'--x': percent(place(s.from)), '--w': percent(share), title},
-      kind === 'hold' && share * view.width > 90 && text);
+      kind === 'lease' && share * view.width > 90 && text);
   };
   const mark = m => h('b', {'--x': percent(place(m.at)), title: `${m.kind}: ${m.text}`}, m.kind === 'deny' ? '×' : '!');
-  // A retry loop would otherwise draw a smear.
+  // Of marks that would overlap, as an agent's retries do, only the last is drawn.
   const apart = marks => [...new Map(marks.map(m => [`${m.kind} ${Math.round(place(m.at) * view.width / 14)}`, m])).values()];
 
   return [
     h('div.lanes', null, lanes.slice(0, mostLanes).map(l => [
       who(l.agent),
-      h('div.lane', {'--agent': colour(l.agent)}, l.holds.map(bar('hold', 'held')), l.waits.map(bar('wait', 'waited on')), apart(l.marks).map(mark)),
+      h('div.lane', {'--agent': colour(l.agent)}, l.holds.map(bar('lease', 'held')), l.waits.map(bar('wait', 'waited on')), apart(l.marks).map(mark)),
     ]), h('div.axis', null, [4, 3, 2, 1, 0].map(n => h('span', null, n ? `${step(length * n / 4)} ago` : 'now')))),
     lanes.length > mostLanes && h('p.empty', null, `Filter to see the other ${lanes.length - mostLanes}.`),
   ];
