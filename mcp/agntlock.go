@@ -58,8 +58,9 @@ func lockOf(l lease.Lease, glob string) *lock {
 	return &lock{glob, l.Agent, l.Reason, l.CreatedAt, l.ExpiresAt}
 }
 
-// lockIn returns the lock that a lease has on the call's file. A lease of more
-// than that one file would name another, or a glob.
+// lockIn returns the lock that a lease has on the call's file. It takes the
+// path from the lease only if that is a lease of one plain path. A wider lease's
+// first pattern could be another file, or a glob.
 func (c *call) lockIn(l lease.Lease) *lock {
 	if p, err := pattern.Parse(l.Patterns[0]); err == nil && len(l.Patterns) == 1 {
 		if _, plain := p.Path(); plain {
@@ -69,8 +70,8 @@ func (c *call) lockIn(l lease.Lease) *lock {
 	return &lock{c.Filepath, l.Agent, l.Reason, l.CreatedAt, l.ExpiresAt}
 }
 
-// An outcome is a result whose text is its JSON.
-type outcome struct {
+// A lockResult is the result of an AGNT-LOCK tool. Its text is its JSON.
+type lockResult struct {
 	Success   bool   `json:"success"`
 	Message   string `json:"message"`
 	Lock      *lock  `json:"lock,omitempty"`
@@ -93,18 +94,15 @@ type activity struct {
 	Summary   string     `json:"summary"`
 }
 
-func (o outcome) finish(news []string) *sdk.CallToolResult {
+func (o *lockResult) finish(news []string) (text string, ok bool) {
 	o.News = news
-	data, err := json.Marshal(o)
-	if err != nil {
-		return failure(err)
-	}
-	return &sdk.CallToolResult{Content: content(string(data)), StructuredContent: json.RawMessage(data), IsError: !o.Success}
+	data, _ := json.Marshal(o) // it has only values that were read from JSON, and strings
+	return string(data), o.Success
 }
 
 // lockFailure is JSON too, since callers parse every result.
 func lockFailure(err error) *sdk.CallToolResult {
-	return outcome{Message: explain(err)}.finish(nil)
+	return toolResult(&lockResult{Message: errorText(err)}, nil)
 }
 
 func acquireLock(ctx context.Context, c *call) (result, error) {
@@ -112,7 +110,7 @@ func acquireLock(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := outcome{Success: g.Granted, Unmerged: first(g.Unmerged)}
+	o := &lockResult{Success: g.Granted, Unmerged: capped(g.Unmerged)}
 	switch {
 	case g.Granted:
 		o.Lock = c.lockIn(*g.Lease)
@@ -130,7 +128,7 @@ func acquireLock(ctx context.Context, c *call) (result, error) {
 func releaseLock(ctx context.Context, c *call) (result, error) {
 	done, err := c.board.Release(ctx, board.ReleaseRequest{Targets: []string{c.Filepath}})
 	if held, ok := errors.AsType[*lease.HeldError](err); ok {
-		return outcome{
+		return &lockResult{
 			Message:   fmt.Sprintf("%s is not yours to release: it is held by %s", prose.Line(c.Filepath), voice.Holder(held.Holder)),
 			BlockedBy: c.lockIn(held.Holder),
 		}, nil
@@ -139,9 +137,9 @@ func releaseLock(ctx context.Context, c *call) (result, error) {
 		return nil, err
 	}
 	if len(done.Released) == 0 {
-		return outcome{Success: true, Message: prose.Line(c.Filepath) + " was not locked by you."}, nil
+		return &lockResult{Success: true, Message: prose.Line(c.Filepath) + " was not locked by you."}, nil
 	}
-	return outcome{Success: true, Message: "Released " + prose.List(patterns(done.Released)), Lock: c.lockIn(done.Released[0])}, nil
+	return &lockResult{Success: true, Message: "Released " + prose.List(patterns(done.Released)), Lock: c.lockIn(done.Released[0])}, nil
 }
 
 func repoState(ctx context.Context, c *call) (result, error) {
@@ -154,7 +152,7 @@ func repoState(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := &state{Locks: []*lock{}, Agents: first(latestFirst(s.Agents)), Activity: []activity{}}
+	now := &state{Locks: []*lock{}, Agents: capped(latestFirst(s.Agents)), Activity: []activity{}}
 	for _, l := range s.Leases {
 		for _, glob := range l.Patterns {
 			now.Locks = append(now.Locks, lockOf(l, glob))
@@ -164,17 +162,17 @@ func repoState(ctx context.Context, c *call) (result, error) {
 		now.Activity = append(now.Activity, activity{e.At, e.Kind, e.Agent, fmt.Sprintf("%.200s", voice.Event(e))})
 	}
 	message := prose.Count(len(now.Locks), "lock")
-	if len(now.Locks) > shown {
-		now.Locks, message = first(now.Locks), fmt.Sprintf("%s, of which %d are shown", message, shown)
+	if len(now.Locks) > maxItems {
+		now.Locks, message = capped(now.Locks), fmt.Sprintf("%s, of which %d are shown", message, maxItems)
 	}
-	return outcome{Success: true, Message: message + ".", state: now}, nil
+	return &lockResult{Success: true, Message: message + ".", state: now}, nil
 }
 
 func releaseAll(ctx context.Context, c *call) (result, error) {
-	c.news = nil // as in repoState
+	c.news = nil // the caller has not said who it is
 	done, err := c.board.Reset(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return outcome{Success: true, Message: "Released " + prose.Count(len(patterns(done.Released)), "lock") + "."}, nil
+	return &lockResult{Success: true, Message: "Released " + prose.Count(len(patterns(done.Released)), "lock") + "."}, nil
 }

@@ -20,45 +20,52 @@ type call struct {
 	req   *sdk.CallToolRequest
 	now   func() time.Time
 
-	// news is asked what to add to the result, unless it is nil.
+	// news fetches the notices and notes to add to the result. It is nil if the
+	// caller is to get none.
 	news func(context.Context) (board.News, error)
 
 	mu       sync.Mutex
 	warnings []string
 }
 
-// A result is a tool's answer.
+// A result is a tool's answer. Its JSON is the structured content.
 type result interface {
-	// finish adds what the caller should hear besides, one item a line.
-	finish(news []string) *sdk.CallToolResult
+	// finish adds the caller's warnings and news, and returns the whole text.
+	// If ok is false, the client is told that the call failed.
+	finish(news []string) (text string, ok bool)
+}
+
+func toolResult(r result, news []string) *sdk.CallToolResult {
+	text, ok := r.finish(news)
+	return &sdk.CallToolResult{Content: content(text), StructuredContent: r, IsError: !ok}
 }
 
 // answer runs a tool. A failure is a result too, so that the model can read it.
-func (h *hub) answer(ctx context.Context, t tool, req *sdk.CallToolRequest) (res *sdk.CallToolResult) {
+func (e *endpoint) answer(ctx context.Context, t tool, req *sdk.CallToolRequest) (res *sdk.CallToolResult) {
 	defer func() {
 		if p := recover(); p != nil { // one call must not end every agent's session
-			res = h.fail(fmt.Errorf("a bug in git-dibs: %v", p))
+			res = e.fail(fmt.Errorf("a bug in git-dibs: %v", p))
 		}
 	}()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(h.serving, cancel)()
-	defer context.AfterFunc(delivery(req), cancel)()
+	defer context.AfterFunc(e.serving, cancel)()
+	defer context.AfterFunc(requestContext(req), cancel)()
 
-	c, err := h.begin(ctx, t, req)
+	c, err := e.begin(ctx, t, req)
 	if err != nil {
-		return h.fail(err)
+		return e.fail(err)
 	}
 	r, err := t.run(ctx, c)
 	if err != nil {
-		return h.fail(err)
+		return e.fail(err)
 	}
-	return r.finish(c.postscript(ctx))
+	return toolResult(r, c.warningsAndNews(ctx))
 }
 
 // begin reads a call's arguments, and opens its board.
-func (h *hub) begin(ctx context.Context, t tool, req *sdk.CallToolRequest) (_ *call, err error) {
-	conn, opts := h.connection(req.Session), h.opts.Board
+func (e *endpoint) begin(ctx context.Context, t tool, req *sdk.CallToolRequest) (_ *call, err error) {
+	conn, opts := e.connection(req.Session), e.opts.Board
 	c := &call{req: req, now: opts.Now}
 	if c.arguments, err = t.parse(req.Params.Arguments); err != nil {
 		return nil, err
@@ -79,25 +86,25 @@ func (h *hub) begin(ctx context.Context, t tool, req *sdk.CallToolRequest) (_ *c
 }
 
 func failure(err error) *sdk.CallToolResult {
-	return &sdk.CallToolResult{IsError: true, Content: content("error: " + explain(err))}
+	return &sdk.CallToolResult{IsError: true, Content: content("error: " + errorText(err))}
 }
 
-// explain bounds an error, which may quote all of a huge argument.
-func explain(err error) string { return fmt.Sprintf("%.2000s", prose.Line(err.Error())) }
+// errorText shortens an error, which may quote all of a huge argument.
+func errorText(err error) string { return fmt.Sprintf("%.2000s", prose.Line(err.Error())) }
 
 func content(text string) []sdk.Content { return []sdk.Content{&sdk.TextContent{Text: text}} }
 
 func (c *call) warn(err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if warning := "warning: " + explain(err); len(c.warnings) < 3 && !slices.Contains(c.warnings, warning) {
+	if warning := "warning: " + errorText(err); len(c.warnings) < 3 && !slices.Contains(c.warnings, warning) {
 		c.warnings = append(c.warnings, warning)
 	}
 }
 
-// postscript returns the call's warnings and the agent's news. Each item of
-// news comes only once, so none is taken for a result that no one will read.
-func (c *call) postscript(ctx context.Context) []string {
+// warningsAndNews returns the call's warnings and the agent's news. Each item
+// of news is delivered only once, so a cancelled call does not fetch any.
+func (c *call) warningsAndNews(ctx context.Context) []string {
 	var news board.News
 	if c.news != nil && ctx.Err() == nil {
 		var err error

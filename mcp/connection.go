@@ -19,14 +19,15 @@ import (
 type connection struct {
 	opts   Options
 	remote bool
-	id     string // of the session that it has if its client names none
+	id     string // the session id to use if the client gives none
 	roots  roots
 
-	visited sync.Map // from each folder that it has used, to its own session there
+	ownSessions sync.Map // by folder, the session with that id that calls have used there
 }
 
-// session returns the session that a call belongs to. The board looks for
-// those that a client names in the environment, or that ancestry shows.
+// session returns the session that a call belongs to. If the call names none,
+// the board first looks for the client's in the environment and among the parent
+// processes, and only then uses the stand-in that is returned here.
 func (c *connection) session(req *sdk.CallToolRequest, argument string) board.Session {
 	codex, _ := req.Params.Meta["sessionId"].(string)
 	switch {
@@ -36,16 +37,17 @@ func (c *connection) session(req *sdk.CallToolRequest, argument string) board.Se
 		return board.Session{Client: "opencode", ID: argument}
 	case codex != "":
 		return board.Session{Client: "codex", ID: codex}
-	case untraceable(req.ClientInfo()):
+	case hidesItsSession(req.ClientInfo()):
 		return board.Session{}
 	}
 	return board.Session{Client: "mcp", ID: c.id, PID: os.Getpid(), StandIn: true}
 }
 
-// untraceable reports whether a client's hooks have a session that its server
-// cannot find. With a session of its own, the server would claim files against
-// the very agent that asked; the worktree's name is most likely that agent's.
-func untraceable(client *sdk.Implementation) bool {
+// hidesItsSession reports whether a client's hooks have a session that this
+// server cannot find. If the server made up another, its claims would block the
+// edits of the very agent that asked for them. So it acts under the worktree's
+// name, which is most likely that agent's.
+func hidesItsSession(client *sdk.Implementation) bool {
 	if client == nil {
 		return false
 	}
@@ -63,15 +65,16 @@ func (c *connection) open(ctx context.Context, req *sdk.CallToolRequest, opts bo
 		return nil, fmt.Errorf("%w; ask the user to start this server in one, or as 'git-dibs mcp --repo <folder>'", err)
 	}
 	if err == nil && opts.Session.ID == c.id {
-		c.visited.Store(opts.Dir, opts.Session)
+		c.ownSessions.Store(opts.Dir, opts.Session)
 	}
 	return b, err
 }
 
-// end ends the connection's own session. One that its client named is for that
-// client's hooks to end, since a server can be restarted in mid-conversation.
+// end ends the session that the server made up for the connection. A session that
+// the client named is left for the client's hooks to end, because a client can
+// restart its server in the middle of a conversation.
 func (c *connection) end(ctx context.Context) {
-	for dir, session := range c.visited.Range {
+	for dir, session := range c.ownSessions.Range {
 		opts := c.opts.Board
 		opts.Dir, opts.Session = dir.(string), session.(board.Session)
 		opts.Session.StandIn = false

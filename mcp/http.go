@@ -40,17 +40,17 @@ func (s *Server) ServeStreamable(ctx context.Context, l net.Listener, access Acc
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	h := s.newHub(ctx, true)
-	defer h.close()
+	e := s.newEndpoint(ctx, true)
+	defer e.close()
 	defer stop()
 
-	streams := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return h.protocol }, &sdk.StreamableHTTPOptions{
-		SessionTimeout:             lease.MaxTTL, // only its own connection can release a lease
+	streams := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return e.protocol }, &sdk.StreamableHTTPOptions{
+		SessionTimeout:             lease.MaxTTL, // a connection must outlive its leases, which no other can release
 		MaxRequestBodyBytes:        maxRequest,
-		DisableLocalhostProtection: true, // ours also lets containers in
+		DisableLocalhostProtection: true, // refuseOtherSites does that, and lets containers in
 	})
 	bearer := auth.RequireBearerToken(access.verify, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})
-	web := &http.Server{Handler: access.guard(bearer(streams)), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
+	web := &http.Server{Handler: access.refuseOtherSites(bearer(streams)), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
 	context.AfterFunc(ctx, func() { _ = web.Close() })
 	if err := web.Serve(l); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -66,8 +66,9 @@ func (a Access) Check() error {
 	return nil
 }
 
-// guard keeps web pages out, those that point their own name at us included.
-func (a Access) guard(next http.Handler) http.Handler {
+// refuseOtherSites keeps out requests that a web page makes. Checking Host also
+// stops a site whose DNS name has been pointed at this server.
+func (a Access) refuseOtherSites(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch host, origin := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin"); {
 		case !a.knows(host):
@@ -81,26 +82,26 @@ func (a Access) guard(next http.Handler) http.Handler {
 }
 
 func (a Access) knows(host string) bool {
-	_, err := netip.ParseAddr(host) // no one can rebind an address
+	_, err := netip.ParseAddr(host) // an IP address involves no DNS, so it is safe
 	names := append([]string{"localhost", "host.docker.internal", "host.containers.internal"}, a.Hosts...)
 	return err == nil || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, host) })
 }
 
-const deliveryKey = "delivery"
+const requestContextKey = "delivery"
 
 func (a Access) verify(ctx context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
 	if subtle.ConstantTimeCompare([]byte(token), []byte(a.Token)) != 1 {
 		return nil, auth.ErrInvalidToken
 	}
-	// This is all that the SDK carries from a request to its tool.
-	return &auth.TokenInfo{Extra: map[string]any{deliveryKey: ctx}}, nil
+	// The SDK gives a tool the TokenInfo but not the request's context, so that goes in here.
+	return &auth.TokenInfo{Extra: map[string]any{requestContextKey: ctx}}, nil
 }
 
-// delivery ends when a call's result can no longer be delivered. By that, a
-// waiter whose container was killed leaves the queue.
-func delivery(req *sdk.CallToolRequest) context.Context {
+// requestContext returns the context of a call's HTTP request, which ends when the
+// client hangs up. That is how a waiter whose container was killed leaves the queue.
+func requestContext(req *sdk.CallToolRequest) context.Context {
 	if req.Extra != nil && req.Extra.TokenInfo != nil {
-		if ctx, ok := req.Extra.TokenInfo.Extra[deliveryKey].(context.Context); ok {
+		if ctx, ok := req.Extra.TokenInfo.Extra[requestContextKey].(context.Context); ok {
 			return ctx
 		}
 	}

@@ -19,14 +19,19 @@ func claim(ctx context.Context, c *call) (result, error) {
 		Patterns: c.Patterns, Reason: c.Reason, TTL: time.Duration(c.TTL),
 		Wait: time.Duration(c.Wait), Waiting: c.progress(ctx),
 	})
-	if cycle, ok := errors.AsType[*lease.CycleError](err); ok {
-		return refuseWait(c, cycle), nil
-	}
-	if err != nil {
+	cycle, deadlock := errors.AsType[*lease.CycleError](err)
+	if deadlock { // a wait that could never end is a denial, not an error
+		g = board.Grant{Conflicts: cycle.Conflicts, Unmerged: []lease.Unmerged{}, Lessons: []lessons.Lesson{}}
+	} else if err != nil {
 		return nil, err
 	}
-	r := &granting{Grant: g}
+	r := &struct {
+		reply
+		board.Grant
+	}{Grant: g}
 	switch {
+	case deadlock:
+		r.say("DENIED: %s. Release what they wait for, then claim again.", prose.Line(cycle.Error()))
 	case g.Paused:
 		r.say("GRANTED, but not recorded: git-dibs is paused in this worktree")
 	case g.Granted:
@@ -41,20 +46,7 @@ func claim(ctx context.Context, c *call) (result, error) {
 	r.Conflicts = list(&r.reply, g.Conflicts, c.conflict)
 	r.Unmerged = list(&r.reply, g.Unmerged, voice.Unmerged)
 	list(&r.reply, g.Lessons, func(l lessons.Lesson) string { return "lesson " + lesson(l) })
-	return r.with(r), nil
-}
-
-type granting struct {
-	reply
-	board.Grant
-}
-
-// refuseWait words a wait that could never end as the denial that it is.
-func refuseWait(c *call, cycle *lease.CycleError) result {
-	r := &granting{Grant: board.Grant{Unmerged: []lease.Unmerged{}, Lessons: []lessons.Lesson{}}}
-	r.say("DENIED: %s. Release what they wait for, then claim again.", prose.Line(cycle.Error()))
-	r.Conflicts = list(&r.reply, cycle.Conflicts, c.conflict)
-	return r.with(r)
+	return r, nil
 }
 
 // progress tells a client that asked for it what a claim is waiting for. That
@@ -97,7 +89,7 @@ func check(ctx context.Context, c *call) (result, error) {
 	}
 	r.Conflicts = list(&r.reply, report.Conflicts, c.conflict)
 	r.Unmerged = list(&r.reply, report.Unmerged, voice.Unmerged)
-	return r.with(r), nil
+	return r, nil
 }
 
 func release(ctx context.Context, c *call) (result, error) {
@@ -130,8 +122,8 @@ func release(ctx context.Context, c *call) (result, error) {
 	if len(done.Ended) > 0 {
 		r.say("Already ended: %s", prose.List(done.Ended))
 	}
-	r.Released, r.Kept = first(done.Released), first(done.Kept)
-	return r.with(r), nil
+	r.Released, r.Kept = capped(done.Released), capped(done.Kept)
+	return r, nil
 }
 
 func patterns(leases []lease.Lease) (all []string) {

@@ -25,7 +25,7 @@ func addLesson(ctx context.Context, c *call) (result, error) {
 	}{Lesson: added}
 	r.Body = clip(r.Body)
 	r.say("Wrote %s. Commit it with your work.", prose.Line(added.File))
-	return r.with(r), nil
+	return r, nil
 }
 
 // clip shortens a body that the caller has just written, and need not read again.
@@ -41,7 +41,7 @@ func searchLessons(_ context.Context, c *call) (result, error) {
 	if c.Limit < 0 {
 		return nil, fmt.Errorf("bad limit %d: it must be positive", c.Limit)
 	}
-	hits, err := c.board.Lessons().Search(c.Query, min(cmp.Or(c.Limit, 5), shown))
+	hits, err := c.board.Lessons().Search(c.Query, min(cmp.Or(c.Limit, 5), maxItems))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func searchLessons(_ context.Context, c *call) (result, error) {
 		}
 		r.Results = append(r.Results, hit)
 	}
-	return r.with(r), nil
+	return r, nil
 }
 
 // lesson names a lesson, its author and its file.

@@ -8,8 +8,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// noteBytes bounds the notes in one result, since a client cuts a long result
-// short, and what it cut would count as read.
+// noteBytes bounds the notes in one result, because a client cuts a long result
+// short, and the notes that it cut off would be marked read all the same.
 const noteBytes = 8 << 10
 
 func note(ctx context.Context, c *call) (result, error) {
@@ -22,7 +22,7 @@ func note(ctx context.Context, c *call) (result, error) {
 		lease.Note
 	}{Note: sent}
 	r.say("Sent to %s.", prose.Line(cmp.Or(sent.To, "everyone")))
-	return r.with(r), nil
+	return r, nil
 }
 
 func notes(ctx context.Context, c *call) (result, error) {
@@ -31,7 +31,7 @@ func notes(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return nil, err
 	}
-	unread := page(inbox.Unread)
+	unread := notesThatFit(inbox.Unread)
 	if err := c.board.MarkRead(ctx, unread); err != nil {
 		c.warn(err) // they will come again, which is better than not at all
 	}
@@ -44,13 +44,13 @@ func notes(ctx context.Context, c *call) (result, error) {
 		r.say("No unread notes.")
 	}
 	r.notes(r.Unread, r.More)
-	return r.with(r), nil
+	return r, nil
 }
 
-// page returns the first note, and as many more as fit in a result.
-func page(notes []lease.Note) []lease.Note {
+// notesThatFit returns the first note, and as many more as fit in a result.
+func notesThatFit(notes []lease.Note) []lease.Note {
 	fitting, size := []lease.Note{}, 0
-	for i, n := range first(notes) {
+	for i, n := range capped(notes) {
 		if size += len(voice.Note(n)); i > 0 && size > noteBytes {
 			break
 		}

@@ -5,20 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 const (
 	voice = prose.Model
-	// shown is the most items of one list that a result has, to spare the
-	// model's context.
-	shown = 50
+	// maxItems bounds each list in a result, to spare the model's context.
+	maxItems = 50
 )
 
-// A reply is the words of a result. A tool embeds it in its structured content,
-// because some clients show a model that content in place of the text.
+// A reply is a result's text. Each dibs tool embeds one in the struct that it
+// returns, so the text is in the structured content too: some clients show a
+// model only that.
 type reply struct {
 	Text  string `json:"text"`
 	lines []string
@@ -28,10 +26,10 @@ func (r *reply) say(format string, args ...any) {
 	r.lines = append(r.lines, fmt.Sprintf(format, args...))
 }
 
-// list says a line for each of the first items, counts the rest, and returns
-// those that it said.
+// list adds a line for each item up to maxItems, and one that counts the rest.
+// It returns the items that got a line.
 func list[T any](r *reply, items []T, word func(T) string) []T {
-	said := first(items)
+	said := capped(items)
 	for _, item := range said {
 		r.lines = append(r.lines, word(item))
 	}
@@ -41,17 +39,10 @@ func list[T any](r *reply, items []T, word func(T) string) []T {
 	return said
 }
 
-// with makes a result of r and of the content in which r is embedded.
-func (r *reply) with(structured any) result { return worded{r, structured} }
-
-type worded struct {
-	*reply
-	structured any
+func (r *reply) finish(news []string) (text string, ok bool) {
+	r.Text = strings.Join(slices.Concat(r.lines, news), "\n")
+	return r.Text, true
 }
 
-func (w worded) finish(news []string) *sdk.CallToolResult {
-	w.Text = strings.Join(slices.Concat(w.lines, news), "\n")
-	return &sdk.CallToolResult{Content: content(w.Text), StructuredContent: w.structured}
-}
-
-func first[T any](items []T) []T { return items[:min(len(items), shown)] }
+// capped returns as many of items as one result may list.
+func capped[T any](items []T) []T { return items[:min(len(items), maxItems)] }

@@ -16,8 +16,8 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// rootsPatience is how long a client gets to list its roots.
-const rootsPatience = 3 * time.Second
+// rootsTimeout is how long a client gets to list its roots.
+const rootsTimeout = 3 * time.Second
 
 // roots remembers a client's folders until the client says that they changed.
 type roots struct {
@@ -53,7 +53,7 @@ func listRoots(ctx context.Context, req *sdk.CallToolRequest) (dirs []string) {
 	if !hasRoots(req.ClientCapabilities()) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, rootsPatience)
+	ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
 	defer cancel()
 	list, err := req.Session.ListRoots(ctx, nil)
 	if err != nil {
@@ -76,8 +76,9 @@ func hasRoots(c *sdk.ClientCapabilities) bool {
 	return c != nil && c.RootsV2 != nil //nolint:staticcheck // see listRoots
 }
 
-// preferHandshake sends a client that has roots from server/discover on to
-// initialize. Only after that can a server ask for them, and hear of changes.
+// preferHandshake refuses server/discover to a client that has roots, so that it
+// falls back to initialize. Only after initialize can a server ask for the roots,
+// and be told when they change.
 func preferHandshake(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		if probe, ok := req.(*sdk.ServerRequest[*sdk.DiscoverParams]); ok && hasRoots(probe.ClientCapabilities()) {

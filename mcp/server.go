@@ -71,62 +71,62 @@ func NewServer(opts Options) (*Server, error) {
 	return nil, fmt.Errorf("unknown tools %q: want %s or %s", opts.Tools, Dibs, AgntLock)
 }
 
-// A hub is a server at work on one transport.
-type hub struct {
+// An endpoint is a server that is running on one transport, with its connections.
+type endpoint struct {
 	Server
 	protocol *sdk.Server
 	serving  context.Context
-	remote   bool // its clients are not on this machine, as far as we know
+	remote   bool // it serves HTTP, so its clients may be on other machines
 
 	mu          sync.Mutex
 	connections map[*sdk.ServerSession]*connection
 	open        sync.WaitGroup
 }
 
-func (s *Server) newHub(ctx context.Context, remote bool) *hub {
-	h := &hub{Server: *s, serving: ctx, remote: remote, connections: map[*sdk.ServerSession]*connection{}}
-	h.opts.IgnoreRoots = h.opts.IgnoreRoots || remote
-	h.protocol = sdk.NewServer(&sdk.Implementation{Name: "git-dibs", Version: cmp.Or(s.opts.Version, "unknown")}, &sdk.ServerOptions{
+func (s *Server) newEndpoint(ctx context.Context, remote bool) *endpoint {
+	e := &endpoint{Server: *s, serving: ctx, remote: remote, connections: map[*sdk.ServerSession]*connection{}}
+	e.opts.IgnoreRoots = e.opts.IgnoreRoots || remote
+	e.protocol = sdk.NewServer(&sdk.Implementation{Name: "git-dibs", Version: cmp.Or(s.opts.Version, "unknown")}, &sdk.ServerOptions{
 		Instructions: s.instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		RootsListChangedHandler: func(_ context.Context, req *sdk.RootsListChangedRequest) { //nolint:staticcheck // see listRoots
-			h.connection(req.Session).roots.forget()
+			e.connection(req.Session).roots.forget()
 		},
 	})
-	if !h.opts.IgnoreRoots {
-		h.protocol.AddReceivingMiddleware(preferHandshake)
+	if !e.opts.IgnoreRoots {
+		e.protocol.AddReceivingMiddleware(preferHandshake)
 	}
 	for _, t := range s.tools {
-		h.protocol.AddTool(t.describe(), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return h.answer(ctx, t, req), nil
+		e.protocol.AddTool(t.describe(), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return e.answer(ctx, t, req), nil
 		})
 	}
-	return h
+	return e
 }
 
 // connection returns what we keep for a client, from its first call to its end.
-func (h *hub) connection(session *sdk.ServerSession) *connection {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	c := h.connections[session]
+func (e *endpoint) connection(session *sdk.ServerSession) *connection {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c := e.connections[session]
 	if c == nil {
-		c = &connection{opts: h.opts, remote: h.remote, id: rand.Text()}
-		h.connections[session] = c
-		h.open.Go(func() {
+		c = &connection{opts: e.opts, remote: e.remote, id: rand.Text()}
+		e.connections[session] = c
+		e.open.Go(func() {
 			_ = session.Wait() // however it ended
-			c.end(context.WithoutCancel(h.serving))
-			h.mu.Lock()
-			defer h.mu.Unlock()
-			delete(h.connections, session)
+			c.end(context.WithoutCancel(e.serving))
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			delete(e.connections, session)
 		})
 	}
 	return c
 }
 
 // close ends every connection, and waits until they have given up their leases.
-func (h *hub) close() {
-	for session := range h.protocol.Sessions() {
+func (e *endpoint) close() {
+	for session := range e.protocol.Sessions() {
 		_ = session.Close()
 	}
-	h.open.Wait()
+	e.open.Wait()
 }

@@ -33,7 +33,7 @@ func status(ctx context.Context, c *call) (result, error) {
 	r.Agents = list(&r.reply, latestFirst(s.Agents), func(a lease.Agent) string {
 		return fmt.Sprintf("%s was in %s %s ago", prose.Line(a.Name), prose.Line(a.Worktree), prose.Span(c.now().Sub(a.LastSeen)))
 	})
-	return r.with(r), nil
+	return r, nil
 }
 
 // ownFirst keeps an agent's own leases from being cut off a long list.
@@ -67,5 +67,5 @@ func conflicts(ctx context.Context, c *call) (result, error) {
 	r.Conflicts = list(&r.reply, found, func(m lease.MergeConflict) string {
 		return prose.Line(fmt.Sprintf("%s: %s and %s (%s)", m.Path, m.Between[0], m.Between[1], m.Kind))
 	})
-	return r.with(r), nil
+	return r, nil
 }

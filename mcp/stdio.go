@@ -18,25 +18,26 @@ import (
 
 const (
 	maxLine = 16 << 20
-	// lastAnswers is how long calls may go on after the input has ended.
-	lastAnswers = 2 * time.Second
+	// answerGrace is how long calls may go on after the input has ended.
+	answerGrace = 2 * time.Second
 )
 
 // ServeStdio serves the client that started this process, until in or ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	h := s.newHub(ctx, false)
-	defer h.close()
-	err := h.protocol.Run(ctx, &pipe{in: in, out: out})
+	e := s.newEndpoint(ctx, false)
+	defer e.close()
+	err := e.protocol.Run(ctx, &lineTransport{in: in, out: out})
 	if ctx.Err() != nil {
 		return nil
 	}
 	return err
 }
 
-// A pipe carries one message a line. The SDK's own ends the session, and the
-// leases with it, at one bad line, and drops the answers to a script that has
-// closed its output.
-type pipe struct {
+// A lineTransport carries one message a line. It replaces the SDK's stdio
+// transport, which has two faults for us. One bad line ends the session, and the
+// leases with it. And when the input ends, as a piped script's does at once, the
+// calls that are still running are never answered.
+type lineTransport struct {
 	in       io.Reader
 	messages chan jsonrpc.Message
 	err      error // why messages was closed
@@ -49,19 +50,19 @@ type pipe struct {
 	unanswered sync.Map // from a call's id, to a channel that its answer closes
 }
 
-func (p *pipe) Connect(ctx context.Context) (sdk.Connection, error) {
-	p.messages = make(chan jsonrpc.Message)
-	p.closed, p.close = context.WithCancel(context.WithoutCancel(ctx))
-	go func() { // apart, since nothing can interrupt a read of standard input
-		defer close(p.messages)
-		p.err = cmp.Or(p.scan(), io.EOF)
-		p.linger()
+func (t *lineTransport) Connect(ctx context.Context) (sdk.Connection, error) {
+	t.messages = make(chan jsonrpc.Message)
+	t.closed, t.close = context.WithCancel(context.WithoutCancel(ctx))
+	go func() { // in a goroutine, since nothing can interrupt a read of standard input
+		defer close(t.messages)
+		t.err = cmp.Or(t.scan(), io.EOF)
+		t.awaitAnswers()
 	}()
-	return p, nil
+	return t, nil
 }
 
-func (p *pipe) scan() error {
-	lines := bufio.NewScanner(p.in)
+func (t *lineTransport) scan() error {
+	lines := bufio.NewScanner(t.in)
 	lines.Buffer(nil, maxLine)
 	for lines.Scan() {
 		line := bytes.Clone(bytes.TrimSpace(lines.Bytes()))
@@ -70,17 +71,17 @@ func (p *pipe) scan() error {
 		}
 		message, err := jsonrpc.DecodeMessage(line)
 		if err != nil {
-			if err := p.refuse(line); err != nil {
+			if err := t.refuse(line); err != nil {
 				return err
 			}
 			continue
 		}
 		if req, ok := message.(*jsonrpc.Request); ok && req.IsCall() {
-			p.unanswered.LoadOrStore(req.ID, make(chan struct{}))
+			t.unanswered.LoadOrStore(req.ID, make(chan struct{}))
 		}
 		select {
-		case p.messages <- message:
-		case <-p.closed.Done():
+		case t.messages <- message:
+		case <-t.closed.Done():
 			return nil
 		}
 	}
@@ -90,18 +91,19 @@ func (p *pipe) scan() error {
 	return lines.Err()
 }
 
-func (p *pipe) refuse(line []byte) error {
+func (t *lineTransport) refuse(line []byte) error {
 	code, why := jsonrpc.CodeInvalidRequest, "a line must be one JSON-RPC 2.0 message"
 	if !json.Valid(line) {
 		code, why = jsonrpc.CodeParseError, "a line is not JSON"
 	}
-	return p.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, why))
+	return t.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, why))
 }
 
-func (p *pipe) linger() {
-	ctx, cancel := context.WithTimeout(p.closed, lastAnswers)
+// awaitAnswers waits, for at most answerGrace, until every call has been answered.
+func (t *lineTransport) awaitAnswers() {
+	ctx, cancel := context.WithTimeout(t.closed, answerGrace)
 	defer cancel()
-	for _, answered := range p.unanswered.Range {
+	for _, answered := range t.unanswered.Range {
 		select {
 		case <-answered.(chan struct{}):
 		case <-ctx.Done():
@@ -109,23 +111,23 @@ func (p *pipe) linger() {
 	}
 }
 
-func (p *pipe) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (t *lineTransport) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
-	case message, ok := <-p.messages:
+	case message, ok := <-t.messages:
 		if !ok {
-			return nil, p.err
+			return nil, t.err
 		}
 		return message, nil
-	case <-p.closed.Done():
+	case <-t.closed.Done():
 		return nil, io.EOF
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
-func (p *pipe) Write(_ context.Context, message jsonrpc.Message) error {
+func (t *lineTransport) Write(_ context.Context, message jsonrpc.Message) error {
 	if res, ok := message.(*jsonrpc.Response); ok {
-		if answered, ok := p.unanswered.LoadAndDelete(res.ID); ok {
+		if answered, ok := t.unanswered.LoadAndDelete(res.ID); ok {
 			defer close(answered.(chan struct{}))
 		}
 	}
@@ -133,19 +135,19 @@ func (p *pipe) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	return p.writeLine(line)
+	return t.writeLine(line)
 }
 
-func (p *pipe) writeLine(line []byte) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	_, err := p.out.Write(append(line, '\n'))
+func (t *lineTransport) writeLine(line []byte) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, err := t.out.Write(append(line, '\n'))
 	return err
 }
 
-func (p *pipe) Close() error {
-	p.close()
+func (t *lineTransport) Close() error {
+	t.close()
 	return nil
 }
 
-func (*pipe) SessionID() string { return "" }
+func (*lineTransport) SessionID() string { return "" }

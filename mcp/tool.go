@@ -30,8 +30,8 @@ type effect int
 
 const (
 	reads    effect = iota
-	adds            // or gives up what is the caller's own
-	destroys        // what is another's
+	adds            // it adds something, or gives up something of the caller's
+	destroys        // it removes something of another agent's
 )
 
 // A param is one of a tool's arguments. Its schema is kept to the few types
@@ -77,19 +77,19 @@ func (t tool) describe() *sdk.Tool {
 
 // arguments are those of all the tools. Each tool admits only its own.
 type arguments struct {
-	Patterns []string `json:"patterns"`
-	Paths    []string `json:"paths"`
-	Reason   string   `json:"reason"`
-	TTL      duration `json:"ttl"`
-	Wait     patience `json:"wait"`
-	All      *bool    `json:"all"`
-	To       string   `json:"to"`
-	Message  string   `json:"message"`
-	Title    string   `json:"title"`
-	Body     string   `json:"body"`
-	Tags     []string `json:"tags"`
-	Query    string   `json:"query"`
-	Limit    int      `json:"limit"`
+	Patterns []string  `json:"patterns"`
+	Paths    []string  `json:"paths"`
+	Reason   string    `json:"reason"`
+	TTL      duration  `json:"ttl"`
+	Wait     waitLimit `json:"wait"`
+	All      *bool     `json:"all"`
+	To       string    `json:"to"`
+	Message  string    `json:"message"`
+	Title    string    `json:"title"`
+	Body     string    `json:"body"`
+	Tags     []string  `json:"tags"`
+	Query    string    `json:"query"`
+	Limit    int       `json:"limit"`
 
 	Filepath  string `json:"filepath"`
 	AgentName string `json:"agent_name"`
@@ -156,13 +156,13 @@ func (d *duration) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// patience is a duration, or a plain yes or no.
-type patience time.Duration
+// A waitLimit is a duration, or true to wait for ever, or false not to wait.
+type waitLimit time.Duration
 
-func (p *patience) UnmarshalJSON(data []byte) error {
+func (p *waitLimit) UnmarshalJSON(data []byte) error {
 	switch strings.Trim(string(data), `"`) {
 	case "true":
-		*p = patience(board.Forever)
+		*p = waitLimit(board.Forever)
 	case "false", "0", "0s":
 	default:
 		return (*duration)(p).UnmarshalJSON(data)
