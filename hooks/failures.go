@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -28,11 +29,10 @@ type Failure struct {
 }
 
 // Failures returns the last few failures of hooks in a repository, oldest first.
-// One that goes on is there once.
+// One that keeps happening is listed once.
 func Failures(repo *gitrepo.Repo) []Failure {
 	var failures []Failure
-	data, _ := os.ReadFile(failureLog(repo))
-	if json.Unmarshal(data, &failures) != nil {
+	if json.Unmarshal([]byte(failureLog(repo).Read()), &failures) != nil {
 		return nil
 	}
 	return failures
@@ -40,13 +40,13 @@ func Failures(repo *gitrepo.Repo) []Failure {
 
 // ForgetFailures empties the list that [Failures] returns.
 func ForgetFailures(repo *gitrepo.Repo) error {
-	if err := os.Remove(failureLog(repo)); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(failureLog(repo).Path()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-func failureLog(repo *gitrepo.Repo) string { return privateFile(repo, "hook-failures") }
+func failureLog(repo *gitrepo.Repo) board.Memo { return board.MemoOf(repo, "hook-failures") }
 
 // logFailures returns the messages that were not logged lately. Hooks that fail
 // at the same moment may lose each other's entries, which a lock is not worth.
@@ -63,7 +63,7 @@ func logFailures(repo *gitrepo.Repo, hook string, messages []string, now time.Ti
 		failures, fresh = append(failures, Failure{now.UTC().Truncate(time.Second), hook, message}), append(fresh, message)
 	}
 	if data, err := json.Marshal(failures[max(0, len(failures)-maxFailures):]); err == nil && len(fresh) > 0 {
-		keep(failureLog(repo), string(data))
+		failureLog(repo).Write(string(data))
 	}
 	return fresh
 }

@@ -2,10 +2,10 @@ package hooks
 
 import (
 	"context"
-	"os"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // A guard acts on one event of a coding client, whichever client that is.
@@ -40,7 +40,7 @@ func (g *guard) act(ctx context.Context) (err error) {
 	case moment == client.Prompt && g.event.Listens:
 		return g.tellNews(ctx)
 	}
-	// That much puts a sub-agent on the books, as its parent's.
+	// An edit of nothing still records a new sub-agent as its parent's.
 	_, err = g.home.Edit(ctx)
 	return err
 }
@@ -78,9 +78,14 @@ func (g *guard) end(ctx context.Context) error {
 			if g.event.Moment == client.TurnEnd {
 				return b.EndTurn(ctx)
 			}
-			_ = os.Remove(memo(b.Repo(), visited, g.event.Session))
+			g.memo(b.Repo(), visited).Remove()
 			return b.EndSession(ctx, g.event.Continues && b == g.home)
 		})
 	}
 	return nil
+}
+
+// memo returns the memo in which one hook of this session leaves word for a later one.
+func (g *guard) memo(repo *gitrepo.Repo, topic string) board.Memo {
+	return board.MemoOf(repo, topic, g.event.Session.ID)
 }

@@ -83,7 +83,7 @@ func (g *guard) include(ctx context.Context, root string) {
 }
 
 // includeOwners adds the boards of any other repositories that writes fall in.
-// A file in a submodule answers to the claims of both.
+// A file in a submodule is judged by the submodule's claims and by its parent's.
 func (g *guard) includeOwners(ctx context.Context, writes []board.Write) {
 	seen := map[string]bool{}
 	for _, w := range writes {
@@ -99,14 +99,14 @@ func (g *guard) includeOwners(ctx context.Context, writes []board.Write) {
 }
 
 func (g *guard) remember(in *gitrepo.Repo, root string) {
-	path := memo(in, visited, g.event.Session)
-	if roots := recall(path); !slices.Contains(strings.Split(roots, "\x00"), root) {
-		keep(path, roots+root+"\x00")
+	memo := g.memo(in, visited)
+	if roots := memo.Read(); !slices.Contains(strings.Split(roots, "\x00"), root) {
+		memo.Write(roots + root + "\x00")
 	}
 }
 
 func (g *guard) openVisited(ctx context.Context) {
-	for root := range strings.SplitSeq(recall(memo(g.home.Repo(), visited, g.event.Session)), "\x00") {
+	for root := range strings.SplitSeq(g.memo(g.home.Repo(), visited).Read(), "\x00") {
 		g.include(ctx, root)
 	}
 }

@@ -26,13 +26,13 @@ type act int
 
 const (
 	editing act = iota
-	sweeping
+	discarding
 	committing
 )
 
 func (a act) findings(v board.Verdict, now time.Time) []string {
 	unmerged := prose.Model.Unmerged
-	if a == sweeping {
+	if a == discarding {
 		unmerged = func(u lease.Unmerged) string {
 			return fmt.Sprintf("%s has uncommitted changes by %s, who is still at work here", prose.Line(u.Path), prose.Line(u.Agent))
 		}
@@ -54,7 +54,7 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 	ask := fmt.Sprintf(`ask with: git dibs note --to %s "..."`, prose.Arg(holder))
 	var hint string
 	switch {
-	case a == sweeping:
+	case a == discarding:
 		hint = "This command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, or " + ask
 	case a == committing:
 		hint = "Leave that out of the commit, or " + ask

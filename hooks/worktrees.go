@@ -4,22 +4,22 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/shell"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// withWorktrees returns a command's sweeps, and one more for each worktree that
+// withWorktrees returns a command's discards, and one more for each worktree that
 // it would remove without giving its path.
-func (g *guard) withWorktrees(ctx context.Context, effects shell.Effects) (sweeps []shell.Sweep) {
+func (g *guard) withWorktrees(ctx context.Context, effects shell.Effects) (discards []shell.Discard) {
 	var doomed []string
 	for _, w := range effects.Writes {
 		if info, err := os.Lstat(w.Path); err == nil && info.IsDir() {
 			doomed = append(doomed, g.worktreesBelow(w.Path)...)
 		}
 	}
-	for _, s := range effects.Sweeps {
+	for _, s := range effects.Discards {
 		if s.Worktree != "" {
 			doomed = append(doomed, g.worktreeCalled(s.Worktree, s.Dir)...)
 			continue
@@ -27,12 +27,12 @@ func (g *guard) withWorktrees(ctx context.Context, effects shell.Effects) (sweep
 		if s.Changes&(shell.Checkouts|shell.IgnoredCheckouts) != 0 {
 			doomed = append(doomed, g.cleanedCheckouts(ctx, s)...)
 		}
-		sweeps = append(sweeps, s)
+		discards = append(discards, s)
 	}
 	for _, root := range doomed {
-		sweeps = append(sweeps, shell.Sweep{Dir: root, Changes: shell.Tracked | shell.Untracked})
+		discards = append(discards, shell.Discard{Dir: root, Changes: shell.Tracked | shell.Untracked})
 	}
-	return sweeps
+	return discards
 }
 
 // worktrees returns the roots of those worktrees of dir's repository that match.
@@ -69,13 +69,13 @@ func (g *guard) worktreeCalled(name, dir string) []string {
 }
 
 // cleanedCheckouts returns the nested checkouts that "git clean -ff" would remove.
-func (g *guard) cleanedCheckouts(ctx context.Context, s shell.Sweep) (roots []string) {
+func (g *guard) cleanedCheckouts(ctx context.Context, s shell.Discard) (roots []string) {
 	repo, _ := g.checkout(checkoutOf(s.Dir))
 	if repo == nil {
 		return nil
 	}
 	// Git lists a checkout as a folder, and everything else by the file.
-	names, _ := listFrom(ctx, repo, s.Dir, slices.Concat([]string{"ls-files", "-z", "--full-name", "--others", "--"}, s.Pathspecs)...)
+	names, _ := repo.Files(ctx, gitrepo.FileQuery{Dir: s.Dir, Pathspecs: s.Pathspecs, Untracked: true, Ignored: true})
 	for _, name := range names {
 		if !strings.HasSuffix(name, "/") {
 			continue

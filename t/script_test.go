@@ -17,7 +17,12 @@ import (
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "git" {
+		os.Exit(spyOnGit())
+	}
+	rig.Main(m)
+}
 
 // TestScript runs testdata/script. Each script starts in $WORK/repo, a
 // repository on branch main whose one commit holds the script's repo/ files.

@@ -252,14 +252,9 @@ func (in *Installer) recordBinary(ctx context.Context) error {
 }
 
 func (in *Installer) setBinDir(ctx context.Context, dir string) error {
-	args := []string{"config", "--local", binDirKey, dir}
-	switch dir {
-	case in.bin.configured:
+	if dir == in.bin.configured {
 		return nil
-	case "":
-		args = []string{"config", "--local", "--unset-all", binDirKey}
 	}
 	in.bin.configured = dir
-	_, err := in.repo.Git(ctx, args...)
-	return err
+	return in.repo.SetConfig(ctx, binDirKey, dir)
 }

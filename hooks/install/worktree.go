@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // rootOf returns the innermost of the repository's folders that holds a
@@ -34,8 +36,8 @@ func (in *Installer) tracked(ctx context.Context, path string) bool {
 	if !ok {
 		return false
 	}
-	out, _ := in.repos[root].Git(ctx, "ls-files", "--", rel)
-	return len(out) > 0
+	files, _ := in.repos[root].Files(ctx, gitrepo.FileQuery{Pathspecs: []string{":(literal)" + rel}, Tracked: true})
+	return len(files) > 0
 }
 
 // committed reports whether the last commit has a in the file at path.
@@ -44,7 +46,7 @@ func (in *Installer) committed(ctx context.Context, path string, a addition) boo
 	if !ok {
 		return false
 	}
-	content, err := in.repos[root].Git(ctx, "cat-file", "blob", "HEAD:"+rel)
+	content, err := in.repos[root].Committed(ctx, rel)
 	return err == nil && a.in(content)
 }
 

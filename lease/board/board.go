@@ -9,16 +9,19 @@ package board
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
-	"sync"
-	"sync/atomic"
+	"strings"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/identity"
-	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/guard"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/paths"
+	"github.com/git-dibs/git-dibs/lease/internal/share"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/internal/work"
 	"github.com/git-dibs/git-dibs/refstore"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -45,6 +48,10 @@ type Options struct {
 	// Hook makes the board wait under two seconds in all for the remote, and
 	// not at all for one that was lately found to be down.
 	Hook bool
+	// Repair opens the board even if a setting or the agent's name is bad, with the
+	// default in its place, so that dibs can be mended or removed. [Board.Diagnose]
+	// reports what was bad.
+	Repair bool
 
 	// Warn is told of what went wrong without failing a call, such as a remote
 	// that is out of reach or a broken lesson.
@@ -56,40 +63,27 @@ type Options struct {
 	SyncLater func(*Board)
 }
 
-// A Session is one conversation of a coding client, as the client reports it.
-type Session struct {
-	Client string // such as "claude"
-	ID     string
-	Parent string // the session of which this one is a sub-agent
-	Sub    string // a sub-agent that keeps its parent's ID
-	PID    int    // a process whose death ends the session; by default, the client's
-
-	// Name is what to call a session that must not take a worktree's name. It
-	// overrides [Options.Agent] and DIBS_AGENT.
-	Name string
-	// StandIn marks a session that the caller made up, to tell itself from others
-	// in its worktree. It is used only if there is neither a chosen name nor a
-	// client's session. What it claims in the worktree's name outlasts it.
-	StandIn bool
-}
+// A Cache keeps the leases in memory from one read to the next. Every read still
+// looks at the ref, so none is ever stale. The zero Cache is ready to use, by
+// any number of boards at once.
+type Cache struct{ ledger state.Cache }
 
 // A Board is one agent's access to a repository's leases. It reads its settings
 // once and the leases at every call, and is cheap to open. It is safe for
 // concurrent use.
 type Board struct {
 	opts     Options
-	repo     *gitrepo.Repo
-	store    *refstore.Store
 	settings Settings
-	memory   memory
-	caller   ledger.Caller
-	dir      string // to which patterns are relative
+	badInput error // what Options.Repair passed over
 
-	via atomic.Pointer[address] // unlike the settings, it follows a change
-
-	worktrees    func() ([]gitrepo.Worktree, error)
-	hookDeadline func() time.Time
+	state *state.Store
+	share *share.Link
+	work  *work.Finder
+	guard *guard.Guard
 }
+
+// lockPatience is how long a command waits for a writer that has hung.
+const lockPatience = 60 * time.Second
 
 // Open opens the board of the repository around a folder. Outside a repository
 // the error is [gitrepo.ErrNotRepository].
@@ -108,135 +102,84 @@ func Open(ctx context.Context, opts Options) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := refstore.Open(repo)
+	refs, err := refstore.Open(repo)
 	if err != nil {
 		return nil, err
 	}
-	b := &Board{
-		opts: opts, repo: repo, store: store,
-		memory:       memory(store.Dir()),
-		worktrees:    sync.OnceValues(repo.Worktrees),
-		hookDeadline: sync.OnceValue(func() time.Time { return time.Now().Add(hookPatience) }),
+	s := &state.Store{Repo: repo, Refs: refs, Paths: paths.New(repo, dir), Memos: memo.Of(repo), LockPatience: lockPatience}
+	b := &Board{opts: opts, state: s}
+	var badSetting, badName error
+	b.settings, badSetting = readSettings(repo)
+	s.Caller, badName = opts.caller(s.Paths.Place(ctx, repo.Worktree), repo.Getenv)
+	if b.badInput = errors.Join(badSetting, badName); b.badInput != nil && !opts.Repair {
+		return nil, cmp.Or(badSetting, badName)
 	}
-	b.dir = b.startingFolder(dir)
-	if b.settings, err = readSettings(repo); err != nil {
-		return nil, err
-	}
-	b.via.Store(&address{b.settings.Remote, b.settings.RemoteRef})
-	if b.caller, err = b.identify(ctx); err != nil {
-		return nil, err
-	}
+	b.connect()
 	return b, nil
 }
 
+// connect hands the options and settings to the packages that do the work.
+func (b *Board) connect() {
+	s, opts, set := b.state, b.opts, &b.settings
+	s.Now = func() time.Time { return opts.Now().UTC().Truncate(time.Millisecond) }
+	s.Warn = func(err error) {
+		if err != nil && opts.Warn != nil {
+			opts.Warn(err)
+		}
+	}
+	network := share.Options{Interactive: opts.Interactive, Hook: opts.Hook}
+	if opts.SyncLater != nil {
+		network.SyncLater = func() { opts.SyncLater(b) }
+	}
+	if opts.Observe != nil {
+		s.Observe = func(events []lease.Event) { opts.Observe(b, events) }
+	}
+	if opts.Cache != nil {
+		s.Cache = &opts.Cache.ledger
+	}
+	if opts.Hook {
+		s.LockPatience = share.HookPatience
+	}
+	b.share = share.Open(s, share.Address{Remote: set.Remote, Ref: set.RemoteRef}, network)
+	b.work = &work.Finder{Repo: s.Repo, Trunk: set.Trunk, Dormant: set.Dormant, Exempt: set.exempts, Quiet: set.Unmerged == Off, Now: s.Now}
+	b.guard = &guard.Guard{
+		State: s, Share: b.share, Work: b.work,
+		Off: set.Guard == Off, Blocks: set.Guard == Block, DenyUnmerged: set.Unmerged == Deny,
+		AutoClaim: set.AutoClaim != Off, Everywhere: set.AutoClaim == Everywhere,
+	}
+}
+
+// reopen returns the board under today's settings, for a call that runs for days.
+func (b *Board) reopen(ctx context.Context, warn func(error)) (*Board, error) {
+	opts := b.opts
+	opts.Warn = warn
+	return Open(ctx, opts)
+}
+
 // Repo returns the repository, as seen from the board's worktree.
-func (b *Board) Repo() *gitrepo.Repo { return b.repo }
+func (b *Board) Repo() *gitrepo.Repo { return b.state.Repo }
 
 // Settings returns the settings as they were when the board was opened.
 func (b *Board) Settings() Settings { return b.settings }
 
-func (b *Board) now() time.Time { return b.opts.Now().UTC().Truncate(time.Millisecond) }
-
-func (b *Board) warn(err error) {
-	if err != nil && b.opts.Warn != nil {
-		b.opts.Warn(err)
+// RepositoryName returns the name of the repository's folder, which is the
+// same from each of its worktrees.
+func (b *Board) RepositoryName() string {
+	dir := b.Repo().CommonDir
+	if strings.HasPrefix(filepath.Base(dir), ".") {
+		dir = filepath.Dir(dir)
 	}
+	return strings.TrimSuffix(filepath.Base(dir), ".git")
 }
 
-// identify gathers what is known of the caller. Its name depends on who else
-// is live, so the ledger settles that at each call.
-func (b *Board) identify(ctx context.Context) (ledger.Caller, error) {
-	s, getenv := b.opts.Session, b.repo.Getenv
-	c := ledger.Caller{
-		Place:     b.place(ctx, b.repo.Worktree),
-		Name:      cmp.Or(s.Name, b.opts.Agent, getenv("DIBS_AGENT")),
-		Direct:    s.ID != "" && !s.StandIn,
-		Parent:    s.Parent,
-		Sub:       s.Sub,
-		Ancestors: sync.OnceValue(identity.Ancestors),
-		Process: func(client string) identity.Process {
-			if s.PID != 0 && (!s.StandIn || client == s.Client) {
-				return identity.Lookup(s.PID)
-			}
-			return identity.ClientProcess(client, getenv)
-		},
-	}
-	if c.Direct {
-		c.Sessions = []identity.Session{{Client: s.Client, ID: s.ID}}
-		c.Sticky = s.Name != "" || c.Name != "" && b.opts.Hook
-	} else {
-		c.Sessions = identity.FromEnv(getenv)
-	}
-	if s.StandIn && c.Name == "" {
-		c.StandIn = identity.Session{Client: s.Client, ID: s.ID}
-	}
-	if n := len(s.ID) + len(s.Parent) + len(s.Sub) + len(s.Client); n > 1<<10 {
-		return c, &lease.LimitError{What: "a session's id", Limit: "1 KiB"}
-	}
-	if c.Name != "" {
-		return c, ledger.CheckName(c.Name)
-	}
-	return c, nil
-}
+// Contains reports whether a path, once its symlinks are resolved, is in one
+// of the repository's worktrees.
+func (b *Board) Contains(path string) bool { return b.state.Paths.Contains(path) }
 
-// place describes a worktree. Its branch is only for show, so a damaged HEAD
-// does not stop a claim.
-func (b *Board) place(ctx context.Context, w gitrepo.Worktree) ledger.Place {
-	branch, _, _ := b.repo.In(w).Head(ctx)
-	return ledger.Place{Checkout: b.checkoutName(w), Worktree: w.Root, Branch: branch}
-}
-
-// checkoutName is the name under which git keeps a worktree. Git makes that
-// unique, keeps it through a move, and allows no colon in it.
-func (b *Board) checkoutName(w gitrepo.Worktree) string {
-	if w.ID == "main" {
-		if all, _ := b.worktrees(); len(all) > 0 && all[0].ID == "" {
-			return "main:linked"
-		}
+// orEmpty makes JSON show an empty list as [].
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
 	}
-	return cmp.Or(w.ID, "main")
-}
-
-// An Identity is the name that a board acts under.
-type Identity struct {
-	Name     string `json:"name"`
-	Source   string `json:"source"` // "--agent", "DIBS_AGENT", "session" or "worktree"
-	Client   string `json:"client,omitempty"`
-	Worktree string `json:"worktree"`
-}
-
-// Whoami returns the board's agent, and where its name came from.
-func (b *Board) Whoami(ctx context.Context) (Identity, error) {
-	v, err := b.read(ctx)
-	if err != nil {
-		return Identity{}, err
-	}
-	id := Identity{Name: v.actor.Name, Source: "worktree", Client: v.actor.Client, Worktree: b.repo.Root}
-	switch {
-	case b.opts.Agent != "":
-		id.Source = "--agent"
-	case b.caller.Name != "":
-		id.Source = "DIBS_AGENT"
-	case v.actor.Session != "":
-		id.Source = "session"
-	}
-	return id, nil
-}
-
-// Destroy removes every lease, note and event from the repository, and all
-// that was cached. It leaves the lessons, and the remote.
-func (b *Board) Destroy(ctx context.Context) error {
-	all, err := b.worktrees()
-	if err != nil {
-		return err
-	}
-	if err := b.store.Destroy(ctx); err != nil {
-		return err
-	}
-	for _, w := range all {
-		if err := os.RemoveAll(filepath.Dir(pauseFile(w))); err != nil {
-			return fmt.Errorf("removing a pause: %w", err)
-		}
-	}
-	return nil
+	return list
 }

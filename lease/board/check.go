@@ -1,11 +1,10 @@
 package board
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
@@ -19,7 +18,7 @@ type Report struct {
 // Check reports what would deny a claim of patterns, and who has unmerged
 // changes to them. It changes nothing.
 func (b *Board) Check(ctx context.Context, patterns ...string) (Report, error) {
-	resolved, err := b.resolve(patterns)
+	resolved, err := b.state.Paths.Patterns(patterns)
 	if err != nil {
 		return Report{}, err
 	}
@@ -28,49 +27,24 @@ func (b *Board) Check(ctx context.Context, patterns ...string) (Report, error) {
 
 // CheckPaths is [Board.Check] for file names, in which no character is special.
 func (b *Board) CheckPaths(ctx context.Context, paths ...string) (Report, error) {
-	var patterns []pattern.Pattern
-	for _, path := range paths {
-		t, ok, err := b.target(Write{Path: path})
-		if !ok && err == nil {
-			t, ok, err = b.target(Write{Path: path, Entry: true})
-		}
-		if !ok {
-			return Report{}, cmp.Or(err, fmt.Errorf("%s is outside the repository's worktrees", path))
-		}
-		patterns = append(patterns, t.pattern)
+	patterns, err := b.state.Paths.Files(paths)
+	if err != nil {
+		return Report{}, err
 	}
 	return b.check(ctx, patterns)
 }
 
 func (b *Board) check(ctx context.Context, patterns []pattern.Pattern) (Report, error) {
-	if len(patterns) == 0 || b.paused(b.repo.Worktree) {
+	if len(patterns) == 0 || b.state.Paused() {
 		return Report{Free: true, Conflicts: []lease.Conflict{}, Unmerged: []lease.Unmerged{}}, nil
 	}
-	conflicts, err := b.consult(ctx, func(v *view) []lease.Conflict {
-		b.settleHolds(ctx, v, patterns)
-		return v.Conflicts(v.actor, patterns, "", v.now)
+	conflicts, v, err := b.share.Consult(ctx, b.work.WithHolds(b.state, patterns), func(v *state.View) []lease.Conflict {
+		return v.Conflicts(v.Actor, patterns, "", v.Now)
 	})
 	if err != nil {
 		return Report{}, err
 	}
-	r := Report{Conflicts: conflicts, Unmerged: orEmpty(b.unmerged(ctx, b.repo, patterns))}
+	r := Report{Conflicts: conflicts, Unmerged: orEmpty(b.work.Search(ctx, patterns).Unmerged(ctx, b.state, v))}
 	r.Free = len(r.Conflicts) == 0 && (len(r.Unmerged) == 0 || b.settings.Unmerged != Deny)
 	return r, nil
-}
-
-// consult finds conflicts without writing. It refreshes an old copy of the
-// remote first, and any copy before it takes a conflict's word for it.
-func (b *Board) consult(ctx context.Context, find func(*view) []lease.Conflict) ([]lease.Conflict, error) {
-	asked := b.refresh(ctx, freshFor)
-	for {
-		v, err := b.read(ctx)
-		if err != nil {
-			return nil, err
-		}
-		b.memory.touch(seen, v.actor.Name, v.now)
-		if conflicts := find(v); len(conflicts) == 0 || asked || !b.refresh(ctx, 0) {
-			return conflicts, nil
-		}
-		asked = true
-	}
 }

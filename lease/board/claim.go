@@ -3,14 +3,14 @@ package board
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/queue"
+	"github.com/git-dibs/git-dibs/lease/internal/share"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/internal/work"
 	"github.com/git-dibs/git-dibs/lessons"
 )
 
@@ -54,11 +54,8 @@ type Grant struct {
 
 // Claim grants every pattern or none.
 func (b *Board) Claim(ctx context.Context, req ClaimRequest) (Grant, error) {
-	if err := cmp.Or(ledger.CheckClaim(len(req.Patterns), req.Reason), ledger.CheckTTL(req.TTL)); err != nil {
-		return Grant{}, err
-	}
-	patterns, err := b.resolve(req.Patterns)
-	if err != nil {
+	patterns, err := b.state.Paths.Patterns(req.Patterns[:min(len(req.Patterns), ledger.MaxClaimPatterns)])
+	if err := cmp.Or(ledger.CheckClaim(max(len(req.Patterns), len(patterns)), req.Reason), ledger.CheckTTL(req.TTL), err); err != nil {
 		return Grant{}, err
 	}
 	c := ledger.Claim{
@@ -67,10 +64,15 @@ func (b *Board) Claim(ctx context.Context, req ClaimRequest) (Grant, error) {
 	}
 	var g Grant
 	switch {
-	case b.paused(b.repo.Worktree):
-		g, err = b.pretend(ctx, c)
+	case b.state.Paused():
+		g, err = b.claimPaused(ctx, c)
 	case req.Wait > 0:
-		g, err = b.wait(ctx, c, req)
+		w := queue.Waiter{State: b.state, Share: b.share, Work: b.work, Claim: c, Waiting: req.Waiting}
+		w.Ask = func(ctx context.Context, c ledger.Claim) (_ []lease.Conflict, err error) {
+			g, err = b.claim(ctx, c)
+			return g.Conflicts, err
+		}
+		g.Conflicts, err = w.Wait(ctx, req.Wait)
 	default:
 		g, err = b.claim(ctx, c)
 	}
@@ -84,147 +86,48 @@ func (b *Board) Claim(ctx context.Context, req ClaimRequest) (Grant, error) {
 // claim asks once, and adds what the claimer should know.
 func (b *Board) claim(ctx context.Context, c ledger.Claim) (Grant, error) {
 	if b.settings.Unmerged == Deny {
-		b.refresh(ctx, 0)
-		if changes := b.unmerged(ctx, b.repo, c.Patterns); len(changes) > 0 {
-			return b.denyUnmerged(ctx, c, changes)
+		if denial, err := b.denyUnmerged(ctx, c); err != nil || denial.Unmerged != nil {
+			return denial, err
 		}
 	}
-	// The search follows the grant: a change made under a lease that was released
-	// just before must not be missed.
-	var found search
-	g, actor, err := b.settle(ctx, c, func() { found = b.search(ctx, b.repo, c.Patterns) })
-	if err != nil || !g.Granted {
-		return g, err
+	// The search follows the grant, so as not to miss a change that was made under
+	// a lease released just before.
+	var search work.Search
+	a, err := b.share.Claim(ctx, b.work.WithHolds(b.state, c.Patterns), share.Claim{Claim: c, DenyOffline: b.settings.Offline == Deny},
+		func() { search = b.work.Search(ctx, c.Patterns) })
+	if err != nil || a.Lease == nil {
+		return Grant{Conflicts: a.Conflicts, Offline: a.Offline}, err
 	}
-	g.Unmerged = b.report(ctx, found)
-	b.untold(actor, g.Unmerged)
-	g.Lessons = b.lessonsAbout(actor, c.Patterns)
+	g := Grant{Granted: true, Lease: a.Lease, Unmerged: search.Unmerged(ctx, b.state, a.View), Lessons: b.lessonsAbout(a.View.Actor, c.Patterns)}
+	work.Untold(b.state.Memos, a.View.Actor, g.Unmerged) // so that a hook does not repeat them
 	return g, nil
 }
 
-// settle gets the final answer to a claim. When the leases are shared, a grant
-// is final once the remote has taken it, and a denial once the remote has been
-// asked whether the holder still holds. It calls next once this clone has
-// granted the claim, while the push is on its way.
-func (b *Board) settle(ctx context.Context, c ledger.Claim, next func()) (Grant, ledger.Actor, error) {
-	var offline error
-	for asked := 0; ; asked++ {
-		var actor ledger.Actor
-		var clone string
-		var final bool
-		g, err := update(ctx, b, func(v *view) (Grant, error) {
-			b.settleHolds(ctx, v, c.Patterns)
-			actor, clone = v.actor, v.Clone
-			granted, conflicts, err := v.Claim(v.actor, c, v.now)
-			// Another worktree's claim that is still on its way may yet be outrun.
-			confirmed := slices.ContainsFunc(conflicts, func(c lease.Conflict) bool {
-				return !c.Holder.Provisional || !c.Holder.ExpiresAt.After(v.now)
-			})
-			final = !b.shared() || offline != nil || asked > 0 && confirmed || asked > 8
-			if err == nil && granted == nil && final {
-				err = b.deny(v, c, conflicts)
-			}
-			return Grant{Granted: granted != nil, Lease: granted, Conflicts: conflicts}, err
-		})
-		switch {
-		case err != nil:
-			return g, actor, err
-		case g.Granted && !b.shared():
-			next()
-			return g, actor, nil
-		case g.Granted:
-			var beside sync.WaitGroup
-			beside.Go(next)
-			g, err = b.confirm(ctx, g, clone, offline)
-			if beside.Wait(); !errors.Is(err, errOutrun) {
-				return g, actor, err
-			}
-		case final:
-			b.warnStale(offline)
-			return g, actor, nil
-		default:
-			if offline = b.exchange(ctx, fetchFirst); offline != nil && !errors.Is(offline, errUnreachable) {
-				return Grant{}, actor, offline
-			}
-		}
+// denyUnmerged returns the denial of a claim of what others have changed, if they have.
+func (b *Board) denyUnmerged(ctx context.Context, c ledger.Claim) (g Grant, _ error) {
+	b.share.Remote().Refresh(ctx, 0)
+	v, err := b.state.Read(ctx)
+	if err != nil {
+		return g, err
 	}
-}
-
-// deny journals a denial, or queues the claim if it has a ticket.
-func (b *Board) deny(v *view, c ledger.Claim, conflicts []lease.Conflict) error {
-	if c.Ticket != "" {
-		return v.Enqueue(v.actor, c, conflicts, v.now)
+	if g.Unmerged = b.work.Search(ctx, c.Patterns).Unmerged(ctx, b.state, v); g.Unmerged == nil {
+		return g, nil
 	}
-	v.Attend(v.actor, c.Reason, v.now)
-	v.Deny(v.actor, conflicts, c.Reason, v.now)
-	return nil
-}
-
-func (b *Board) denyUnmerged(ctx context.Context, c ledger.Claim, changes []lease.Unmerged) (Grant, error) {
-	return update(ctx, b, func(v *view) (Grant, error) {
-		b.settleHolds(ctx, v, c.Patterns)
-		g := Grant{Conflicts: v.Conflicts(v.actor, c.Patterns, c.Ticket, v.now), Unmerged: changes}
-		if len(g.Conflicts) > 0 {
-			return g, b.deny(v, c, g.Conflicts)
+	return state.Update(ctx, b.work.WithHolds(b.state, c.Patterns), func(v *state.View) (Grant, error) {
+		if g.Conflicts = v.Conflicts(v.Actor, c.Patterns, c.Ticket, v.Now); len(g.Conflicts) > 0 {
+			return g, v.Refuse(v.Actor, c, g.Conflicts, v.Now)
 		}
-		v.Attend(v.actor, c.Reason, v.now)
-		v.Deny(v.actor, asConflicts(changes), c.Reason, v.now)
+		v.Deny(v.Actor, nil, g.Unmerged, c.Reason, v.Now)
 		return g, nil
 	})
 }
 
-// errOutrun means that another machine's claim reached the remote first.
-var errOutrun = errors.New("outrun")
-
-// confirm pushes a grant, unless the remote is already known to be offline,
-// and takes it back if it may not stand.
-func (b *Board) confirm(ctx context.Context, g Grant, clone string, offline error) (Grant, error) {
-	pushErr := offline
-	if pushErr == nil {
-		pushErr = b.exchange(ctx, pushFirst)
-	}
-	ctx = context.WithoutCancel(ctx)
-	v, err := b.read(ctx)
+// claimPaused grants a claim against an empty ledger, and stores nothing.
+func (b *Board) claimPaused(ctx context.Context, c ledger.Claim) (Grant, error) {
+	v, err := b.state.Read(ctx)
 	if err != nil {
 		return Grant{}, err
 	}
-	current, live := v.Lease(g.Lease.ID, v.now)
-	unreachable := errors.Is(pushErr, errUnreachable)
-	// Another worktree's push may have carried a new lease. An extension shows no sign of that.
-	confirmed := !current.Provisional && (pushErr == nil || current.Renewals == 0)
-	switch {
-	case live && v.Clone != clone:
-		return Grant{}, errOutrun // by a copy of this clone, under the same name
-	case live && (confirmed || unreachable && b.settings.Offline == Provisional):
-		b.warn(pushErr)
-		g.Lease = &current
-		return g, nil
-	case pushErr == nil && !v.now.Before(g.Lease.ExpiresAt):
-		return g, nil // it was shorter than the push
-	}
-	if err := b.change(ctx, func(v *view) error {
-		v.Withdraw(v.actor, g.Lease.ID, v.now)
-		return nil
-	}); err != nil {
-		return Grant{}, err
-	}
-	switch {
-	case !live:
-		return Grant{}, errOutrun
-	case unreachable:
-		b.warn(pushErr)
-		return Grant{Offline: true}, nil
-	}
-	if b.opts.SyncLater != nil { // the push may have landed, and others should not wait for that lease
-		b.opts.SyncLater(b)
-	}
-	return Grant{}, fmt.Errorf("the claim was not confirmed: %w", cmp.Or(pushErr, errUnreachable))
-}
-
-// orEmpty makes JSON show an empty list as [].
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
+	granted, _, err := new(ledger.Ledger).Claim(v.Actor, c, v.Now)
+	return Grant{Granted: err == nil, Lease: granted, Paused: true}, err
 }

@@ -2,11 +2,6 @@ package board
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease/internal/worklease"
@@ -67,25 +62,12 @@ func (b *Board) Conformance(ctx context.Context, since time.Time) (Conformance, 
 // worklease registry in another. A merge with no time is taken to be made now.
 // It needs no repository.
 func ScoreRegistry(registryFile, mergesFile string, since, now time.Time) (Conformance, error) {
-	registry, remarks, err := readRegistry(registryFile)
+	report, remarks, err := worklease.ScoreFiles(registryFile, mergesFile, since, now)
 	if err != nil {
 		return Conformance{}, err
 	}
-	merges, err := readFile(mergesFile, worklease.ReadMerges)
-	if err != nil {
-		return Conformance{}, err
-	}
-	if len(merges) == 0 {
-		remarks = append(remarks, mergesFile+" holds no merges")
-	}
-	merges = slices.DeleteFunc(merges, func(m worklease.Merge) bool { return !m.At.IsZero() && m.At.Before(since) })
-	c := conformance(worklease.Score(registry, merges, now))
+	c := conformance(report)
 	c.Remarks = remarks
-	for _, claim := range registry {
-		if _, err := claim.Patterns(); err != nil {
-			c.Remarks = append(c.Remarks, fmt.Sprintf("claim %.8s has a glob that covers nothing: %v", claim.ID, err))
-		}
-	}
 	return c, nil
 }
 
@@ -98,31 +80,4 @@ func conformance(r worklease.Report) Conformance {
 		c.Warnings = append(c.Warnings, ChangedFile(w))
 	}
 	return c
-}
-
-// readRegistry returns a registry's claims, and remarks on the lines left out.
-func readRegistry(name string) (_ []worklease.Claim, remarks []string, _ error) {
-	r, err := readFile(name, worklease.ReadRegistry)
-	for _, skip := range r.Skipped {
-		remarks = append(remarks, fmt.Sprintf("%s: skipped %s", name, skip))
-	}
-	if r.MoreSkipped > 0 {
-		remarks = append(remarks, fmt.Sprintf("%s: skipped %d more", name, r.MoreSkipped))
-	}
-	return r.Claims, remarks, err
-}
-
-func readFile[T any](name string, read func(io.Reader) (T, error)) (value T, _ error) {
-	f, err := os.Open(name)
-	if err == nil {
-		defer f.Close()
-		value, err = read(f)
-	}
-	if failed, ok := errors.AsType[*os.PathError](err); ok {
-		err = failed.Err // it would name the file again
-	}
-	if err != nil {
-		return value, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	return value, nil
 }

@@ -4,29 +4,29 @@ import (
 	"context"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/unmerged"
+	"github.com/git-dibs/git-dibs/lease/internal/work"
 )
 
 // Forecast merges this worktree in memory with each other one and with trunk,
 // uncommitted work included, and returns what would conflict. With all, it does
 // so for every pair. It changes no file, index or ref.
 func (b *Board) Forecast(ctx context.Context, all bool) ([]lease.MergeConflict, error) {
-	clashes, err := b.survey(b.repo).Forecast(ctx, all)
+	found, err := b.work.Forecast(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	v, err := b.read(ctx)
+	v, err := b.state.Read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	name := func(s unmerged.Side) string {
+	name := func(s work.Side) string {
 		if s.Trunk {
 			return s.Branch
 		}
-		return b.workerIn(v, s.Worktree)
+		return b.state.AgentIn(v, s.Worktree)
 	}
 	conflicts := []lease.MergeConflict{}
-	for _, c := range clashes {
+	for _, c := range found {
 		conflicts = append(conflicts, lease.MergeConflict{
 			Path: c.Path, Kind: c.Kind, Between: [2]string{name(c.Between[0]), name(c.Between[1])},
 		})
@@ -46,18 +46,18 @@ type Worktree struct {
 
 // Worktrees returns the repository's worktrees. It runs git in each.
 func (b *Board) Worktrees(ctx context.Context) ([]Worktree, error) {
-	standings, err := b.survey(b.repo).Standings(ctx)
+	states, err := b.work.WorktreeStates(ctx)
 	if err != nil {
 		return nil, err
 	}
-	v, err := b.read(ctx)
+	v, err := b.state.Read(ctx)
 	if err != nil {
 		return nil, err
 	}
 	worktrees := []Worktree{}
-	for _, s := range standings {
+	for _, s := range states {
 		worktrees = append(worktrees, Worktree{
-			Path: s.Worktree.Root, Branch: s.Branch, Agent: b.workerIn(v, s.Worktree), State: string(s.State),
+			Path: s.Worktree.Root, Branch: s.Branch, Agent: b.state.AgentIn(v, s.Worktree), State: string(s.State),
 		})
 	}
 	return worktrees, nil

@@ -2,7 +2,6 @@ package board
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/worklease"
 )
 
@@ -45,12 +44,12 @@ func (b *Board) Export(ctx context.Context, w io.Writer) (remarks []string, _ er
 	return remarks, out.Flush()
 }
 
-func (b *Board) entries(ctx context.Context, v *view) ([]worklease.Entry, error) {
-	events, err := b.events(ctx, v, 0)
+func (b *Board) entries(ctx context.Context, v *state.View) ([]worklease.Entry, error) {
+	events, err := b.state.Events(ctx, v, 0)
 	if err != nil {
 		return nil, err
 	}
-	return worklease.Export(events, v.Leases(v.now), v.now), nil
+	return worklease.Export(events, v.LiveLeases(v.Now), v.Now), nil
 }
 
 // An ImportRequest brings claims in from a worklease registry.
@@ -81,76 +80,37 @@ type Denial struct {
 // all, and ends those that it granted earlier and the registry has released.
 // It never grants a claim twice, even if the lease has been released since.
 func (b *Board) Import(ctx context.Context, req ImportRequest) (Import, error) {
-	claims, remarks, err := readRegistry(req.File)
+	claims, remarks, err := worklease.ReadRegistryFile(req.File)
 	if err != nil {
 		return Import{}, err
 	}
-	decide := func(v *view) (Import, error) {
-		r := Import{Imported: []lease.Lease{}, Released: []lease.Lease{}, Denied: []Denial{}, Remarks: append([]string{}, remarks...)}
-		err := b.merge(ctx, v, claims, &r)
+	decide := func(v *state.View) (Import, error) {
+		ours, err := b.entries(ctx, v)
+		if err != nil {
+			return Import{}, err
+		}
+		o, err := worklease.Compare(claims, ours, v.Now).Apply(v.Ledger, v.Now)
+		r := Import{
+			Imported: orEmpty(o.Imported), Released: orEmpty(o.Ended), Denied: []Denial{},
+			Known: o.Known, Ended: o.Over, Remarks: orEmpty(slices.Concat(remarks, o.Remarks)),
+		}
+		for _, d := range o.Denied {
+			r.Denied = append(r.Denied, Denial(d))
+		}
 		return r, err
 	}
-	b.refresh(ctx, 0)
+	b.share.Remote().Refresh(ctx, 0)
+	s := b.work.WithHolds(b.state, nil)
 	if req.DryRun {
-		v, err := b.read(ctx)
+		v, err := s.Read(ctx)
 		if err != nil {
 			return Import{}, err
 		}
 		return decide(v)
 	}
-	r, err := update(ctx, b, decide)
+	r, err := state.Update(ctx, s, decide)
 	if len(r.Imported)+len(r.Released) > 0 {
-		b.push(ctx)
+		b.share.Remote().Push(ctx)
 	}
 	return r, err
-}
-
-// merge applies a registry to v. Releases come first, to make way for claims.
-func (b *Board) merge(ctx context.Context, v *view, claims []worklease.Claim, r *Import) error {
-	b.settleHolds(ctx, v, nil)
-	ours, err := b.entries(ctx, v)
-	if err != nil {
-		return err
-	}
-	news := worklease.Compare(claims, ours, v.now)
-	r.Known, r.Ended = news.Known, news.Over
-	for _, id := range news.Released {
-		if l, live := v.Lease(id, v.now); live {
-			v.Retract(l, v.now)
-			l.Status = lease.Released
-			r.Released = append(r.Released, l)
-		}
-	}
-	for _, c := range news.Claims {
-		if err := r.admit(v, c); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// admit grants one claim, or notes why not. It fails only if the board is full.
-func (r *Import) admit(v *view, c worklease.Claim) error {
-	remark := func(what string) { r.Remarks = append(r.Remarks, fmt.Sprintf("claim %.8s %s", c.ID, what)) }
-	l, err := c.Lease(v.now)
-	if err = cmp.Or(err, ledger.CheckName(l.Agent), ledger.CheckClaim(len(l.Patterns), "")); err != nil {
-		remark("was skipped: " + err.Error())
-		return nil
-	}
-	if c.Created.Sub(v.now) > ledger.MaxSkew {
-		remark("was skipped: it has not begun yet")
-		return nil
-	}
-	conflicts, err := v.Import(l, v.now)
-	switch {
-	case err != nil:
-		return err
-	case len(conflicts) > 0:
-		r.Denied = append(r.Denied, Denial{l, conflicts})
-		return nil
-	case c.Expires.Sub(l.ExpiresAt) > ledger.MaxSkew:
-		remark("was cut to the limit of 24 hours")
-	}
-	r.Imported = append(r.Imported, l)
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
 )
 
 // A RenewRequest asks for more time.
@@ -32,21 +33,18 @@ func (b *Board) Renew(ctx context.Context, req RenewRequest) (Renewal, error) {
 	if err := ledger.CheckTTL(req.TTL); err != nil {
 		return Renewal{}, err
 	}
-	b.refresh(ctx, 0)
+	b.share.Remote().Refresh(ctx, 0)
 	r := Renewal{Lost: []lease.Lease{}}
-	err := b.change(ctx, func(v *view) error {
+	err := b.state.Change(ctx, func(v *state.View) error {
 		terms := ledger.Renewal{TTL: cmp.Or(req.TTL, b.settings.TTL), Fixed: req.TTL != 0, ID: req.ID}
-		r.Renewed, r.Losses = v.Renew(v.actor, terms, v.now)
+		r.Renewed, r.Losses = v.Renew(v.Actor, terms, v.Now)
 		return nil
 	})
+	if err == nil && b.share.Remote().Push(ctx) {
+		err = b.reviseRenewal(ctx, &r, req.ID)
+	}
 	if err != nil {
 		return Renewal{}, err
-	}
-	if b.shared() {
-		b.push(ctx)
-		if err := b.reconsider(ctx, &r, req.ID); err != nil {
-			return Renewal{}, err
-		}
 	}
 	for _, loss := range r.Losses {
 		r.Lost = append(r.Lost, loss.Lease)
@@ -54,18 +52,19 @@ func (b *Board) Renew(ctx context.Context, req RenewRequest) (Renewal, error) {
 	return r, nil
 }
 
-// reconsider brings a renewal up to date with how its push went.
-func (b *Board) reconsider(ctx context.Context, r *Renewal, id string) error {
-	lost, _, err := try(ctx, b, func(v *view) ([]lease.Loss, error) {
-		var kept []lease.Lease
-		for _, l := range r.Renewed {
-			if current, live := v.Lease(l.ID, v.now); live {
-				kept = append(kept, current)
-			}
+// reviseRenewal takes in what the push has shown: another machine may have won a lease.
+func (b *Board) reviseRenewal(ctx context.Context, r *Renewal, id string) error {
+	var lost []lease.Loss
+	v, err := b.state.Try(ctx, func(v *state.View) { lost = v.TakeLosses(v.Actor, id, v.Now) })
+	if err != nil {
+		return err
+	}
+	kept := []lease.Lease{}
+	for _, l := range r.Renewed {
+		if current, live := v.Lease(l.ID, v.Now); live {
+			kept = append(kept, current)
 		}
-		r.Renewed = orEmpty(kept)
-		return v.SettleLosses(v.actor, id, v.now), nil
-	})
-	r.Losses = append(r.Losses, lost...)
-	return err
+	}
+	r.Renewed, r.Losses = kept, append(r.Losses, lost...)
+	return nil
 }

@@ -2,9 +2,13 @@ package board
 
 import (
 	"context"
-	"slices"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/share"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
 )
 
 // A Briefing is what a session is told at its start.
@@ -20,67 +24,42 @@ type Briefing struct {
 // says that it carries on from the one that it has just cleared. In a paused
 // worktree the briefing is empty.
 func (b *Board) StartSession(ctx context.Context, continues bool) (Briefing, error) {
-	if b.paused(b.repo.Worktree) {
+	if b.state.Paused() {
 		return Briefing{}, nil
 	}
-	b.refresh(ctx, freshFor)
-	repeated := b.opts.Session.ID != "" && !b.memory.first("briefed", b.opts.Session.ID)
-	return update(ctx, b, func(v *view) (Briefing, error) {
+	b.share.Remote().Refresh(ctx, share.FreshFor)
+	repeated := b.opts.Session.ID != "" && !b.state.Memos.File(memo.Told, "briefed", b.opts.Session.ID).First()
+	return state.Update(ctx, b.state, func(v *state.View) (Briefing, error) {
 		if continues {
-			v.Continue(v.actor)
-			v.actor = v.Identify(b.caller)
+			v.Continue(v.Actor)
+			v.Actor = v.Identify(b.state.Caller)
 		}
-		v.Attend(v.actor, "", v.now)
-		leases := slices.DeleteFunc(v.Leases(v.now), func(l lease.Lease) bool {
-			return l.Automatic && l.Worktree != b.repo.Root && b.settings.AutoClaim != Everywhere
-		})
-		return Briefing{You: v.actor.Name, Leases: bySoonestExpiry(leases), Repeated: repeated}, nil
+		v.MarkSeen(v.Actor, "", v.Now)
+		leases := v.Binding(v.Actor, b.settings.AutoClaim == Everywhere, v.Now)
+		return Briefing{You: v.Actor.Name, Leases: bySoonestExpiry(leases), Repeated: repeated}, nil
 	})
 }
 
 // EndTurn releases the automatic claims of the session, or of its sub-agent.
 func (b *Board) EndTurn(ctx context.Context) error {
-	work := b.pendingAtEnd(ctx, false)
-	return b.upkeep(ctx, func(v *view) {
-		b.publish(v, work)
-		v.EndTurn(v.actor, v.now)
-	})
+	return b.end(ctx, false, (*ledger.Ledger).EndTurn)
 }
 
 // EndSession releases what the session claimed without a TTL, and frees its
 // name. With continues it keeps both, for the session that follows it.
 func (b *Board) EndSession(ctx context.Context, continues bool) error {
-	work := b.pendingAtEnd(ctx, !continues)
-	return b.upkeep(ctx, func(v *view) {
-		b.publish(v, work)
-		if continues {
-			v.Clear(v.actor, v.now)
-		} else {
-			v.EndSession(v.actor, v.now)
-		}
-	})
+	if continues {
+		return b.end(ctx, false, (*ledger.Ledger).Clear)
+	}
+	return b.end(ctx, true, (*ledger.Ledger).EndSession)
 }
 
-// keepAlive renews what is due, and returns the ledger.
-func (b *Board) keepAlive(ctx context.Context) (current *view, _ error) {
-	err := b.upkeep(ctx, func(v *view) {
-		v.KeepAlive(v.actor, v.now)
-		current = v
+// end ends a turn or a whole session, and publishes the work in what that releases.
+func (b *Board) end(ctx context.Context, session bool, end func(*ledger.Ledger, ledger.Actor, time.Time)) error {
+	own := b.work.Own()
+	_, err := b.share.Upkeep(ctx, func(v *state.View) {
+		own.Publish(ctx, v, v.Ending(v.Actor, session))
+		end(v.Ledger, v.Actor, v.Now)
 	})
-	if err == nil {
-		b.memory.touch(seen, current.actor.Name, current.now)
-	}
-	return current, err
-}
-
-// upkeep makes a change that is seldom needed, and that no one waits to see pushed.
-func (b *Board) upkeep(ctx context.Context, decide func(*view)) error {
-	unpushed, wrote, err := try(ctx, b, func(v *view) (bool, error) {
-		decide(v)
-		return v.Changed() && v.Unpushed(), nil
-	})
-	if wrote && unpushed {
-		b.pushLater(ctx)
-	}
 	return err
 }

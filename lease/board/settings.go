@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/paths"
+	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -28,8 +31,6 @@ const (
 	Everywhere  Mode = "everywhere"
 	Provisional Mode = "provisional"
 )
-
-const defaultRemoteRef = "refs/dibs/shared"
 
 // Settings are the dibs.* keys of git's config, over a team's .dibs/config.
 type Settings struct {
@@ -58,6 +59,7 @@ type settingsReader struct {
 	err       error
 }
 
+// readSettings puts the default in the place of each value that it returns an error for.
 func readSettings(repo *gitrepo.Repo) (Settings, error) {
 	r := settingsReader{team: new(gitrepo.Config), getenv: repo.Getenv}
 	var err error
@@ -65,9 +67,8 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 		return Settings{}, err
 	}
 	if repo.Root != "" {
-		if r.team, err = gitrepo.ReadConfig(filepath.Join(repo.Root, ".dibs", "config")); err != nil {
-			return Settings{}, err
-		}
+		team, err := gitrepo.ReadConfig(filepath.Join(repo.Root, ".dibs", "config"))
+		r.team, r.err = cmp.Or(team, r.team), err
 	}
 	s := Settings{
 		TTL:       r.duration("dibs.ttl", 30*time.Minute, ledger.CheckTTL),
@@ -82,10 +83,8 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 	r.team = new(gitrepo.Config)
 	s.Offline = r.mode("dibs.offline", Provisional, Deny)
 	s.Webhooks = r.own.All("dibs.webhook")
-	s.Remote, _ = r.get("dibs.remote")
-	if s.RemoteRef, _ = r.get("dibs.remoteRef"); s.RemoteRef == "" {
-		s.RemoteRef = defaultRemoteRef
-	}
+	to := share.Configured(r.own)
+	s.Remote, s.RemoteRef = to.Remote, to.Ref
 	return s, r.err
 }
 
@@ -118,6 +117,7 @@ func (r *settingsReader) duration(key string, fallback time.Duration, check func
 	}
 	if err != nil {
 		r.fail(source, err)
+		return fallback
 	}
 	return d
 }
@@ -131,6 +131,7 @@ func (r *settingsReader) mode(key string, modes ...Mode) Mode {
 	mode := Mode(strings.ToLower(value))
 	if !slices.Contains(modes, mode) {
 		r.fail(source, fmt.Errorf("bad value %q: want one of %v", value, modes))
+		return modes[0]
 	}
 	return mode
 }
@@ -145,15 +146,16 @@ func (r *settingsReader) exemptions() (exempt []pattern.Pattern, lockFiles bool)
 			exempt, lockFiles = nil, false
 			continue
 		}
-		glob := strings.TrimSuffix(value, "/")
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob
+		for _, glob := range paths.Alternatives(value) {
+			if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+				glob = "**/" + glob
+			}
+			p, err := pattern.Parse(strings.TrimPrefix(glob, "/") + "/**")
+			if err != nil {
+				r.fail("dibs.exempt", err)
+			}
+			exempt = append(exempt, p)
 		}
-		p, err := pattern.Parse(strings.TrimPrefix(glob, "/") + "/**")
-		if err != nil {
-			r.fail("dibs.exempt", err)
-		}
-		exempt = append(exempt, p)
 	}
 	return exempt, lockFiles
 }

@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/notes"
+	"github.com/git-dibs/git-dibs/lease/internal/share"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
 )
 
 // Status is who is about, and what they hold.
@@ -25,31 +28,39 @@ func (b *Board) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	book, _, err := b.notebook(ctx)
+	book, _, err := notes.Read(ctx, b.state)
 	if err != nil {
 		return Status{}, err
 	}
-	s := Status{
-		You: v.actor.Name, Agents: v.Agents(), Leases: bySoonestExpiry(v.Leases(v.now)), Waiting: v.Waiting(v.now),
-		UnreadNotes: len(book.Unread(v.actor.Name, time.Time{})), Paused: b.paused(b.repo.Worktree),
-	}
-	for i, a := range s.Agents {
-		if beat := b.memory.touched(seen, a.Name); beat.After(a.LastSeen) {
-			s.Agents[i].LastSeen = beat
-		}
-	}
-	b.memory.touch(seen, v.actor.Name, v.now)
-	return s, nil
+	defer b.state.Memos.See(v.Actor.Name, v.Now)
+	return Status{
+		You: v.Actor.Name, Agents: b.state.Agents(v), Leases: bySoonestExpiry(v.LiveLeases(v.Now)), Waiting: v.Waiting(v.Now),
+		UnreadNotes: len(book.Unread(v.Actor.Name, time.Time{})), Paused: b.state.Paused(),
+	}, nil
 }
 
 // current returns the ledger as fresh as a reader can have it.
-func (b *Board) current(ctx context.Context) (*view, error) {
-	b.refresh(ctx, freshFor)
-	v, err := b.read(ctx)
-	if err == nil {
-		b.settleHolds(ctx, v, nil)
+func (b *Board) current(ctx context.Context) (*state.View, error) {
+	b.share.Remote().Refresh(ctx, share.FreshFor)
+	return b.work.WithHolds(b.state, nil).Read(ctx)
+}
+
+// A Glance is what this clone already knows of who holds what.
+type Glance struct {
+	You    string
+	Agents []lease.Agent
+	Leases []lease.Lease // soonest expiry first
+}
+
+// Glance is for callers that must leave no trace, such as a shell's completion.
+// Unlike [Board.Status] it asks no remote, runs no git, and does not count
+// as a sign of life.
+func (b *Board) Glance(ctx context.Context) (Glance, error) {
+	v, err := b.state.Read(ctx)
+	if err != nil {
+		return Glance{}, err
 	}
-	return v, err
+	return Glance{You: v.Actor.Name, Agents: v.KnownAgents(), Leases: bySoonestExpiry(v.LiveLeases(v.Now))}, nil
 }
 
 // A ListRequest chooses leases.
@@ -64,9 +75,9 @@ func (b *Board) List(ctx context.Context, req ListRequest) ([]lease.Lease, error
 	if err != nil {
 		return nil, err
 	}
-	leases := v.Leases(v.now)
+	leases := v.LiveLeases(v.Now)
 	if req.Ended {
-		events, err := b.events(ctx, v, 0)
+		events, err := b.state.Events(ctx, v, 0)
 		if err != nil {
 			return nil, err
 		}

@@ -38,8 +38,9 @@ type Process struct {
 // An app is one run of a command.
 type app struct {
 	Process
-	agent string // --agent
-	json  bool   // --json
+	agent   string // --agent
+	json    bool   // --json
+	repairs bool   // as in command
 
 	board *board.Board // once it has been opened
 
@@ -79,6 +80,7 @@ func Main(ctx context.Context, p Process) (code int) {
 }
 
 func (a *app) run(ctx context.Context, cmd command, args []string) error {
+	a.repairs = cmd.repairs
 	flags, act := a.flags(cmd)
 	switch err := flags.parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
@@ -123,7 +125,7 @@ func (a *app) report(cmd command, err error) int {
 // boardOptions returns how every command opens the board.
 func (a *app) boardOptions() board.Options {
 	return board.Options{
-		Dir: a.Dir, Env: a.Env, Agent: a.agent, Now: a.Now,
+		Dir: a.Dir, Env: a.Env, Agent: a.agent, Now: a.Now, Repair: a.repairs,
 		Warn:      a.warn,
 		Observe:   a.queueWebhooks,
 		SyncLater: func(b *board.Board) { a.warn(a.detach(b, "sync", "--quiet")) },

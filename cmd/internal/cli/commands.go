@@ -15,6 +15,7 @@ type command struct {
 	summary string
 	about   string // paragraphs of plain text
 	hidden  bool   // only git-dibs itself runs it
+	repairs bool   // it mends or removes dibs, so a bad setting must not stop it
 
 	complete completion   // of its arguments; nil offers nothing
 	json     reflect.Type // what --json prints; nil if it takes no --json

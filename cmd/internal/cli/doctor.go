@@ -36,7 +36,7 @@ func (d *diagnosis) add(problem, remedy string, fix func(context.Context) error)
 
 func doctorCommand() command {
 	return command{
-		name: "doctor", json: jsonOf[diagnosis](),
+		name: "doctor", repairs: true, json: jsonOf[diagnosis](),
 		summary: "Check that the hooks would run and the state is sound",
 		about: `Looks for a hook that would not run in some worktree, a Codex hook that is not
 trusted, a missing MCP server or binary, a leftover lock, a damaged ref, trouble

@@ -68,7 +68,7 @@ func readBody(r io.Reader) (string, error) {
 // editBody has the user write a body in git's editor. It leaves the file for the
 // caller to remove, so that the text is not lost if the lesson is refused.
 func (a *app) editBody(ctx context.Context, b *board.Board) (body, file string, _ error) {
-	editor, err := b.Repo().Git(ctx, "var", "GIT_EDITOR")
+	editor, err := b.Repo().Editor(ctx)
 	if err != nil {
 		return "", "", err
 	}
@@ -78,7 +78,7 @@ func (a *app) editBody(ctx context.Context, b *board.Board) (body, file string, 
 	}
 	_ = f.Close() // nothing was written
 	// As in git, the editor is a shell command.
-	cmd := exec.CommandContext(ctx, "sh", "-c", strings.TrimSpace(string(editor))+` "$@"`, "editor", f.Name())
+	cmd := exec.CommandContext(ctx, "sh", "-c", editor+` "$@"`, "editor", f.Name())
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.Env, a.Stdin, a.Stderr, a.Stderr
 	if err := cmd.Run(); err != nil {
 		return "", f.Name(), fmt.Errorf("the editor failed: %w", err)

@@ -8,7 +8,7 @@ import (
 
 func resetCommand() command {
 	return command{
-		name: "reset", json: jsonOf[board.Release](),
+		name: "reset", repairs: true, json: jsonOf[board.Release](),
 		summary: "Release every agent's leases",
 		about:   `Each holder is told. Notes, lessons and the journal are kept.`,
 		define: func(a *app, f *flagSet) action {

@@ -23,6 +23,7 @@ argument it shows the setting.`,
 				if len(args) > 1 || *off && (len(args) > 0 || *ref != "") {
 					return usagef("give one remote, or --off")
 				}
+				a.repairs = *off
 				b, err := a.open(ctx)
 				if err != nil {
 					return err
@@ -36,18 +37,13 @@ argument it shows the setting.`,
 				if err != nil {
 					return err
 				}
-				return a.showSharing(ctx, starting)
+				return a.showSharing(ctx, b, starting)
 			}
 		},
 	}
 }
 
-// showSharing opens the board again, since the settings may just have changed.
-func (a *app) showSharing(ctx context.Context, explain bool) error {
-	b, err := a.open(ctx)
-	if err != nil {
-		return err
-	}
+func (a *app) showSharing(ctx context.Context, b *board.Board, explain bool) error {
 	s, err := b.Sharing(ctx)
 	if err != nil {
 		return err

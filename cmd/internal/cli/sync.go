@@ -17,7 +17,7 @@ func syncCommand() command {
 					a.board = nil // so that no notice is printed, and used up
 					return err
 				}
-				return a.showSharing(ctx, false)
+				return a.showSharing(ctx, b, false)
 			})
 		},
 	}

@@ -12,7 +12,7 @@ import (
 
 func uninstallCommand() command {
 	return command{
-		name: "uninstall", json: jsonOf[install.Report](),
+		name: "uninstall", repairs: true, json: jsonOf[install.Report](),
 		summary: "Remove dibs from this repository",
 		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, and every lease,
 note and event in this clone. It stops sharing, and leaves the remote as it is.
@@ -54,9 +54,7 @@ func (a *app) destroyBoard(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.Settings().Remote != "" {
-		a.warn(b.Unshare(ctx)) // damaged state must not stand in the way of its removal
-	}
+	a.warn(b.Unshare(ctx)) // damaged state must not stand in the way of its removal
 	return b.Destroy(ctx)
 }
 

@@ -30,7 +30,7 @@ type Outbox struct {
 
 // Of returns the outbox of a board's repository.
 func Of(b *board.Board) Outbox {
-	return Outbox{b, filepath.Join(b.Repo().CommonDir, "dibs", "webhook")}
+	return Outbox{b, board.MemoOf(b.Repo(), "webhook").Path()}
 }
 
 // Add keeps the events that receivers are told of, and reports whether there

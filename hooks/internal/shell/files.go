@@ -105,6 +105,6 @@ func (sh *shell) remove(name string, recursive bool) {
 	}
 	// A linked worktree takes all its uncommitted work with it.
 	if link := sh.entry(name + "/.git"); link != nil && !link.IsDir() {
-		sh.in(name).sweep(Sweep{Changes: Tracked | Untracked})
+		sh.in(name).discard(Discard{Changes: Tracked | Untracked})
 	}
 }

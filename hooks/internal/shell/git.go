@@ -51,37 +51,37 @@ func git(c *invocation) {
 		gitReset(c)
 	case "merge", "cherry-pick", "revert":
 		if parse(c.args, "-m").has("--abort", "--skip") {
-			c.sweep(Sweep{Changes: Staged, Aborts: true})
+			c.discard(Discard{Changes: Staged, Aborts: true})
 		}
 	case "read-tree":
 		if o := parse(c.args, ""); o.has("--reset") && o.has("-u") && !o.has("-n", "--dry-run") {
-			c.sweep(Sweep{Changes: Tracked})
+			c.discard(Discard{Changes: Tracked})
 		}
 	case "checkout-index":
 		gitCheckoutIndex(c)
 	case "switch":
-		c.sweepIf(Tracked, "-f", "--force", "--discard-changes")
+		c.discardIf(Tracked, "-f", "--force", "--discard-changes")
 	case "rebase":
 		// What is staged is the rebase's own work.
-		c.sweepIf(Unstaged, "--abort", "--skip")
+		c.discardIf(Unstaged, "--abort", "--skip")
 	case "worktree":
 		gitWorktree(c)
 	}
 }
 
-// sweep records s, as far as its folder and its pathspecs are known. A folder
+// discard records s, as far as its folder and its pathspecs are known. A folder
 // that is yet to be made, as by a clone, has no changes to lose.
-func (sh *shell) sweep(s Sweep) {
+func (sh *shell) discard(s Discard) {
 	given := len(s.Pathspecs)
 	s.Pathspecs = slices.DeleteFunc(slices.Clone(s.Pathspecs), func(spec string) bool { return spec == "" || !known(spec) })
 	if s.Dir = sh.dir; sh.entry(".") != nil && (given == 0 || len(s.Pathspecs) > 0) {
-		sh.Sweeps = append(sh.Sweeps, s)
+		sh.Discards = append(sh.Discards, s)
 	}
 }
 
-func (c *invocation) sweepIf(changes Changes, flags ...string) {
+func (c *invocation) discardIf(changes Changes, flags ...string) {
 	if parse(c.args, "-c -C").has(flags...) {
-		c.sweep(Sweep{Changes: changes})
+		c.discard(Discard{Changes: changes})
 	}
 }
 
@@ -97,7 +97,7 @@ func gitRemove(c *invocation) {
 		return
 	}
 	if o.has("-f", "--force") && len(o.operands) > 0 { // without it, git spares a changed file
-		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked})
+		c.discard(Discard{Pathspecs: o.operands, Changes: Tracked})
 	}
 	if slices.ContainsFunc(o.operands, c.magic) {
 		c.pick(Pick{Pathspecs: o.operands, Removes: true})
@@ -136,11 +136,11 @@ func gitCheckout(c *invocation) {
 	case len(paths) > 0 && source != "":
 		c.restore(Pick{Source: source, Pathspecs: paths}, Tracked)
 	case len(paths) == 1 && o.dashes < 0:
-		c.sweep(Sweep{Pathspecs: paths, Changes: Unstaged, Unless: paths[0]})
+		c.discard(Discard{Pathspecs: paths, Changes: Unstaged, Unless: paths[0]})
 	case len(paths) > 0:
-		c.sweep(Sweep{Pathspecs: paths, Changes: Unstaged})
+		c.discard(Discard{Pathspecs: paths, Changes: Unstaged})
 	case o.has("-f", "--force"):
-		c.sweep(Sweep{Changes: Tracked})
+		c.discard(Discard{Changes: Tracked})
 	}
 }
 
@@ -162,7 +162,7 @@ func gitRestore(c *invocation) {
 
 // restore undoes changes. Taking a file from another commit is an edit besides.
 func (sh *shell) restore(p Pick, changes Changes) {
-	sh.sweep(Sweep{Pathspecs: p.Pathspecs, Changes: changes})
+	sh.discard(Discard{Pathspecs: p.Pathspecs, Changes: changes})
 	switch {
 	case p.Source == "" || p.Source == "HEAD" || p.Source == "@":
 	case slices.ContainsFunc(p.Pathspecs, sh.magic) || slices.ContainsFunc(p.Pathspecs, sh.isFolder):
@@ -178,7 +178,7 @@ func gitCheckoutIndex(c *invocation) {
 		o.operands = []string{"."}
 	}
 	if o.has("-f", "--force") && len(o.operands) > 0 && !o.has("--prefix", "--temp") {
-		c.sweep(Sweep{Pathspecs: o.operands, Changes: Unstaged})
+		c.discard(Discard{Pathspecs: o.operands, Changes: Unstaged})
 	}
 }
 
@@ -187,15 +187,15 @@ func gitWorktree(c *invocation) {
 	switch {
 	case len(o.operands) != 2 || o.operands[0] != "remove" || !o.has("-f", "--force") || !known(o.operands[1]):
 	case c.entry(o.operands[1]+"/.git") != nil:
-		c.in(o.operands[1]).sweep(Sweep{Changes: Tracked | Untracked})
+		c.in(o.operands[1]).discard(Discard{Changes: Tracked | Untracked})
 	default:
-		c.sweep(Sweep{Changes: Tracked | Untracked, Worktree: o.operands[1]})
+		c.discard(Discard{Changes: Tracked | Untracked, Worktree: o.operands[1]})
 	}
 }
 
 func gitClean(c *invocation) {
 	o := parse(c.args, "-e --exclude")
-	s := Sweep{Pathspecs: o.operands, Changes: UntrackedFiles}
+	s := Discard{Pathspecs: o.operands, Changes: UntrackedFiles}
 	if len(o.operands) > 0 || o.has("-d") {
 		s.Changes = Untracked
 		if len(o.values("-f", "--force")) > 1 {
@@ -217,12 +217,12 @@ func gitClean(c *invocation) {
 		spared = strings.Trim(spared, "/")
 		s.Pathspecs = append(s.Pathspecs, ":(exclude)"+spared, ":(exclude)*/"+spared, ":(exclude)*/"+spared+"/*")
 	}
-	c.sweep(s)
+	c.discard(s)
 }
 
 func gitStash(c *invocation) {
 	o := parse(c.args, "-m --message --pathspec-from-file")
-	s := Sweep{Changes: Tracked}
+	s := Discard{Changes: Tracked}
 	switch {
 	case o.selective():
 		return
@@ -238,5 +238,5 @@ func gitStash(c *invocation) {
 	} else if o.has("-u", "-a", "--include-untracked", "--all") {
 		s.Changes |= Untracked
 	}
-	c.sweep(s)
+	c.discard(s)
 }

@@ -14,7 +14,7 @@ import (
 type Effects struct {
 	Writes []Write
 	Picks  []Pick
-	Sweeps []Sweep
+	Discards []Discard
 }
 
 // A Write changes a file. If Path is a folder, all that is in it goes.
@@ -31,8 +31,8 @@ type Pick struct {
 	Removes   bool   // a file that Source lacks is removed
 }
 
-// A Sweep is a git command that wipes out or carries off uncommitted changes.
-type Sweep struct {
+// A Discard is a git command that wipes out or carries off uncommitted changes.
+type Discard struct {
 	Dir       string   // where git runs
 	Pathspecs []string // none means the whole worktree
 	Changes   Changes
@@ -83,7 +83,7 @@ type analysis struct {
 	folders []string          // that the command has made so far
 	texts   map[string]stream // what it has put into files
 
-	added    []int    // the sweeps that stage changes for the next commit
+	added    []int    // the discards that stage changes for the next commit
 	spared   []string // pathspecs that exclude what has been unstaged
 	unstaged bool     // what is staged now says nothing of the next commit
 }

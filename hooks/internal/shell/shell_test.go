@@ -25,7 +25,7 @@ func checkout(t testing.TB) string {
 		}
 	}
 	if err := os.Symlink("src", filepath.Join(root, "link")); err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	return root
 }
@@ -132,10 +132,10 @@ func TestWrites(t *testing.T) {
 	}
 }
 
-// A sweep is spelled by its kinds of change (Staged, Unstaged, untracked Files
+// A discard is spelled by its kinds of change (Staged, Unstaged, untracked Files
 // and Directories, Nested and Ignored checkouts, and C if they are committed),
 // and then its pathspecs.
-var sweeps = []struct{ command, want string }{
+var discards = []struct{ command, want string }{
 	{"git reset --hard HEAD~1", "SU"},
 	{"git -c x=y --no-pager -C src reset -q --hard", "src: SU"},
 	{"git reset; git reset --soft HEAD~; git status; git log --hard; git reset --hard --help", ""},
@@ -165,11 +165,11 @@ var sweeps = []struct{ command, want string }{
 	{"git clean -ffd; git clean -ffdx; git clean -ffdX; git clean -ff", "FDN ., FDNI ., I ., F ."},
 }
 
-func TestSweeps(t *testing.T) {
+func TestDiscards(t *testing.T) {
 	root := checkout(t)
-	for _, tt := range sweeps {
+	for _, tt := range discards {
 		var got []string
-		for _, s := range analyze(tt.command, root).Sweeps {
+		for _, s := range analyze(tt.command, root).Discards {
 			var text string
 			if s.Dir != root {
 				text = relative(root, s.Dir) + ": "
@@ -210,7 +210,7 @@ func TestWorkIsBounded(t *testing.T) {
 }
 
 func FuzzAnalyze(f *testing.F) {
-	for _, tt := range append(writes, sweeps...) {
+	for _, tt := range append(writes, discards...) {
 		f.Add(tt.command)
 	}
 	root := checkout(f)
@@ -221,9 +221,9 @@ func FuzzAnalyze(f *testing.F) {
 				t.Errorf("writes %q", w.Path)
 			}
 		}
-		for _, s := range effects.Sweeps {
+		for _, s := range effects.Discards {
 			if !filepath.IsAbs(s.Dir) || !known(s.Dir+strings.Join(s.Pathspecs, "")) || s.Changes == 0 {
-				t.Errorf("sweeps %+v", s)
+				t.Errorf("discards %+v", s)
 			}
 		}
 	})

@@ -2,14 +2,14 @@ package shell
 
 func gitAdd(c *invocation) {
 	o := parse(c.args, "--pathspec-from-file")
-	s := Sweep{Pathspecs: o.operands, Changes: Unstaged | Untracked}
+	s := Discard{Pathspecs: o.operands, Changes: Unstaged | Untracked}
 	if o.has("-u", "--update") {
 		s.Changes = Unstaged
 	}
 	whole := o.has("-A", "--all", "-u", "--update")
 	if !o.selective() && !o.has("-n", "-i", "-e", "-N", "--intent-to-add", "--refresh") && (whole || len(o.operands) > 0) {
-		first := len(c.Sweeps)
-		if c.sweep(s); len(c.Sweeps) > first {
+		first := len(c.Discards)
+		if c.discard(s); len(c.Discards) > first {
 			c.added = append(c.added, first)
 		}
 	}
@@ -23,25 +23,25 @@ func gitCommit(c *invocation) {
 		return
 	}
 	if len(o.operands) > 0 || o.has("-a", "--all") {
-		c.sweep(Sweep{Pathspecs: o.operands, Changes: Tracked, Commit: true})
+		c.discard(Discard{Pathspecs: o.operands, Changes: Tracked, Commit: true})
 	}
 	if only {
 		return
 	}
 	for _, i := range c.added {
-		c.Sweeps[i].Commit = true
+		c.Discards[i].Commit = true
 	}
 	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
-		c.sweep(Sweep{Pathspecs: c.spared, Changes: Staged, Commit: true})
+		c.discard(Discard{Pathspecs: c.spared, Changes: Staged, Commit: true})
 	}
 }
 
 func gitReset(c *invocation) {
 	o := parse(c.args, "--pathspec-from-file")
 	if o.has("--hard") {
-		c.sweep(Sweep{Changes: Tracked})
+		c.discard(Discard{Changes: Tracked})
 	} else if o.has("--merge") {
-		c.sweep(Sweep{Changes: Staged})
+		c.discard(Discard{Changes: Staged})
 	}
 	if _, paths := c.commitAndPaths(o); !o.has("--soft") {
 		c.unstage(paths)

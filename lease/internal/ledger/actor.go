@@ -36,19 +36,19 @@ type Caller struct {
 // An Actor is a caller with its name settled.
 type Actor struct {
 	Place
-	Name    string
-	Chosen  bool
-	Client  string
-	Session string   // the session's first id
-	Sub     string   // which of the session's sub-agents, if any
-	Past    []string // holds whose work this worktree already has
+	Name        string
+	Chosen      bool
+	Client      string
+	Session     string   // the session's first id
+	Sub         string   // which of the session's sub-agents, if any
+	PassedHolds []string // holds whose work this worktree already has
 
-	session *Session
-	news    bool // session has something that is not stored yet
+	session  *Session
+	unstored bool // session has something that is not stored yet
 }
 
 // Identify names a caller: by its choice, else by its session, else by its
-// worktree. A new session is not stored until it attends.
+// worktree. A new session is not stored until [Ledger.MarkSeen].
 func (l *Ledger) Identify(c Caller) Actor {
 	a := Actor{Place: c.Place, Name: c.Name, Chosen: c.Name != "", Sub: c.Sub}
 	s, id := l.sessionOf(c)
@@ -69,16 +69,16 @@ func (l *Ledger) Identify(c Caller) Actor {
 	if id != "" && (c.Parent != "" || slices.Contains(s.Children, id)) && !slices.Contains(s.IDs, id) {
 		a.Sub = id
 		if !slices.Contains(s.Children, id) {
-			s.Children, a.news = append(s.Children[max(0, len(s.Children)-maxAliases):], id), true
+			s.Children, a.unstored = append(s.Children[max(0, len(s.Children)-maxAliases):], id), true
 		}
 	}
 	if c.Sticky && (s.Name != c.Name || !s.Chosen) {
-		s.Name, s.Chosen, a.news = c.Name, true, true
+		s.Name, s.Chosen, a.unstored = c.Name, true, true
 	}
 	// A resumed session has a new process. Only the client's word replaces the old.
 	if c.Direct || s.SeenAt.IsZero() {
 		if p := c.Process(s.Client); p.PID != 0 && p != s.Process {
-			s.Process, a.news = p, true
+			s.Process, a.unstored = p, true
 		}
 	}
 	a.session, a.Session, a.Client = s, s.IDs[0], s.Client
@@ -116,7 +116,7 @@ func (l *Ledger) sessionOf(c Caller) (found *Session, id string) {
 // gone idle still holds leases, so that it can renew and release them when it
 // comes back. It is "" if there is none, or if a live session has that name.
 func (l *Ledger) formerName(id string) string {
-	for _, r := range l.leases.find(func(row *summary) bool { return row.session == id }) {
+	for _, r := range l.Leases.find(func(row *summary) bool { return row.session == id }) {
 		ours := r.Agent == l.Qualify(r.Checkout) || strings.HasPrefix(r.Agent, r.Checkout+":")
 		if ours && !l.nameTaken(r.Agent) {
 			return r.Agent
@@ -129,8 +129,8 @@ func (l *Ledger) nameTaken(name string) bool {
 	return slices.ContainsFunc(l.Sessions, func(s *Session) bool { return s.Name == name })
 }
 
-// freeName gives the first live session in a worktree that worktree's name.
-// Git allows no colon in a worktree's, so a later session's is no worktree's.
+// freeName gives the first live session in a worktree that worktree's name, and a
+// later one a name such as "main:3f2a". No worktree's name has a colon.
 func (l *Ledger) freeName(checkout, id string) string {
 	name := l.Qualify(checkout)
 	sum := sha256.Sum256([]byte(id))
@@ -140,13 +140,17 @@ func (l *Ledger) freeName(checkout, id string) string {
 	return name
 }
 
-// Qualify tells a derived name apart from the same one in other clones.
+// Qualify adds the clone's id to a derived name, as in "main@3fa9c1", once it has one.
 func (l *Ledger) Qualify(name string) string {
 	if l.Clone == "" {
 		return name
 	}
 	return name + "@" + l.Clone
 }
+
+// Listener returns the key under which to remember what a has been told: that of
+// its session or sub-agent, or else its name.
+func (a Actor) Listener() string { return cmp.Or(a.Session, a.Name) + "\x00" + a.Sub }
 
 // In returns a as it acts in another worktree.
 func (a Actor) In(p Place) Actor {
@@ -164,9 +168,9 @@ func (a Actor) ownsRow(s *summary) bool {
 }
 
 // own returns the leases that a owns.
-func (l *Ledger) own(a Actor) []*Record { return l.leases.find(a.ownsRow) }
+func (l *Ledger) own(a Actor) []*Record { return l.Leases.find(a.ownsRow) }
 
 // named returns the leases in an agent's name.
 func (l *Ledger) named(agent string) []*Record {
-	return l.leases.find(func(s *summary) bool { return s.agent == agent })
+	return l.Leases.find(func(s *summary) bool { return s.agent == agent })
 }

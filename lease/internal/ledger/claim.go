@@ -23,18 +23,18 @@ type Claim struct {
 }
 
 // Claim grants c to a, or returns what stands in its way. A denial that was
-// based on an old copy of a remote is not final, so the caller journals it.
+// based on an old copy of a remote is not final, so the caller confirms it with Refuse.
 func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.Conflict, error) {
 	set := pattern.NewSet(c.Patterns...)
-	name, conflicts := l.standing(a, set, c.Ticket, now)
+	name, conflicts := l.claimConflicts(a, set, c.Ticket, now)
 	if len(conflicts) > 0 {
 		return nil, conflicts, nil
 	}
-	l.Attend(a, c.Reason, now)
+	l.MarkSeen(a, c.Reason, now)
 	l.Leave(c.Ticket)
 	a.Name = name
 
-	near, wanted := l.overlapping(set), keys(c.Patterns)
+	near, wanted := l.Overlapping(set), keys(c.Patterns)
 	l.regain(a, wanted)
 	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
 		r := near[i]
@@ -53,7 +53,7 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 			return !old.Automatic || !a.made(old)
 		}
 		// A shared claim can yet fail, and must not take the old lease with it.
-		return l.Link != nil || !r.outlasts(old) || !subset(keys(old.patterns()), wanted)
+		return l.Link != nil || !r.outlasts(old) || !subset(keys(old.Parsed()), wanted)
 	}), a.Name, lease.Details{Cause: lease.Superseded}, now)
 	if err := l.admit(r, lease.Details{}, now); err != nil {
 		return nil, nil, err
@@ -63,7 +63,7 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 
 // extends reports whether a claim of the wanted keys only asks again for r.
 func (a Actor) extends(r *Record, wanted map[string]bool) bool {
-	return r.Agent == a.Name && !r.Automatic && !r.Separate && r.Hold == nil && subset(wanted, keys(r.patterns()))
+	return r.Agent == a.Name && !r.Automatic && !r.Separate && r.Hold == nil && subset(wanted, keys(r.Parsed()))
 }
 
 // outlasts reports whether a new lease can stand in for an old one, because neither
@@ -75,8 +75,6 @@ func (r *Record) outlasts(old *Record) bool {
 	return !r.endsWithSession() || old.Automatic || old.endsWithSession() && old.Session == r.Session
 }
 
-func (r *Record) endsWithSession() bool { return r.Session != "" && !r.Fixed && !r.Joint }
-
 // draft makes a lease that is not in the ledger yet.
 func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, now time.Time) *Record {
 	r := &Record{
@@ -87,9 +85,9 @@ func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, n
 		},
 		Term:    seconds(ttl),
 		Origin:  l.Clone,
-		private: private{Checkout: a.Checkout, Session: a.Session, Past: a.Past},
+		Private: Private{Checkout: a.Checkout, Session: a.Session, PassedHolds: a.PassedHolds},
 	}
-	r.setPatterns(patterns)
+	r.SetPatterns(patterns)
 	return r
 }
 
@@ -98,7 +96,7 @@ func (l *Ledger) admit(r *Record, d lease.Details, now time.Time) error {
 	if err := l.checkRoom(r); err != nil {
 		return err
 	}
-	l.leases.add(r)
+	l.Leases.Add(r)
 	l.recordLease(lease.EventClaim, r.Agent, r, d, now)
 	return nil
 }
@@ -112,11 +110,11 @@ func (l *Ledger) Import(v lease.Lease, now time.Time) ([]lease.Conflict, error) 
 		return nil, err
 	}
 	a := Actor{Name: v.Agent, Chosen: true}
-	if conflicts := l.Conflicts(a, r.patterns(), "", now); len(conflicts) > 0 {
+	if conflicts := l.Conflicts(a, r.Parsed(), "", now); len(conflicts) > 0 {
 		return conflicts, nil
 	}
 	if l.agent(a.Name) == nil {
-		l.Attend(a, v.Reason, now)
+		l.MarkSeen(a, v.Reason, now)
 	}
 	return nil, l.admit(r, lease.Details{}, now)
 }

@@ -11,15 +11,16 @@ import (
 // Conflicts returns what would deny a's claim of patterns: other agents'
 // leases, and failing those the waiters ahead of it. A waiter passes its ticket.
 func (l *Ledger) Conflicts(a Actor, patterns []pattern.Pattern, ticket string, now time.Time) []lease.Conflict {
-	_, conflicts := l.standing(a, pattern.NewSet(patterns...), ticket, now)
+	_, conflicts := l.claimConflicts(a, pattern.NewSet(patterns...), ticket, now)
 	return conflicts
 }
 
-// standing is Conflicts, and also says under which name a may claim. That is
-// another's only if a's own session holds the paths under it: a lease never
-// blocks the session that made it, and two names may not hold one path.
-func (l *Ledger) standing(a Actor, set *pattern.Set, ticket string, now time.Time) (name string, _ []lease.Conflict) {
-	near := l.leases.near(set)
+// claimConflicts is Conflicts, and also returns the name under which a may claim.
+// That is a's own, unless its session already holds the paths under another name.
+// The claim then takes that name, because a lease must not block the session
+// that made it, and two names may not hold one path.
+func (l *Ledger) claimConflicts(a Actor, set *pattern.Set, ticket string, now time.Time) (name string, _ []lease.Conflict) {
+	near := l.Leases.Near(set)
 	for _, r := range near {
 		own := a.made(r) && r.Agent != a.Name && !r.Automatic && overlaps(r, set)
 		if own && (!a.Chosen || l.derived(r.Agent)) {
@@ -27,22 +28,34 @@ func (l *Ledger) standing(a Actor, set *pattern.Set, ticket string, now time.Tim
 			break
 		}
 	}
-	conflicts := l.against(set, near, now, a.rival)
+	conflicts := l.against(set, near, now, a.excludedBy)
 	if len(conflicts) == 0 {
-		conflicts = l.against(set, l.ahead(a.Name, set, ticket), now, nil)
+		conflicts = l.against(set, l.WaitersAhead(a.Name, set, ticket), now, nil)
 	}
 	return a.Name, conflicts
 }
 
-// rival reports whether r excludes an explicit claim by a.
-func (a Actor) rival(r *Record) bool {
-	return r.Agent != a.Name && (!r.Automatic || !a.made(r)) && !slices.Contains(a.Past, r.ID)
+// excludedBy reports whether r excludes an explicit claim by a.
+func (a Actor) excludedBy(r *Record) bool {
+	return r.Agent != a.Name && (!r.Automatic || !a.made(r)) && !slices.Contains(a.PassedHolds, r.ID)
 }
 
-// Obstacles returns the leases that stop a from changing paths in its checkout.
-func (l *Ledger) Obstacles(a Actor, paths []pattern.Pattern, now time.Time) []lease.Conflict {
+// EditConflicts returns the leases that stop a from changing paths in its checkout.
+func (l *Ledger) EditConflicts(a Actor, paths []pattern.Pattern, now time.Time) []lease.Conflict {
 	set := pattern.NewSet(paths...)
-	return l.against(set, l.leases.near(set), now, a.stoppedBy)
+	return l.against(set, l.Leases.Near(set), now, a.stoppedBy)
+}
+
+// DiscardConflicts returns the leases whose holders may have uncommitted changes to
+// paths in a's checkout. Undoing a change to what is held elsewhere harms no one.
+func (l *Ledger) DiscardConflicts(a Actor, paths []pattern.Pattern, now time.Time) []lease.Conflict {
+	set := pattern.NewSet(paths...)
+	return l.against(set, l.Leases.Near(set), now, func(r *Record) bool { return a.stoppedBy(r) && r.madeIn(a.Place) })
+}
+
+// Binding returns the leases that apply in a's checkout, its own included.
+func (l *Ledger) Binding(a Actor, automaticToo bool, now time.Time) []lease.Lease {
+	return l.views(slices.DeleteFunc(l.Leases.All(), func(r *Record) bool { return r.Automatic && !automaticToo && !r.madeIn(a.Place) }), now)
 }
 
 func (a Actor) stoppedBy(r *Record) bool {
@@ -50,7 +63,7 @@ func (a Actor) stoppedBy(r *Record) bool {
 	if a.owns(r) {
 		return here && r.Sub != "" && a.Sub != "" && r.Sub != a.Sub
 	}
-	return (here || r.travels()) && !slices.Contains(a.Past, r.ID)
+	return (here || r.BindsEverywhere()) && !slices.Contains(a.PassedHolds, r.ID)
 }
 
 // against returns a conflict for each pattern in set and each record that
@@ -62,7 +75,7 @@ func (l *Ledger) against(set *pattern.Set, records []*Record, now time.Time, cou
 			continue
 		}
 		seen := map[string]bool{}
-		for _, held := range r.patterns() {
+		for _, held := range r.Parsed() {
 			for wanted := range set.Near(held.Bounds()) {
 				if seen[wanted.String()] {
 					continue
@@ -80,7 +93,7 @@ func (l *Ledger) against(set *pattern.Set, records []*Record, now time.Time, cou
 }
 
 func overlaps(r *Record, set *pattern.Set) bool {
-	return slices.ContainsFunc(r.patterns(), func(p pattern.Pattern) bool { return Touches(set, p) })
+	return slices.ContainsFunc(r.Parsed(), func(p pattern.Pattern) bool { return Touches(set, p) })
 }
 
 // Touches reports whether some path matches both p and a pattern in set.
@@ -93,23 +106,7 @@ func Touches(set *pattern.Set, p pattern.Pattern) bool {
 	return false
 }
 
-// overlapping returns the leases that overlap set.
-func (l *Ledger) overlapping(set *pattern.Set) []*Record {
-	return slices.DeleteFunc(l.leases.near(set), func(r *Record) bool { return !overlaps(r, set) })
-}
-
-// Deny journals that conflicts stopped a.
-func (l *Ledger) Deny(a Actor, conflicts []lease.Conflict, reason string, now time.Time) {
-	l.record(lease.EventDeny, a.Name, contested(conflicts, reason), now)
-}
-
-// contested sums up conflicts for the journal.
-func contested(conflicts []lease.Conflict, reason string) lease.Details {
-	d := lease.Details{Reason: reason, Holder: conflicts[0].Holder.Agent, Path: conflicts[0].Example}
-	for _, c := range conflicts[:min(len(conflicts), 100)] {
-		if !slices.Contains(d.Patterns, c.Pattern) {
-			d.Patterns = append(d.Patterns, c.Pattern)
-		}
-	}
-	return d
+// Overlapping returns the leases that overlap set.
+func (l *Ledger) Overlapping(set *pattern.Set) []*Record {
+	return slices.DeleteFunc(l.Leases.Near(set), func(r *Record) bool { return !overlaps(r, set) })
 }

@@ -21,7 +21,7 @@ func (l *Ledger) Covering(a Actor, file pattern.Pattern) string {
 }
 
 func (l *Ledger) covering(a Actor, file pattern.Pattern) *Record {
-	for _, r := range l.overlapping(pattern.NewSet(file)) {
+	for _, r := range l.Overlapping(pattern.NewSet(file)) {
 		// A sub-agent needs a claim of its own, to keep its siblings out.
 		mine := r.Automatic && r.Checkout == a.Checkout && r.Sub == a.Sub || !r.Automatic && a.Sub == ""
 		if a.owns(r) && mine {
@@ -40,15 +40,15 @@ func (l *Ledger) KeepEditing(a Actor, files []pattern.Pattern, now time.Time) {
 	}
 }
 
-// FirstEditObstacles returns what stops a from starting on files that no lease
+// FirstEditConflicts returns what stops a from starting on files that no lease
 // stops it from changing: the waiters ahead of it and, for a claim that reaches
 // everywhere, automatic claims in other checkouts.
-func (l *Ledger) FirstEditObstacles(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) []lease.Conflict {
+func (l *Ledger) FirstEditConflicts(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) []lease.Conflict {
 	set := pattern.NewSet(files...)
 	if everywhere {
 		return l.Conflicts(a, files, "", now)
 	}
-	return l.against(set, l.ahead(a.Name, set, ""), now, nil)
+	return l.against(set, l.WaitersAhead(a.Name, set, ""), now, nil)
 }
 
 // ClaimEdit makes the automatic claim for a's first edit of files, which have
@@ -57,8 +57,8 @@ func (l *Ledger) ClaimEdit(a Actor, files []pattern.Pattern, everywhere bool, no
 	if err := CheckClaim(len(files), ""); err != nil {
 		return err
 	}
-	l.Attend(a, "", now)
-	near := l.overlapping(pattern.NewSet(files...))
+	l.MarkSeen(a, "", now)
+	near := l.Overlapping(pattern.NewSet(files...))
 	if i := slices.IndexFunc(near, a.made); i >= 0 {
 		a.Name = near[i].Agent // two names may not hold one path
 	}
@@ -75,32 +75,4 @@ func (l *Ledger) EndTurn(a Actor, now time.Time) {
 		return !r.Automatic || r.Session != a.Session || r.Sub != a.Sub
 	})
 	l.end(ended, a.Name, lease.Details{Cause: lease.TurnEnded}, now)
-}
-
-// Commit journals a commit, and a violation if it went into others' leases.
-func (l *Ledger) Commit(a Actor, id string, files []pattern.Pattern, now time.Time) []lease.Conflict {
-	l.Attend(a, "", now)
-	conflicts := l.Obstacles(a, files, now)
-	d := lease.Details{Commit: id, Worktree: a.Worktree, Leases: map[string]lease.Bearing{}}
-	for _, r := range l.overlapping(pattern.NewSet(files...)) {
-		switch {
-		case a.stoppedBy(r):
-			d.Leases[r.ID] = lease.Violated
-		case a.owns(r):
-			d.Leases[r.ID] = lease.Own
-		default:
-			d.Leases[r.ID] = lease.Passed
-		}
-	}
-	for _, file := range files {
-		path, _ := file.Path()
-		d.Files = append(d.Files, path)
-	}
-	l.record(lease.EventCommit, a.Name, d, now)
-	if len(conflicts) > 0 {
-		d := contested(conflicts, "")
-		d.Commit = id
-		l.record(lease.EventViolation, a.Name, d, now)
-	}
-	return conflicts
 }

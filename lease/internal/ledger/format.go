@@ -13,23 +13,24 @@ import (
 // Version is the format of the blobs that this package writes.
 const Version = 1
 
-// A stamp opens every blob.
-type stamp struct {
+// A Stamp opens every blob.
+type Stamp struct {
 	Version int    `json:"version"`
 	Seq     int64  `json:"seq"`
 	Nonce   string `json:"nonce"` // so that no blob's id ever comes back
 }
 
-func (s *stamp) advance() {
+// Advance makes s the stamp of the next version.
+func (s *Stamp) Advance() {
 	s.Version, s.Nonce = Version, NewID()
 	s.Seq++
 }
 
-func (s *stamp) version() int { return s.Version }
+func (s *Stamp) version() int { return s.Version }
 
-// unmarshal decodes a blob of a format that we know. A newer format may have
+// Unmarshal decodes a blob of a format that we know. A newer format may have
 // any shape, so its version counts for more than a failure to decode it.
-func unmarshal(data []byte, doc interface{ version() int }) error {
+func Unmarshal(data []byte, doc interface{ version() int }) error {
 	err := json.Unmarshal(data, doc)
 	switch v := doc.version(); {
 	case v > Version:
@@ -47,52 +48,65 @@ type document struct {
 	head
 	Leases    []*Record      `json:"leases"`
 	Agents    []*Agent       `json:"agents"`
-	Losses    []*loss        `json:"losses"`
+	Losses    []*Loss        `json:"losses"`
 	Published []*Publication `json:"published"`
 	Events    []*Entry       `json:"events"`
 	Outbox    []*Entry       `json:"outbox"`
 }
 
-// Decode reads a ledger's blob, and checks it as input from a stranger.
+// Decode reads a ledger's blob, and checks it, since anyone may have written it.
 func Decode(data []byte) (*Ledger, error) {
 	var doc document
-	if err := unmarshal(data, &doc); err != nil {
+	if err := Unmarshal(data, &doc); err != nil {
 		return nil, err
 	}
 	if err := doc.validate(); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
+	doc.Journal.events = TableOf(doc.Events)
 	return &Ledger{
 		head:      doc.head,
-		leases:    tableOf(doc.Leases),
-		agents:    tableOf(doc.Agents),
-		losses:    tableOf(doc.Losses),
-		published: tableOf(doc.Published),
-		events:    tableOf(doc.Events),
-		outbox:    tableOf(doc.Outbox),
+		Leases:    TableOf(doc.Leases),
+		Agents:    TableOf(doc.Agents),
+		Losses:    TableOf(doc.Losses),
+		Published: TableOf(doc.Published),
+		Outbox:    TableOf(doc.Outbox),
 	}, nil
 }
 
 // Encode returns the blob of l's next version, with a line for each row.
 func (l *Ledger) Encode() []byte {
-	l.advance()
-	head := marshal(&l.head)
-	data := make([]byte, 0, len(head)+l.flush()+2*len(l.leases.rows)+4096)
+	l.Advance()
+	head := Marshal(&l.head)
+	data := make([]byte, 0, len(head)+l.flush()+2*len(l.Leases.rows)+4096)
 	data = append(data, bytes.TrimSuffix(head, []byte("}"))...)
-	data = l.leases.appendJSON(data, "leases")
-	data = l.agents.appendJSON(data, "agents")
-	data = l.losses.appendJSON(data, "losses")
-	data = l.published.appendJSON(data, "published")
-	data = l.events.appendJSON(data, "events")
-	data = l.outbox.appendJSON(data, "outbox")
+	for i, t := range l.tables() {
+		data = t.appendJSON(data, [...]string{"leases", "agents", "losses", "published", "events", "outbox"}[i])
+	}
 	return append(data, "}\n"...)
 }
 
 func (l *Ledger) flush() (size int) {
-	return l.leases.flush() + l.agents.flush() + l.losses.flush() + l.published.flush() + l.events.flush() + l.outbox.flush()
+	for _, t := range l.tables() {
+		size += t.flush()
+	}
+	return size
 }
 
-func (t *table[T]) appendJSON(data []byte, name string) []byte {
+// A storedTable is a table of any type, as far as storing it goes.
+type storedTable interface {
+	flush() (size int)
+	appendJSON(data []byte, name string) []byte
+	appendIndex(data []byte) []byte
+	readIndex(*indexReader)
+}
+
+// tables returns l's tables in the order in which they are stored.
+func (l *Ledger) tables() [6]storedTable {
+	return [...]storedTable{&l.Leases, &l.Agents, &l.Losses, &l.Published, &l.Journal.events, &l.Outbox}
+}
+
+func (t *Table[T]) appendJSON(data []byte, name string) []byte {
 	data = append(data, ",\n\""+name+"\":["...)
 	for i := range t.rows {
 		if i > 0 {
@@ -110,11 +124,7 @@ func (doc *document) validate() error {
 		return errors.New("it has a null entry")
 	}
 	records := slices.Concat(doc.Leases, doc.Waiters)
-	patterns := 0
-	for _, r := range records {
-		patterns += len(r.Patterns)
-	}
-	if err := checkTotals(len(records), patterns, 0); err != nil {
+	if err := CheckRecords(records); err != nil {
 		return err
 	}
 	for _, r := range records {
@@ -128,7 +138,7 @@ func (doc *document) validate() error {
 		}
 	}
 	for _, a := range doc.Agents {
-		if err := checkStoredName(a.Name); err != nil {
+		if err := CheckStoredName(a.Name); err != nil {
 			return err
 		}
 	}

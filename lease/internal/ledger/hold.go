@@ -5,22 +5,21 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/unmerged"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
 // Hold keeps what s selects until work has reached trunk. Patterns that cover
 // none of the work are released now, as is an automatic claim on a file that
 // another agent has started on too.
-func (l *Ledger) Hold(a Actor, s *Selection, work unmerged.Work, now time.Time) (released, held []lease.Lease) {
-	l.Attend(a, "", now)
-	work = l.uninherited(a, work)
-	changed := pattern.NewSet(literals(work.Paths)...)
+func (l *Ledger) Hold(a Actor, s *Selection, work Work, now time.Time) (released, held []lease.Lease) {
+	l.MarkSeen(a, "", now)
+	work = l.withoutInherited(a, work)
+	changed := pattern.NewSet(Literals(work.Paths)...)
 	keep, drop := new(Selection), new(Selection)
 	for _, p := range s.parts {
 		kept := map[string]bool{}
-		for _, named := range p.record.patterns() {
-			if p.keys[named.Key()] && Touches(changed, named) && (p.record.travels() || !l.rivalled(a, named)) {
+		for _, named := range p.record.Parsed() {
+			if p.keys[named.Key()] && Touches(changed, named) && (p.record.BindsEverywhere() || !l.claimedByOthers(a, named)) {
 				kept[named.Key()] = true
 				delete(p.keys, named.Key())
 			}
@@ -34,21 +33,22 @@ func (l *Ledger) Hold(a Actor, s *Selection, work unmerged.Work, now time.Time) 
 	}
 	released = l.Release(a, drop, now)
 	for _, piece := range l.cut(keep) {
-		r := l.draft(a, piece.patterns(), lease.MaxTTL, now)
+		r := l.draft(a, piece.Parsed(), lease.MaxTTL, now)
 		r.Agent, r.Reason, r.Fixed, r.WhenMerged, r.Hold = piece.Agent, piece.Reason, true, true, &work
 		l.recordEnd(piece, a.Name, lease.Details{Cause: lease.Superseded}, now)
-		l.leases.add(r)
+		l.Leases.Add(r)
 		l.recordLease(lease.EventClaim, r.Agent, r, lease.Details{}, now)
 		held = append(held, l.view(r, now))
 	}
 	return released, held
 }
 
-// uninherited leaves out the files that are just as another agent's hold has
-// them. A branch that is stacked on that one did not change them itself.
-func (l *Ledger) uninherited(a Actor, work unmerged.Work) unmerged.Work {
-	holds := l.Holds(literals(work.Paths))
-	return only(work, slices.DeleteFunc(slices.Clone(work.Paths), func(path string) bool {
+// withoutInherited leaves out the changes that a's branch only inherited. If bob
+// builds on alice's branch, and alice has a hold on a.go, then a.go differs from
+// trunk in bob's worktree too. It is not his work unless he has changed it further.
+func (l *Ledger) withoutInherited(a Actor, work Work) Work {
+	holds := l.Holds(Literals(work.Paths))
+	return work.Only(slices.DeleteFunc(slices.Clone(work.Paths), func(path string) bool {
 		return slices.ContainsFunc(holds, func(r *Record) bool {
 			theirs, ok := r.Hold.Traces[path]
 			ours := work.Traces[path]
@@ -58,8 +58,8 @@ func (l *Ledger) uninherited(a Actor, work unmerged.Work) unmerged.Work {
 	}))
 }
 
-func (l *Ledger) rivalled(a Actor, p pattern.Pattern) bool {
-	return slices.ContainsFunc(l.overlapping(pattern.NewSet(p)), a.rival)
+func (l *Ledger) claimedByOthers(a Actor, p pattern.Pattern) bool {
+	return slices.ContainsFunc(l.Overlapping(pattern.NewSet(p)), a.excludedBy)
 }
 
 // Holds returns the leases that wait for work to land and overlap patterns, or
@@ -67,9 +67,9 @@ func (l *Ledger) rivalled(a Actor, p pattern.Pattern) bool {
 func (l *Ledger) Holds(patterns []pattern.Pattern) []*Record {
 	var near []*Record
 	if patterns == nil {
-		near = l.leases.all()
+		near = l.Leases.All()
 	} else {
-		near = l.overlapping(pattern.NewSet(patterns...))
+		near = l.Overlapping(pattern.NewSet(patterns...))
 	}
 	return slices.DeleteFunc(near, func(r *Record) bool { return r.Hold == nil })
 }
@@ -79,7 +79,8 @@ func (l *Ledger) Land(r *Record, now time.Time) {
 	l.end([]*Record{r}, r.Agent, lease.Details{Cause: lease.Merged}, now)
 }
 
-func literals(paths []string) []pattern.Pattern {
+// Literals returns the patterns that match just those paths.
+func Literals(paths []string) []pattern.Pattern {
 	patterns := make([]pattern.Pattern, len(paths))
 	for i, path := range paths {
 		patterns[i] = pattern.Literal(path)

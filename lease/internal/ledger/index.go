@@ -17,14 +17,11 @@ const indexMagic = "dibs index 2"
 
 // Index returns the index of l, which was just read from or encoded to blob.
 func (l *Ledger) Index(blob string) []byte {
-	data := make([]byte, 0, l.flush()+160*len(l.leases.rows)+16<<10)
-	data = appendStrings(data, indexMagic, blob, string(marshal(&l.head)))
-	data = l.leases.appendIndex(data)
-	data = l.agents.appendIndex(data)
-	data = l.losses.appendIndex(data)
-	data = l.published.appendIndex(data)
-	data = l.events.appendIndex(data)
-	data = l.outbox.appendIndex(data)
+	data := make([]byte, 0, l.flush()+160*len(l.Leases.rows)+16<<10)
+	data = appendStrings(data, indexMagic, blob, string(Marshal(&l.head)))
+	for _, t := range l.tables() {
+		data = t.appendIndex(data)
+	}
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
@@ -40,12 +37,9 @@ func FromIndex(data []byte, blob string) (*Ledger, bool) {
 	if in.string() != indexMagic || in.string() != blob || json.Unmarshal([]byte(in.string()), &l.head) != nil || l.Version != Version {
 		return nil, false
 	}
-	l.leases.readIndex(in)
-	l.agents.readIndex(in)
-	l.losses.readIndex(in)
-	l.published.readIndex(in)
-	l.events.readIndex(in)
-	l.outbox.readIndex(in)
+	for _, t := range l.tables() {
+		t.readIndex(in)
+	}
 	return l, !in.short
 }
 
@@ -53,18 +47,19 @@ func FromIndex(data []byte, blob string) (*Ledger, bool) {
 // opening the index again. l must be fresh from FromIndex, and stays so.
 func (l *Ledger) Fork() *Ledger {
 	fork := &Ledger{
-		leases: l.leases.fork(), agents: l.agents.fork(), losses: l.losses.fork(),
-		published: l.published.fork(), events: l.events.fork(), outbox: l.outbox.fork(),
+		Leases: l.Leases.fork(), Agents: l.Agents.fork(), Losses: l.Losses.fork(),
+		Published: l.Published.fork(), Outbox: l.Outbox.fork(),
 	}
-	_ = json.Unmarshal(marshal(&l.head), &fork.head) // a deep copy
+	fork.Journal.events = l.Journal.events.fork()
+	_ = json.Unmarshal(Marshal(&l.head), &fork.head) // a deep copy
 	return fork
 }
 
-func (t *table[T]) fork() table[T] {
-	return table[T]{rows: append(make([]row[T], 0, cap(t.rows)), t.rows...)}
+func (t *Table[T]) fork() Table[T] {
+	return Table[T]{rows: append(make([]row[T], 0, cap(t.rows)), t.rows...)}
 }
 
-func (t *table[T]) appendIndex(data []byte) []byte {
+func (t *Table[T]) appendIndex(data []byte) []byte {
 	data = binary.LittleEndian.AppendUint64(data, uint64(len(t.rows)))
 	for i := range t.rows {
 		r := &t.rows[i]
@@ -75,7 +70,7 @@ func (t *table[T]) appendIndex(data []byte) []byte {
 	return data
 }
 
-func (t *table[T]) readIndex(in *indexReader) {
+func (t *Table[T]) readIndex(in *indexReader) {
 	n := in.length()
 	t.rows = make([]row[T], n, n+4) // room for what one decision adds
 	for i := range t.rows {

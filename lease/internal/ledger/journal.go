@@ -32,20 +32,23 @@ type Entry struct {
 
 func (Entry) summarize() summary { return summary{} }
 
-// journal numbers the events, and names the segments that hold the older ones.
-type journal struct {
-	Seq      int64     `json:"seq"`
-	Segments []segment `json:"segments,omitempty"` // oldest first
+// A Journal has the newest events, and names the segments that hold the older ones.
+type Journal struct {
+	Seq      int64     `json:"seq"`                // the number of the newest event
+	Segments []Segment `json:"segments,omitempty"` // oldest first
+
+	events Table[Entry]
 }
 
-type segment struct {
+// A Segment is a blob of older events.
+type Segment struct {
 	Name  string    `json:"name"`
 	Last  int64     `json:"last"`
 	Size  int       `json:"size"`
 	Since time.Time `json:"since"` // its events were sealed within a day of this
 }
 
-func (j *journal) validate() error {
+func (j *Journal) validate() error {
 	for _, s := range j.Segments {
 		rest, ok := strings.CutPrefix(s.Name, SegmentPrefix)
 		if !ok || rest == "" || strings.Trim(rest, "0123456789abcdef-") != "" {
@@ -56,51 +59,21 @@ func (j *journal) validate() error {
 }
 
 // A SegmentReader returns the blob of a sealed segment.
+// A Segment is a blob of older events.
 type SegmentReader func(name string) ([]byte, error)
 
-// record journals an event that other machines should see too.
-func (l *Ledger) record(kind lease.Kind, agent string, d lease.Details, now time.Time) {
-	e := l.recordLocal(kind, agent, d, now)
-	if l.Link != nil {
-		l.post(*e)
-	}
-}
-
-func (l *Ledger) recordLocal(kind lease.Kind, agent string, d lease.Details, now time.Time) *Entry {
-	e := l.append(Entry{Event: lease.Event{ID: NewID(), At: now, Kind: kind, Agent: agent, Details: d}, Origin: l.Clone})
-	l.fresh = append(l.fresh, e.Event)
-	return e
-}
-
-func (l *Ledger) recordLease(kind lease.Kind, agent string, r *Record, d lease.Details, now time.Time) {
-	d.Lease = new(r.Lease)
-	if r.travels() {
-		l.record(kind, agent, d, now)
-	} else {
-		l.recordLocal(kind, agent, d, now)
-	}
-}
-
-func (l *Ledger) append(e Entry) *Entry {
-	l.Journal.Seq++
-	e.Seq, l.changed = l.Journal.Seq, true
-	l.events.add(&e)
+// Append gives an event the next number, and adds it.
+func (j *Journal) Append(e Entry) *Entry {
+	j.Seq++
+	e.Seq = j.Seq
+	j.events.Add(&e)
 	return &e
 }
 
-// Noted journals a note. The notebook has its whole text.
-func (l *Ledger) Noted(a Actor, n lease.Note, now time.Time) {
-	l.Attend(a, "", now)
-	l.record(lease.EventNote, a.Name, lease.Details{To: n.To, Message: fmt.Sprintf("%.200s", n.Message)}, now)
-}
-
-// LastEvent returns the sequence number of the newest event.
-func (l *Ledger) LastEvent() int64 { return l.Journal.Seq }
-
 // Entries returns the events that follow a sequence number, oldest first.
-func (l *Ledger) Entries(after int64, read SegmentReader) ([]*Entry, error) {
+func (j *Journal) Entries(after int64, read SegmentReader) ([]*Entry, error) {
 	var entries []*Entry
-	for _, s := range l.Journal.Segments {
+	for _, s := range j.Segments {
 		if s.Last <= after {
 			continue
 		}
@@ -110,19 +83,22 @@ func (l *Ledger) Entries(after int64, read SegmentReader) ([]*Entry, error) {
 		}
 		entries = append(entries, sealed...)
 	}
-	entries = append(entries, l.events.all()...)
+	entries = append(entries, j.events.All()...)
 	return slices.DeleteFunc(entries, func(e *Entry) bool { return e == nil || e.Seq <= after }), nil
 }
+
+// Unsealed returns the events that are in no segment yet.
+func (j *Journal) Unsealed() []*Entry { return j.events.All() }
 
 // DecodeSegment returns the events in a sealed segment.
 func DecodeSegment(name string, read SegmentReader) ([]*Entry, error) {
 	var doc struct {
-		stamp
+		Stamp
 		Events []*Entry `json:"events"`
 	}
 	data, err := read(name)
 	if err == nil {
-		err = unmarshal(data, &doc)
+		err = Unmarshal(data, &doc)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("segment %s: %w", name, err)
@@ -133,57 +109,46 @@ func DecodeSegment(name string, read SegmentReader) ([]*Entry, error) {
 // Seal moves the newest events into a segment, if it is time to, and forgets
 // all but the newest keep segments, and those past their retention. The caller
 // must store the segment before the ledger that names it.
-func (l *Ledger) Seal(read SegmentReader, keep int, now time.Time) (name string, data []byte) {
-	if l.events.flush() < sealSize && len(l.events.rows) < sealCount {
+func (j *Journal) Seal(read SegmentReader, keep int, now time.Time) (name string, data []byte) {
+	if j.events.flush() < sealSize && len(j.events.rows) < sealCount {
 		return "", nil
 	}
-	j := &l.Journal
-	sealed := segment{Name: fmt.Sprintf("%s%d-%.8s", SegmentPrefix, j.Seq, NewID()), Last: j.Seq, Since: now}
-	var events table[Entry]
+	sealed := Segment{Name: fmt.Sprintf("%s%d-%.8s", SegmentPrefix, j.Seq, NewID()), Last: j.Seq, Since: now}
+	var events Table[Entry]
 	if n := len(j.Segments); n > 0 && j.Segments[n-1].Size < segmentSize && now.Sub(j.Segments[n-1].Since) < 24*time.Hour {
 		var doc struct {
-			stamp
+			Stamp
 			Events []json.RawMessage `json:"events"`
 		}
 		// A segment that cannot be read is left as it is, for doctor to find.
-		if old, err := read(j.Segments[n-1].Name); err == nil && unmarshal(old, &doc) == nil {
+		if old, err := read(j.Segments[n-1].Name); err == nil && Unmarshal(old, &doc) == nil {
 			for _, text := range doc.Events {
 				events.rows = append(events.rows, row[Entry]{text: string(text)})
 			}
 			sealed.Since, j.Segments = j.Segments[n-1].Since, j.Segments[:n-1]
 		}
 	}
-	events.rows, l.events.rows = append(events.rows, l.events.rows...), nil
+	events.rows, j.events.rows = append(events.rows, j.events.rows...), nil
 
-	data = marshal(&stamp{Version: Version, Seq: j.Seq, Nonce: NewID()})
+	data = Marshal(&Stamp{Version: Version, Seq: j.Seq, Nonce: NewID()})
 	data = append(events.appendJSON(data[:len(data)-1], "events"), "}\n"...)
 	sealed.Size = len(data)
-	j.Segments = slices.DeleteFunc(append(j.Segments, sealed), func(s segment) bool {
+	j.Segments = slices.DeleteFunc(append(j.Segments, sealed), func(s Segment) bool {
 		return now.Sub(s.Since) > JournalRetention+24*time.Hour
 	})
 	j.Segments = j.Segments[max(0, len(j.Segments)-keep):]
 	return sealed.Name, data
 }
 
-// Segments returns the names of the sealed segments that l follows.
-func (l *Ledger) Segments() []string {
-	var names []string
-	for _, s := range l.Journal.Segments {
-		names = append(names, s.Name)
-	}
-	return names
-}
-
-// Obsolete reports whether a stored segment is one that neither l nor any later
+// Obsolete reports whether a stored segment is one that neither j nor any later
 // version can name. A newer one may be on its way in from another writer.
-func (l *Ledger) Obsolete(name string) bool {
+func (j *Journal) Obsolete(name string) bool {
 	var last int64
 	_, err := fmt.Sscanf(name, SegmentPrefix+"%d-", &last)
-	return err == nil && last <= l.Journal.Seq && !slices.Contains(l.Segments(), name)
+	return err == nil && last <= j.Seq && !slices.ContainsFunc(j.Segments, func(s Segment) bool { return s.Name == name })
 }
 
 // DropSegment stops following a segment that is lost.
-func (l *Ledger) DropSegment(name string) {
-	l.Journal.Segments = slices.DeleteFunc(l.Journal.Segments, func(s segment) bool { return s.Name == name })
-	l.changed = true
+func (j *Journal) DropSegment(name string) {
+	j.Segments = slices.DeleteFunc(j.Segments, func(s Segment) bool { return s.Name == name })
 }

@@ -12,15 +12,18 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
+// The limits on one claim.
 const (
-	maxLeases        = 20_000
-	maxPatterns      = 100_000
-	maxState         = 16 << 20
-	maxClaimPatterns = 10_000
-	maxReason        = 1 << 10
-	maxNote          = 16 << 10
-	maxName          = 128
-	maxStoredName    = 512 // a derived name holds a folder's, and more
+	MaxClaimPatterns = 10_000
+	MaxReason        = 1 << 10
+)
+
+const (
+	maxLeases     = 20_000
+	maxPatterns   = 100_000
+	maxState      = 16 << 20
+	maxName       = 128
+	maxStoredName = 512 // a derived name includes a folder's name and a clone's id
 )
 
 // CheckName refuses a name that could not be shown as it is.
@@ -34,7 +37,8 @@ func CheckName(name string) error {
 	return nil
 }
 
-func checkStoredName(name string) error {
+// CheckStoredName refuses a name that no version could have stored.
+func CheckStoredName(name string) error {
 	if name == "" || len(name) > maxStoredName {
 		return fmt.Errorf("bad agent name %.20q", name)
 	}
@@ -57,13 +61,28 @@ func CheckClaim(patterns int, reason string) error {
 	switch {
 	case patterns == 0:
 		return errors.New("no pattern was given")
-	case patterns > maxClaimPatterns:
+	case patterns > MaxClaimPatterns:
 		return &lease.LimitError{What: fmt.Sprintf("a claim of %d patterns", patterns), Limit: "10,000"}
-	case len(reason) > maxReason:
+	case len(reason) > MaxReason:
 		return &lease.LimitError{What: "the reason", Limit: "1 KiB"}
 	}
 	return nil
 }
+
+// CheckRecords refuses more leases and waiters than a ledger may have.
+func CheckRecords(records []*Record) error {
+	patterns := 0
+	for _, r := range records {
+		patterns += len(r.Patterns)
+	}
+	return checkTotals(len(records), patterns, 0)
+}
+
+// CheckSize refuses a blob that is too large to store.
+func CheckSize(data []byte) error { return checkTotals(0, 0, len(data)) }
+
+// CheckSharedSize is CheckSize for the remote, with room for the newest events.
+func CheckSharedSize(data []byte) error { return checkTotals(0, 0, len(data)-1<<20) }
 
 func checkTotals(leases, patterns, size int) error {
 	switch {
@@ -80,10 +99,10 @@ func checkTotals(leases, patterns, size int) error {
 // checkRoom refuses a new record that would take l over its limits. Only
 // growth is refused, so a full ledger can always be emptied.
 func (l *Ledger) checkRoom(r *Record) error {
-	size := l.leases.size() + l.agents.size() + len(marshal(r))
+	size := l.Leases.size() + l.Agents.size() + len(Marshal(r))
 	patterns := len(r.Patterns)
-	for i := range l.leases.rows {
-		if row := &l.leases.rows[i]; row.value != nil {
+	for i := range l.Leases.rows {
+		if row := &l.Leases.rows[i]; row.value != nil {
 			patterns += len(row.value.Patterns)
 		} else {
 			patterns += strings.Count(row.bounds, "\x00") / 3
@@ -92,7 +111,7 @@ func (l *Ledger) checkRoom(r *Record) error {
 	for _, w := range l.Waiters {
 		patterns += len(w.Patterns)
 	}
-	return checkTotals(len(l.leases.rows)+len(l.Waiters)+1, patterns, size)
+	return checkTotals(len(l.Leases.rows)+len(l.Waiters)+1, patterns, size)
 }
 
 func (r *Record) validate() error {
@@ -100,7 +119,7 @@ func (r *Record) validate() error {
 		return errors.New("it lacks an id or an expiry")
 	}
 	// A reason's bytes that were not UTF-8 are three times as long once stored.
-	if err := CheckClaim(len(r.Patterns), ""); err != nil || utf8.RuneCountInString(r.Reason) > maxReason {
+	if err := CheckClaim(len(r.Patterns), ""); err != nil || utf8.RuneCountInString(r.Reason) > MaxReason {
 		return errors.Join(err, CheckClaim(1, r.Reason))
 	}
 	for _, s := range r.Patterns {
@@ -110,5 +129,5 @@ func (r *Record) validate() error {
 		}
 		r.parsed = append(r.parsed, p)
 	}
-	return errors.Join(checkStoredName(r.Agent), CheckTTL(r.term()))
+	return errors.Join(CheckStoredName(r.Agent), CheckTTL(r.term()))
 }

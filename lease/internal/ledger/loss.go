@@ -8,8 +8,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// A loss is kept for a day, so that the agent can be told of it.
-type loss struct {
+// A Loss is kept for a day, so that the agent can be told of it.
+type Loss struct {
 	Lease    lease.Lease `json:"lease"`
 	Cause    lease.Cause `json:"cause"`
 	By       string      `json:"by,omitempty"`
@@ -18,42 +18,42 @@ type loss struct {
 	Regained bool        `json:"regained,omitempty"` // all of it has been claimed again since
 }
 
-func (x loss) summarize() summary {
+func (x Loss) summarize() summary {
 	return summary{agent: x.Lease.Agent, session: x.Session, expires: x.At.Add(24 * time.Hour).UnixMilli()}
 }
 
-// lose remembers that r ended without its holder's doing. An automatic claim
+// Lose remembers that r ended without its holder's doing. An automatic claim
 // is meant to run out.
-func (l *Ledger) lose(r *Record, cause lease.Cause, by string, now time.Time) {
+func (l *Ledger) Lose(r *Record, cause lease.Cause, by string, now time.Time) {
 	if r.Automatic && cause == lease.TimedOut {
 		return
 	}
-	x := &loss{Lease: r.Lease, Cause: cause, By: by, Session: r.Session, At: now}
+	x := &Loss{Lease: r.Lease, Cause: cause, By: by, Session: r.Session, At: now}
 	if x.Lease.Status = lease.Released; cause == lease.TimedOut {
 		x.Lease.Status, x.At = lease.Expired, r.ExpiresAt
 	}
-	l.losses.add(x)
+	l.Losses.Add(x)
 }
 
-func (x *loss) record() *Record { return &Record{Lease: x.Lease} }
+func (x *Loss) record() *Record { return &Record{Lease: x.Lease} }
 
 // hasLost reports whether readings name a pattern of a lease that a has lost.
 func (l *Ledger) hasLost(a Actor, readings []pattern.Pattern) bool {
-	return slices.ContainsFunc(l.losses.find(a.ownsRow), func(x *loss) bool { return len(covered(x.record(), readings)) > 0 })
+	return slices.ContainsFunc(l.Losses.find(a.ownsRow), func(x *Loss) bool { return len(covered(x.record(), readings)) > 0 })
 }
 
 // regain notes which of a's losses its claim of the wanted keys makes good.
 func (l *Ledger) regain(a Actor, wanted map[string]bool) {
-	for _, x := range l.losses.find(a.ownsRow) {
-		x.Regained = x.Regained || subset(keys(x.record().patterns()), wanted)
+	for _, x := range l.Losses.find(a.ownsRow) {
+		x.Regained = x.Regained || subset(keys(x.record().Parsed()), wanted)
 	}
 }
 
-// Losses returns those of a's lost leases that untold picks, each with who has
+// UntoldLosses returns those of a's lost leases for which untold is true, each with who has
 // its paths now.
-func (l *Ledger) Losses(a Actor, untold func(lease.Lease) bool, now time.Time) []lease.Loss {
+func (l *Ledger) UntoldLosses(a Actor, untold func(lease.Lease) bool, now time.Time) []lease.Loss {
 	var losses []lease.Loss
-	for _, x := range l.losses.find(a.ownsRow) {
+	for _, x := range l.Losses.find(a.ownsRow) {
 		if untold(x.Lease) {
 			losses = append(losses, l.explain(a, x, now))
 		}
@@ -61,30 +61,30 @@ func (l *Ledger) Losses(a Actor, untold func(lease.Lease) bool, now time.Time) [
 	return losses
 }
 
-func (l *Ledger) explain(a Actor, x *loss, now time.Time) lease.Loss {
-	set := pattern.NewSet(x.record().patterns()...)
-	holders := l.against(set, l.leases.near(set), now, a.rival)
+func (l *Ledger) explain(a Actor, x *Loss, now time.Time) lease.Loss {
+	set := pattern.NewSet(x.record().Parsed()...)
+	holders := l.against(set, l.Leases.Near(set), now, a.excludedBy)
 	return lease.Loss{Lease: x.Lease, Cause: x.Cause, By: x.By, Holders: holders}
 }
 
-// SettleLosses forgets and returns the leases that another agent has taken
+// TakeLosses forgets and returns the leases that another agent has taken
 // from a, or only the one with that id.
-func (l *Ledger) SettleLosses(a Actor, id string, now time.Time) []lease.Loss {
+func (l *Ledger) TakeLosses(a Actor, id string, now time.Time) []lease.Loss {
 	lost := []lease.Loss{}
-	var settled []*loss
-	for _, x := range l.losses.find(a.ownsRow) {
+	var settled []*Loss
+	for _, x := range l.Losses.find(a.ownsRow) {
 		if x.Lease.Automatic || x.Regained || id != "" && x.Lease.ID != id {
 			continue
 		}
-		set := pattern.NewSet(x.record().patterns()...)
-		regained := slices.ContainsFunc(l.overlapping(set), func(r *Record) bool {
+		set := pattern.NewSet(x.record().Parsed()...)
+		regained := slices.ContainsFunc(l.Overlapping(set), func(r *Record) bool {
 			return a.owns(r) && !r.CreatedAt.Before(x.At)
 		})
 		if e := l.explain(a, x, now); len(e.Holders) > 0 || x.Cause != lease.TimedOut && !regained {
 			lost, settled = append(lost, e), append(settled, x)
 		}
 	}
-	l.losses.remove(settled...)
-	l.changed = l.changed || len(settled) > 0
+	l.Losses.Remove(settled...)
+	l.Changed = l.Changed || len(settled) > 0
 	return lost
 }

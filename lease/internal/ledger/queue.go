@@ -11,6 +11,16 @@ import (
 // WaiterTerm is how long other machines keep a waiter's place without word of it.
 const WaiterTerm = 15 * time.Second
 
+// Refuse answers a claim that has conflicts. It queues one that has a ticket, and
+// journals the denial of any other.
+func (l *Ledger) Refuse(a Actor, c Claim, conflicts []lease.Conflict, now time.Time) error {
+	if c.Ticket != "" {
+		return l.Enqueue(a, c, conflicts, now)
+	}
+	l.Deny(a, conflicts, nil, c.Reason, now)
+	return nil
+}
+
 // Enqueue gives a denied claim its place in the queue, if it has none. It
 // refuses a wait that could never end.
 func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.Time) error {
@@ -20,7 +30,7 @@ func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.
 			return &lease.CycleError{Agents: append([]string{a.Name}, path...), Conflicts: conflicts}
 		}
 	}
-	if l.place(c.Ticket) < len(l.Waiters) {
+	if l.queuePosition(c.Ticket) < len(l.Waiters) {
 		return nil
 	}
 	w := l.draft(a, c.Patterns, lease.MaxTTL, now)
@@ -28,30 +38,30 @@ func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.
 	if err := l.checkRoom(w); err != nil {
 		return err
 	}
-	l.Attend(a, c.Reason, now)
+	l.MarkSeen(a, c.Reason, now)
 	// A waiter that was taken for dead, as after a suspend, gets its place back.
 	at := len(l.Waiters)
 	for now.Sub(c.Since) > time.Second && at > 0 && l.Waiters[at-1].CreatedAt.After(c.Since) {
 		at--
 	}
 	l.Waiters = slices.Insert(l.Waiters, at, w)
-	l.recordLease(lease.EventWait, a.Name, w, contested(conflicts, c.Reason), now)
+	l.recordLease(lease.EventWait, a.Name, w, denialDetails(conflicts, c.Reason), now)
 	return nil
 }
 
 // Leave takes a ticket out of the queue.
 func (l *Ledger) Leave(ticket string) {
-	if i := l.place(ticket); i < len(l.Waiters) {
+	if i := l.queuePosition(ticket); i < len(l.Waiters) {
 		l.Waiters = slices.Delete(l.Waiters, i, i+1)
-		l.changed = true
+		l.Changed = true
 		if l.Link != nil {
 			l.Link.Behind = true
 		}
 	}
 }
 
-// place returns the number of waiters ahead of a ticket: all, if it is not queued.
-func (l *Ledger) place(ticket string) int {
+// queuePosition returns the number of waiters ahead of a ticket: all, if it is not queued.
+func (l *Ledger) queuePosition(ticket string) int {
 	if i := slices.IndexFunc(l.Waiters, func(w *Record) bool { return w.ID == ticket }); i >= 0 {
 		return i
 	}
@@ -66,15 +76,26 @@ func (l *Ledger) Waiting(now time.Time) []lease.Lease {
 // WaitingFor returns the waiters that a's leases hold up.
 func (l *Ledger) WaitingFor(a Actor, now time.Time) []lease.Lease {
 	return l.views(slices.DeleteFunc(slices.Clone(l.Waiters), func(w *Record) bool {
-		return w.Agent == a.Name || !slices.ContainsFunc(l.overlapping(pattern.NewSet(w.patterns()...)), a.owns)
+		return w.Agent == a.Name || !slices.ContainsFunc(l.Overlapping(pattern.NewSet(w.Parsed()...)), a.owns)
 	}), now)
 }
 
-// ahead returns the waiters that agent must let go first before it takes set.
-// One that waits for agent, even through others, is not among them: holding
-// agent back would hold that waiter back for ever.
-func (l *Ledger) ahead(agent string, set *pattern.Set, ticket string) []*Record {
-	rivals := slices.DeleteFunc(slices.Clone(l.Waiters[:l.place(ticket)]), func(w *Record) bool {
+// InTheWay returns the agents that stop agent, or its ticket, from having patterns.
+func (l *Ledger) InTheWay(agent, ticket string, patterns []string, now time.Time) (agents []string) {
+	wanted := Record{Lease: lease.Lease{Patterns: patterns}}
+	for _, c := range l.Conflicts(Actor{Name: agent}, wanted.Parsed(), ticket, now) {
+		if !slices.Contains(agents, c.Holder.Agent) {
+			agents = append(agents, c.Holder.Agent)
+		}
+	}
+	return agents
+}
+
+// WaitersAhead returns the waiters that agent must let go first before it takes set.
+// One that waits for agent, even through others, is not among them, or the two
+// would wait for each other for ever.
+func (l *Ledger) WaitersAhead(agent string, set *pattern.Set, ticket string) []*Record {
+	rivals := slices.DeleteFunc(slices.Clone(l.Waiters[:l.queuePosition(ticket)]), func(w *Record) bool {
 		return w.Agent == agent || !overlaps(w, set)
 	})
 	if len(rivals) == 0 {
@@ -91,8 +112,8 @@ func (l *Ledger) waitGraph() waitGraph {
 	g := waitGraph{}
 	sets := make([]*pattern.Set, len(l.Waiters))
 	for i, w := range l.Waiters {
-		sets[i] = pattern.NewSet(w.patterns()...)
-		for _, r := range l.overlapping(sets[i]) {
+		sets[i] = pattern.NewSet(w.Parsed()...)
+		for _, r := range l.Overlapping(sets[i]) {
 			if r.Agent != w.Agent {
 				g[w.Agent] = append(g[w.Agent], r.Agent)
 			}

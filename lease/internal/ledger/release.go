@@ -14,13 +14,13 @@ import (
 func (l *Ledger) Release(a Actor, s *Selection, now time.Time) []lease.Lease {
 	pieces := l.cut(s)
 	if len(pieces) > 0 {
-		l.Attend(a, "", now)
+		l.MarkSeen(a, "", now)
 	}
 	for _, r := range pieces {
 		var d lease.Details
 		if !a.owns(r) {
 			d.Cause = lease.Forced
-			l.lose(r, lease.Forced, a.Name, now)
+			l.Lose(r, lease.Forced, a.Name, now)
 		}
 		l.recordEnd(r, a.Name, d, now)
 	}
@@ -29,18 +29,18 @@ func (l *Ledger) Release(a Actor, s *Selection, now time.Time) []lease.Lease {
 
 // Reset ends every lease.
 func (l *Ledger) Reset(a Actor, now time.Time) []lease.Lease {
-	return l.Release(a, whole(l.leases.all()), now)
+	return l.Release(a, whole(l.Leases.All()), now)
 }
 
-// Retract ends an imported lease that was released where it was made.
-func (l *Ledger) Retract(v lease.Lease, now time.Time) {
+// EndImported ends an imported lease that was released where it was made.
+func (l *Ledger) EndImported(v lease.Lease, now time.Time) {
 	l.end(l.withPrefix(v.ID), v.Agent, lease.Details{}, now)
 }
 
-// Vacate ends the leases that were made in a's checkout, other than another
+// EndForPause ends the leases that were made in a's checkout, other than another
 // agent's explicit ones and those that wait for a merge.
-func (l *Ledger) Vacate(a Actor, now time.Time) []lease.Lease {
-	made := slices.DeleteFunc(l.leases.all(), func(r *Record) bool {
+func (l *Ledger) EndForPause(a Actor, now time.Time) []lease.Lease {
+	made := slices.DeleteFunc(l.Leases.All(), func(r *Record) bool {
 		return r.Checkout != a.Checkout || r.Hold != nil || !r.Automatic && !a.owns(r)
 	})
 	l.end(made, a.Name, lease.Details{Cause: lease.Paused}, now)
@@ -52,7 +52,7 @@ func (l *Ledger) HandOver(a Actor, s *Selection, to string, ttl time.Duration, n
 	if len(s.parts) == 0 {
 		return nil, nil, errors.New("you hold nothing there to hand over")
 	}
-	l.Attend(a, "", now)
+	l.MarkSeen(a, "", now)
 	taker := Actor{Name: to}
 	if known := l.agent(to); known != nil {
 		taker.Worktree, taker.Branch = known.Worktree, known.Branch
@@ -60,19 +60,19 @@ func (l *Ledger) HandOver(a Actor, s *Selection, to string, ttl time.Duration, n
 	pieces := l.cut(s)
 	for _, piece := range pieces {
 		if !a.owns(piece) {
-			l.lose(piece, lease.Forced, a.Name, now)
+			l.Lose(piece, lease.Forced, a.Name, now)
 		}
 		l.recordEnd(piece, a.Name, lease.Details{To: to}, now)
 	}
 	for _, piece := range pieces {
-		set := pattern.NewSet(piece.patterns()...)
+		set := pattern.NewSet(piece.Parsed()...)
 		// The giver's automatic claims would block the taker's first edit.
-		l.end(slices.DeleteFunc(l.overlapping(set), func(r *Record) bool { return !r.Automatic || !a.owns(r) }),
+		l.end(slices.DeleteFunc(l.Overlapping(set), func(r *Record) bool { return !r.Automatic || !a.owns(r) }),
 			a.Name, lease.Details{Cause: lease.Superseded}, now)
-		if c := l.against(set, l.leases.near(set), now, taker.rival); len(c) > 0 {
+		if c := l.against(set, l.Leases.Near(set), now, taker.excludedBy); len(c) > 0 {
 			return nil, nil, fmt.Errorf("cannot hand over %s: %s would still hold %s", c[0].Pattern, c[0].Holder.Agent, c[0].Through)
 		}
-		r := l.draft(taker, piece.patterns(), max(ttl, piece.ExpiresAt.Sub(now)), now)
+		r := l.draft(taker, piece.Parsed(), max(ttl, piece.ExpiresAt.Sub(now)), now)
 		r.Reason = piece.Reason
 		if err := l.admit(r, lease.Details{From: a.Name}, now); err != nil {
 			return nil, nil, err
@@ -84,7 +84,7 @@ func (l *Ledger) HandOver(a Actor, s *Selection, to string, ttl time.Duration, n
 
 // end removes whole leases, in the name of by.
 func (l *Ledger) end(records []*Record, by string, d lease.Details, now time.Time) {
-	l.leases.remove(records...)
+	l.Leases.Remove(records...)
 	for _, r := range records {
 		l.recordEnd(r, by, d, now)
 	}
@@ -93,4 +93,17 @@ func (l *Ledger) end(records []*Record, by string, d lease.Details, now time.Tim
 func (l *Ledger) recordEnd(r *Record, by string, d lease.Details, now time.Time) {
 	r.Status = lease.Released
 	l.recordLease(lease.EventRelease, by, r, d, now)
+}
+
+// EndUnconfirmed ends a lease whose claim failed for want of the remote's
+// confirmation. The remote will hear of that, in case a push that we gave up on
+// lands after all. The claimer has its answer, so there is no loss to tell of.
+func (l *Ledger) EndUnconfirmed(a Actor, id string, now time.Time) {
+	for _, r := range l.withPrefix(id) {
+		if r.Pushed.IsZero() {
+			l.end([]*Record{r}, r.Agent, lease.Details{Cause: lease.Unconfirmed}, now)
+		}
+	}
+	l.Losses.Remove(slices.DeleteFunc(l.Losses.find(a.ownsRow), func(x *Loss) bool { return x.Lease.ID != id })...)
+	l.Changed = true
 }

@@ -13,7 +13,8 @@ import (
 type Target struct {
 	Arg      string
 	ID       bool              // it may be the prefix of a lease's id
-	Readings []pattern.Pattern // what it means now, then what it may have meant when it was claimed
+	Meant    []pattern.Pattern // what it means now
+	Readings []pattern.Pattern // that, and what it may have meant when it was claimed
 }
 
 // A Selection is the parts of leases that a release names.
@@ -60,7 +61,7 @@ func (l *Ledger) Select(a Actor, targets []Target, force bool) (*Selection, erro
 func whole(records []*Record) *Selection {
 	s := new(Selection)
 	for _, r := range records {
-		s.parts = append(s.parts, &part{r, keys(r.patterns())})
+		s.parts = append(s.parts, &part{r, keys(r.Parsed())})
 	}
 	return s
 }
@@ -71,8 +72,8 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 	var refusal error
 	// Read as a folder, a file would overlap every "**/" glob, so only what the
 	// target means now is a reason to refuse.
-	meant := pattern.NewSet(t.Readings[0])
-	for _, r := range l.overlapping(pattern.NewSet(t.Readings...)) {
+	meant := pattern.NewSet(t.Meant...)
+	for _, r := range l.Overlapping(pattern.NewSet(t.Readings...)) {
 		switch named := covered(r, t.Readings); {
 		case len(named) > 0 && may(r):
 			parts = append(parts, &part{r, named})
@@ -82,7 +83,7 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 				refusal = &lease.HeldError{Holder: r.Lease}
 			}
 		case refusal == nil:
-			wider := r.patterns()[slices.IndexFunc(r.patterns(), func(p pattern.Pattern) bool { return Touches(meant, p) })]
+			wider := r.Parsed()[slices.IndexFunc(r.Parsed(), func(p pattern.Pattern) bool { return Touches(meant, p) })]
 			refusal = fmt.Errorf("%s is only part of %s, which lease %s holds: release that whole pattern", t.Arg, wider, r.ID)
 		}
 	}
@@ -107,7 +108,7 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 // covered returns the keys of r's patterns that lie within one of readings.
 func covered(r *Record, readings []pattern.Pattern) map[string]bool {
 	named := map[string]bool{}
-	for _, p := range r.patterns() {
+	for _, p := range r.Parsed() {
 		if slices.ContainsFunc(readings, func(outer pattern.Pattern) bool { return pattern.Covers(outer, p) }) {
 			named[p.Key()] = true
 		}
@@ -117,12 +118,12 @@ func covered(r *Record, readings []pattern.Pattern) map[string]bool {
 
 // withPrefix finds leases by id. A row's text opens with its id.
 func (l *Ledger) withPrefix(prefix string) []*Record {
-	for i := range l.leases.rows {
-		if r := &l.leases.rows[i]; strings.HasPrefix(r.text, `{"id":"`+prefix) {
+	for i := range l.Leases.rows {
+		if r := &l.Leases.rows[i]; strings.HasPrefix(r.text, `{"id":"`+prefix) {
 			r.decode()
 		}
 	}
-	decoded := l.leases.where(func(*summary) bool { return false })
+	decoded := l.Leases.where(func(*summary) bool { return false })
 	return slices.DeleteFunc(decoded, func(r *Record) bool { return !strings.HasPrefix(r.ID, prefix) })
 }
 
@@ -131,7 +132,7 @@ func (l *Ledger) withPrefix(prefix string) []*Record {
 func (s *Selection) Patterns(agent string, local bool) []pattern.Pattern {
 	var patterns []pattern.Pattern
 	for _, p := range s.parts {
-		if p.record.Agent == agent && (local || p.record.travels()) {
+		if p.record.Agent == agent && (local || p.record.BindsEverywhere()) {
 			named, _ := p.split()
 			patterns = append(patterns, named...)
 		}
@@ -140,7 +141,7 @@ func (s *Selection) Patterns(agent string, local bool) []pattern.Pattern {
 }
 
 func (p *part) split() (named, rest []pattern.Pattern) {
-	for _, held := range p.record.patterns() {
+	for _, held := range p.record.Parsed() {
 		if p.keys[held.Key()] {
 			named = append(named, held)
 		} else {
@@ -157,12 +158,12 @@ func (l *Ledger) cut(s *Selection) []*Record {
 	for _, p := range s.parts {
 		named, rest := p.split()
 		piece := *p.record
-		piece.setPatterns(named)
+		piece.SetPatterns(named)
 		pieces = append(pieces, &piece)
-		if p.record.setPatterns(rest); len(rest) == 0 {
+		if p.record.SetPatterns(rest); len(rest) == 0 {
 			emptied = append(emptied, p.record)
 		}
 	}
-	l.leases.remove(emptied...)
+	l.Leases.Remove(emptied...)
 	return pieces
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
+	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
 const (
@@ -60,8 +61,8 @@ func (l *Ledger) SessionName(id string) (string, bool) {
 	return "", false
 }
 
-// SharedNames returns the names that more than one live session goes by.
-func (l *Ledger) SharedNames() []string {
+// DuplicateNames returns the names that more than one live session goes by.
+func (l *Ledger) DuplicateNames() []string {
 	var shared []string
 	count := map[string]int{}
 	for _, s := range l.Sessions {
@@ -82,10 +83,10 @@ func (l *Ledger) EndSession(a Actor, now time.Time) {
 }
 
 func (l *Ledger) endSession(s *Session, now time.Time) {
-	made := l.leases.find(func(row *summary) bool { return row.session == s.IDs[0] && !s.Outlasted })
+	made := l.Leases.find(func(row *summary) bool { return row.session == s.IDs[0] && !s.Outlasted })
 	l.end(slices.DeleteFunc(made, func(r *Record) bool { return !r.endsWithSession() }), s.Name, lease.Details{Cause: lease.SessionEnded}, now)
 	if i := slices.Index(l.Sessions, s); i >= 0 {
-		l.Sessions, l.changed = slices.Delete(l.Sessions, i, i+1), true
+		l.Sessions, l.Changed = slices.Delete(l.Sessions, i, i+1), true
 	}
 }
 
@@ -93,7 +94,7 @@ func (l *Ledger) endSession(s *Session, now time.Time) {
 func (l *Ledger) Clear(a Actor, now time.Time) {
 	if a.session != nil {
 		l.EndTurn(a, now)
-		l.Attend(a, "", now)
+		l.MarkSeen(a, "", now)
 		a.session.Cleared = a.Checkout
 	}
 }
@@ -109,8 +110,20 @@ func (l *Ledger) Continue(a Actor) {
 			if len(s.IDs) > maxAliases {
 				s.IDs = slices.Delete(s.IDs, 1, 2)
 			}
-			s.IDs, s.Cleared, l.changed = append(s.IDs, a.Session), "", true
+			s.IDs, s.Cleared, l.Changed = append(s.IDs, a.Session), "", true
 			return
 		}
 	}
+}
+
+// Ending returns the patterns that other machines will see freed when a's turn,
+// or its whole session, ends.
+func (l *Ledger) Ending(a Actor, session bool) []pattern.Pattern {
+	var patterns []pattern.Pattern
+	for _, r := range l.own(a) {
+		if r.BindsEverywhere() && a.made(r) && !r.Fixed && (session || r.Automatic) {
+			patterns = append(patterns, r.Parsed()...)
+		}
+	}
+	return patterns
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// A table holds values that stay encoded until a decision asks for them, so
+// A Table holds values that stay encoded until a decision asks for them, so
 // that a claim among 10,000 leases decodes and encodes only the few it is about.
-type table[T summarizer] struct {
+type Table[T summarizer] struct {
 	rows []row[T]
 }
 
@@ -39,7 +39,7 @@ func (r *row[T]) decode() {
 
 // where returns the values whose summaries pass maybe, and all those that were
 // already decoded. The caller applies the exact test.
-func (t *table[T]) where(maybe func(*summary) bool) []*T {
+func (t *Table[T]) where(maybe func(*summary) bool) []*T {
 	var values []*T
 	for i := range t.rows {
 		r := &t.rows[i]
@@ -54,19 +54,20 @@ func (t *table[T]) where(maybe func(*summary) bool) []*T {
 }
 
 // find returns the values whose summaries pass test.
-func (t *table[T]) find(test func(*summary) bool) []*T {
+func (t *Table[T]) find(test func(*summary) bool) []*T {
 	return slices.DeleteFunc(t.where(test), func(v *T) bool {
 		s := (*v).summarize()
 		return !test(&s)
 	})
 }
 
-func (t *table[T]) all() []*T {
+// All returns every value.
+func (t *Table[T]) All() []*T {
 	return t.where(func(*summary) bool { return true })
 }
 
-// near returns the values that have a pattern which may overlap one in set.
-func (t *table[T]) near(set *pattern.Set) []*T {
+// Near returns the values that have a pattern which may overlap one in set.
+func (t *Table[T]) Near(set *pattern.Set) []*T {
 	return t.where(func(s *summary) bool {
 		for rest := s.bounds; rest != ""; {
 			var b pattern.Bounds
@@ -81,14 +82,18 @@ func (t *table[T]) near(set *pattern.Set) []*T {
 	})
 }
 
-func (t *table[T]) add(values ...*T) {
+// Len returns the number of values.
+func (t *Table[T]) Len() int { return len(t.rows) }
+
+// Add appends values.
+func (t *Table[T]) Add(values ...*T) {
 	for _, v := range values {
 		t.rows = append(t.rows, row[T]{value: v})
 	}
 }
 
-// remove drops values that came from this table.
-func (t *table[T]) remove(values ...*T) {
+// Remove drops values that came from this table.
+func (t *Table[T]) Remove(values ...*T) {
 	if len(values) == 0 {
 		return
 	}
@@ -101,11 +106,11 @@ func (t *table[T]) remove(values ...*T) {
 
 // flush brings the text and summary of the decoded rows up to date, and
 // returns the length of all the text.
-func (t *table[T]) flush() (size int) {
+func (t *Table[T]) flush() (size int) {
 	for i := range t.rows {
 		r := &t.rows[i]
 		if r.value != nil {
-			r.summary, r.text = (*r.value).summarize(), string(marshal(r.value))
+			r.summary, r.text = (*r.value).summarize(), string(Marshal(r.value))
 		}
 		size += len(r.text)
 	}
@@ -114,25 +119,26 @@ func (t *table[T]) flush() (size int) {
 
 // size is about the length of all the text. It encodes only rows that are new,
 // so that a decision may ask for it many times.
-func (t *table[T]) size() (size int) {
+func (t *Table[T]) size() (size int) {
 	for i := range t.rows {
 		r := &t.rows[i]
 		if r.text == "" {
-			r.text = string(marshal(r.value))
+			r.text = string(Marshal(r.value))
 		}
 		size += len(r.text)
 	}
 	return size
 }
 
-func tableOf[T summarizer](values []*T) table[T] {
-	t := table[T]{rows: make([]row[T], 0, len(values))}
-	t.add(values...)
+// TableOf returns a table of values.
+func TableOf[T summarizer](values []*T) Table[T] {
+	t := Table[T]{rows: make([]row[T], 0, len(values))}
+	t.Add(values...)
 	return t
 }
 
-// marshal encodes one of this package's types, all of which can be encoded.
-func marshal[T any](v *T) []byte {
+// Marshal encodes a stored type, which cannot fail.
+func Marshal[T any](v *T) []byte {
 	data, _ := json.Marshal(v)
 	return data
 }
@@ -144,12 +150,4 @@ func boundsOf(patterns []pattern.Pattern) string {
 		s.WriteString(b.Prefix + "\x00" + b.Infix + "\x00" + b.Suffix + "\x00")
 	}
 	return s.String()
-}
-
-func (r Record) summarize() summary {
-	s := summary{agent: r.Agent, session: r.Session, expires: r.ExpiresAt.UnixMilli(), bounds: boundsOf(r.patterns())}
-	if !r.Fixed && !r.Automatic {
-		s.renew = r.ExpiresAt.Add(-r.term() / 2).UnixMilli()
-	}
-	return s
 }

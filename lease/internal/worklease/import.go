@@ -1,10 +1,12 @@
 package worklease
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 )
 
 // News is what a registry says that a board has not heard.
@@ -56,4 +58,63 @@ func (c Claim) Lease(now time.Time) (lease.Lease, error) {
 		l.ExpiresAt = limit
 	}
 	return l, err
+}
+
+// An Outcome is what importing a registry has done.
+type Outcome struct {
+	News
+	Imported, Ended []lease.Lease
+	Denied          []Denial
+	Remarks         []string
+}
+
+// A Denial is a claim that was not imported, since it overlaps live leases.
+type Denial struct {
+	Claim     lease.Lease
+	Conflicts []lease.Conflict
+}
+
+// Apply brings news into a ledger. Releases come first, to make way for claims. It
+// fails only if the ledger is full.
+func (news News) Apply(l *ledger.Ledger, now time.Time) (Outcome, error) {
+	o := Outcome{News: news}
+	for _, id := range news.Released {
+		if ended, live := l.Lease(id, now); live {
+			l.EndImported(ended, now)
+			ended.Status = lease.Released
+			o.Ended = append(o.Ended, ended)
+		}
+	}
+	for _, c := range news.Claims {
+		if err := o.admit(l, c, now); err != nil {
+			return o, err
+		}
+	}
+	return o, nil
+}
+
+// admit grants one claim, or notes why not.
+func (o *Outcome) admit(into *ledger.Ledger, c Claim, now time.Time) error {
+	remark := func(what string) { o.Remarks = append(o.Remarks, fmt.Sprintf("claim %.8s %s", c.ID, what)) }
+	l, err := c.Lease(now)
+	if err = cmp.Or(err, ledger.CheckName(l.Agent), ledger.CheckClaim(len(l.Patterns), "")); err != nil {
+		remark("was skipped: " + err.Error())
+		return nil
+	}
+	if c.Created.Sub(now) > ledger.MaxSkew {
+		remark("was skipped: it has not begun yet")
+		return nil
+	}
+	conflicts, err := into.Import(l, now)
+	switch {
+	case err != nil:
+		return err
+	case len(conflicts) > 0:
+		o.Denied = append(o.Denied, Denial{l, conflicts})
+		return nil
+	case c.Expires.Sub(l.ExpiresAt) > ledger.MaxSkew:
+		remark("was cut to the limit of 24 hours")
+	}
+	o.Imported = append(o.Imported, l)
+	return nil
 }

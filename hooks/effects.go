@@ -1,0 +1,124 @@
+package hooks
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/hooks/internal/shell"
+	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// maxListed is the most files by which a folder is replaced. A larger folder is
+// judged as a whole, and none of it is claimed.
+const maxListed = 1000
+
+// effects returns what the tool writes, by absolute paths, and its discards.
+func (g *guard) effects(ctx context.Context) (writes []board.Write, _ []shell.Discard) {
+	tool := g.event.Tool
+	for _, w := range tool.Writes {
+		if tool.Loose {
+			w.Path = g.seek(ctx, w.Path)
+		}
+		writes = append(writes, board.Write{Path: from(g.opts.Dir, g.expandHome(w.Path)), Entry: w.Entry})
+	}
+	if tool.Command == "" {
+		return writes, nil
+	}
+	effects := shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), g.getenv)
+	for _, w := range effects.Writes {
+		writes = append(writes, g.itemize(ctx, board.Write(w))...)
+	}
+	for _, p := range effects.Picks {
+		writes = append(writes, g.picked(ctx, p)...)
+	}
+	return writes, g.withWorktrees(ctx, effects)
+}
+
+// picked asks git which files a command of its own would write. If git refuses
+// the question, it will refuse the command too.
+func (g *guard) picked(ctx context.Context, p shell.Pick) (writes []board.Write) {
+	repo, _ := g.checkout(checkoutOf(p.Dir))
+	if repo == nil {
+		return nil
+	}
+	names, _ := repo.Files(ctx, gitrepo.FileQuery{Dir: p.Dir, Pathspecs: p.Pathspecs, Tracked: p.Source == "", From: p.Source, Removed: p.Removes})
+	for _, name := range names[:min(len(names), maxListed)] {
+		writes = append(writes, board.Write{Path: filepath.Join(repo.Root, name), Entry: true})
+	}
+	return writes
+}
+
+// expandHome reads "~/" as the clients' file tools do.
+func (g *guard) expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return from(g.getenv("HOME"), rest)
+	}
+	return path
+}
+
+// seek finds the file that a loose tool takes a missing one to mean: the only
+// one whose path ends that way.
+func (g *guard) seek(ctx context.Context, path string) string {
+	if _, err := os.Lstat(from(g.opts.Dir, path)); err == nil || filepath.IsAbs(path) {
+		return path
+	}
+	var found []string
+	for _, file := range g.filesIn(ctx, g.opts.Dir) {
+		if strings.HasSuffix(file, string(filepath.Separator)+filepath.Clean(path)) {
+			found = append(found, file)
+		}
+	}
+	if len(found) != 1 {
+		return path
+	}
+	return found[0]
+}
+
+// itemize replaces a folder that is being removed by the files in it. Otherwise a
+// claim on "**/*.js" would stop the removal of any folder, node_modules included.
+func (g *guard) itemize(ctx context.Context, w board.Write) []board.Write {
+	if info, err := os.Lstat(w.Path); err != nil || !info.IsDir() {
+		return []board.Write{w}
+	}
+	if _, err := os.Lstat(filepath.Join(w.Path, ".git")); err == nil {
+		return []board.Write{w} // a whole checkout, which the board knows what to make of
+	}
+	files := g.filesIn(ctx, w.Path)
+	if len(files) > maxListed {
+		return []board.Write{w}
+	}
+	writes := make([]board.Write, len(files))
+	for i, file := range files {
+		writes[i] = board.Write{Path: file, Entry: true}
+	}
+	return writes
+}
+
+// filesIn lists the files under a folder that git does not ignore.
+func (g *guard) filesIn(ctx context.Context, dir string) (files []string) {
+	g.attempt(func() error {
+		dir, err := filepath.EvalSymlinks(dir)
+		if err != nil {
+			return err
+		}
+		repo, err := g.checkout(checkoutOf(dir))
+		if repo == nil || err != nil {
+			return err
+		}
+		// "rm -rf node_modules/*" would otherwise run git a thousand times.
+		if rel, err := filepath.Rel(repo.Root, dir); err == nil && filepath.IsLocal(rel) {
+			if ignored, _ := repo.Ignored(ctx, filepath.ToSlash(rel)); ignored {
+				return nil
+			}
+		}
+		names, err := repo.Files(ctx, gitrepo.FileQuery{Dir: dir, Tracked: true, Untracked: true})
+		for _, name := range names {
+			files = append(files, filepath.Join(repo.Root, name))
+		}
+		return err
+	})
+	return files
+}

@@ -1,0 +1,137 @@
+package git
+
+import (
+	"bytes"
+	"compress/zlib"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// A Scratch is a temporary object store that lies over the repository's own.
+type Scratch struct {
+	dir    string
+	format gitrepo.Format
+	env    []string // makes git write here, and read both
+
+	mu     sync.Mutex
+	packer *zlib.Writer
+}
+
+// NewScratch makes a store in the temporary folder.
+func NewScratch(repo *gitrepo.Repo) (*Scratch, error) {
+	dir, err := os.MkdirTemp(repo.Getenv("TMPDIR"), "git-dibs-")
+	if err != nil {
+		return nil, err
+	}
+	// Quoted, or a colon in the path would split it.
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	env := []string{
+		"GIT_OBJECT_DIRECTORY=" + dir,
+		`GIT_ALTERNATE_OBJECT_DIRECTORIES="` + quote.Replace(filepath.Join(repo.CommonDir, "objects")) + `"`,
+	}
+	packer, err := zlib.NewWriterLevel(nil, zlib.NoCompression)
+	return &Scratch{dir: dir, format: repo.Format, env: env, packer: packer}, err
+}
+
+// Remove deletes the store.
+func (s *Scratch) Remove() { _ = os.RemoveAll(s.dir) }
+
+func (s *Scratch) write(kind, content string) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	id := s.format.ObjectID(kind, []byte(content))
+	name := filepath.Join(s.dir, id[:2], id[2:])
+	if _, err := os.Lstat(name); err == nil {
+		return id, nil
+	}
+	var packed bytes.Buffer
+	s.packer.Reset(&packed)
+	fmt.Fprintf(s.packer, "%s %d\x00%s", kind, len(content), content) // a Buffer takes everything
+	_ = s.packer.Close()
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return "", err
+	}
+	return id, os.WriteFile(name, packed.Bytes(), 0o600)
+}
+
+// Snapshot returns the commit that a worktree at tip would make if it committed
+// files, which are as [Status] returns them.
+// Going through an index would cost time for every file in the
+// tree, where this costs it for the changed ones.
+func (s *Scratch) Snapshot(ctx context.Context, objects *Objects, repo *gitrepo.Repo, tip string, files map[string]Version) (string, error) {
+	if len(files) == 0 {
+		return tip, nil
+	}
+	files = maps.Clone(files)
+	if err := hash(ctx, repo, files, s); err != nil {
+		return "", err
+	}
+	root, err := s.overlay(ctx, objects, tip, files)
+	if err != nil {
+		return "", err
+	}
+	if !root.Exists() {
+		root.ID = EmptyTree(s.format)
+	}
+	commit := "tree " + strings.Join(slices.Concat([]string{root.ID}, strings.Fields(tip), MergeHeads(repo)), "\nparent ") + "\n"
+	// Git walks history newest first, so a date in the past would make it walk all of it.
+	const stamp = " dibs <> 4000000000 +0000\n"
+	return s.write("commit", commit+"author"+stamp+"committer"+stamp+"\nsnapshot\n")
+}
+
+// overlay writes a tree with the given files put in it or taken out. An empty tree is absent.
+func (s *Scratch) overlay(ctx context.Context, objects *Objects, id string, files map[string]Version) (Version, error) {
+	old, err := objects.tree(ctx, id)
+	if err != nil {
+		return Version{}, err
+	}
+	entries, folders := tree{}, map[string]map[string]Version{}
+	maps.Copy(entries, old)
+	for path, file := range files {
+		name, rest, inFolder := strings.Cut(path, "/")
+		if !inFolder {
+			entries[name] = file
+			continue
+		}
+		if folders[name] == nil {
+			folders[name] = map[string]Version{}
+		}
+		folders[name][rest] = file
+	}
+	for name, inside := range folders {
+		if files[name].Exists() { // a file has taken the folder's place
+			continue
+		}
+		id := ""
+		if old[name].Mode == modeTree {
+			id = old[name].ID
+		}
+		if entries[name], err = s.overlay(ctx, objects, id, inside); err != nil {
+			return Version{}, err
+		}
+	}
+	content := entries.encode()
+	if content == "" {
+		return Version{}, nil
+	}
+	id, err = s.write("tree", content)
+	return Version{modeTree, id}, err
+}
+
+func (t tree) encode() string {
+	var entries []gitrepo.TreeEntry
+	for name, file := range t {
+		if file.Exists() {
+			entries = append(entries, gitrepo.TreeEntry{Mode: file.Mode, Name: name, ID: file.ID})
+		}
+	}
+	return string(gitrepo.EncodeTree(entries))
+}

@@ -1,0 +1,136 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/paths"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// Edit judges writes that the caller is about to make, and claims the files that it
+// does not hold yet. For files that it holds, Edit runs no process and writes no ref.
+func (g *Guard) Edit(ctx context.Context, writes []checkout.Write) (Verdict, error) {
+	if g.Off {
+		return Verdict{}, nil
+	}
+	edits, err := checkout.GroupByWorktree(ctx, g.State, writes)
+	if err != nil || len(edits) == 0 && g.State.Paused() {
+		return Verdict{}, err
+	}
+	var actor ledger.Actor
+	allHeld, advised := true, true
+	if _, err := g.Share.Upkeep(ctx, func(v *state.View) {
+		actor, allHeld, advised = v.Actor, true, true
+		v.KeepAlive(actor, v.Now)
+		g.State.Memos.See(actor.Name, v.Now)
+		for _, e := range edits {
+			v.KeepEditing(actor.In(e.Place), e.Patterns(), v.Now)
+			allHeld = allHeld && len(g.unclaimed(ctx, v, e)) == 0 && len(v.EditConflicts(actor.In(e.Place), e.Patterns(), v.Now)) == 0
+			advised = advised && allHeld && !slices.ContainsFunc(e.Files, func(f paths.File) bool { return !g.advised(v, e, f).Exists() })
+		}
+	}); err != nil && allHeld {
+		return Verdict{}, err // else a denial may follow, which needs no write
+	}
+	verdict := Verdict{Advised: advised}
+	if !allHeld {
+		if verdict, err = g.firstEdit(ctx, edits); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if verdict = g.conclude(actor, verdict); !verdict.Blocked {
+		for _, e := range edits {
+			e.RecordWriter(actor.Session)
+		}
+	}
+	return verdict, nil
+}
+
+// firstEdit decides on edits that the caller's leases do not all cover.
+func (g *Guard) firstEdit(ctx context.Context, edits []checkout.Edit) (verdict Verdict, _ error) {
+	s := g.State
+	for _, e := range edits {
+		s = g.Work.In(e.Repo).WithHolds(s, e.Patterns())
+	}
+	conflicts, v, err := g.Share.Consult(ctx, s, func(v *state.View) []lease.Conflict { return g.conflicts(ctx, v, edits) })
+	if verdict.Conflicts = conflicts; err == nil && g.DenyUnmerged && verdict.clear() {
+		for _, e := range edits {
+			verdict.Unmerged = append(verdict.Unmerged, g.Work.In(e.Repo).Search(ctx, g.unclaimed(ctx, v, e)).Unmerged(ctx, s, v)...)
+		}
+	}
+	if err != nil || verdict.clear() && !g.AutoClaim {
+		return verdict, err
+	}
+	err = s.Change(ctx, func(v *state.View) error {
+		if verdict.Conflicts = g.conflicts(ctx, v, edits); verdict.clear() {
+			return g.claim(ctx, v, edits)
+		}
+		if g.Blocks {
+			v.Deny(v.Actor, verdict.Conflicts, verdict.Unmerged, "", v.Now)
+		}
+		return nil
+	})
+	if !verdict.clear() {
+		s.Warn(err) // a denial stands even if it cannot be journalled
+		return verdict, nil
+	}
+	// A claim that is as strong as an explicit one is for the remote to confirm.
+	if err == nil && g.Everywhere && g.Share.Remote().Push(ctx) {
+		if v, err = s.Read(ctx); err == nil {
+			verdict.Conflicts = g.conflicts(ctx, v, edits)
+		}
+	}
+	return verdict, err
+}
+
+// claim makes the automatic claims for edits that nothing stops.
+func (g *Guard) claim(ctx context.Context, v *state.View, edits []checkout.Edit) error {
+	for _, e := range edits {
+		if files := g.unclaimed(ctx, v, e); len(files) > 0 && g.AutoClaim {
+			if err := v.ClaimEdit(v.Actor.In(e.Place), files, g.Everywhere, v.Now); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unclaimed returns those of e's files that need an automatic claim.
+func (g *Guard) unclaimed(ctx context.Context, v *state.View, e checkout.Edit) (files []pattern.Pattern) {
+	for _, f := range e.Files {
+		if !f.Folder && v.Covering(v.Actor.In(e.Place), f.Pattern) == "" && !g.isExemptOrIgnored(ctx, v, e, f) {
+			files = append(files, f.Pattern)
+		}
+	}
+	return files
+}
+
+func (g *Guard) isExemptOrIgnored(ctx context.Context, v *state.View, e checkout.Edit, f paths.File) bool {
+	return g.Work.Exempt(f.Path) || e.Ignored(ctx, v, f.Path)
+}
+
+// conflicts returns the leases and waiters that stop edits.
+func (g *Guard) conflicts(ctx context.Context, v *state.View, edits []checkout.Edit) (all []lease.Conflict) {
+	for _, e := range edits {
+		actor := v.Actor.In(e.Place)
+		found := v.EditConflicts(actor, e.Patterns(), v.Now)
+		if files := g.unclaimed(ctx, v, e); len(found) == 0 && len(files) > 0 {
+			found = v.FirstEditConflicts(actor, files, g.Everywhere, v.Now)
+		}
+		pathOf := make(map[string]string, len(e.Files))
+		for _, f := range e.Files {
+			pathOf[f.Pattern.String()] = f.Path
+		}
+		// Whoever claims src/** or **/*.js does not mean a log or a build's output. An
+		// ignored file is held only through a pattern that git ignores too, such as dist/**.
+		all = append(all, slices.DeleteFunc(found, func(c lease.Conflict) bool {
+			return !strings.EqualFold(c.Through, c.Pattern) && e.Ignored(ctx, v, pathOf[c.Pattern]) && !e.Ignored(ctx, v, c.Through)
+		})...)
+	}
+	return all
+}

@@ -1,0 +1,154 @@
+// Package memo owns the files in the private folder, .git/dibs, other than those
+// of the ref store: caches, what each agent has been told, and when it was seen.
+//
+// The folder may be read-only, or be deleted at any time. So a missing memo reads
+// as empty, and callers usually ignore a failure to write one.
+package memo
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// A Kind is a folder of memos that serve one purpose.
+type Kind string
+
+// The kinds of memo. [Folder.Tidy] says how long each is kept.
+const (
+	Told    Kind = "told"    // something that has been said to an agent
+	Wrote   Kind = "wrote"   // who last wrote a file
+	When    Kind = "when"    // an empty file whose time is all that matters
+	Index   Kind = "index"   // the index of a version of the ledger
+	Handoff Kind = "memos"   // what one hook leaves for a later one
+	seen    Kind = "seen"    // an agent's name, touched at each of its calls
+	tickets Kind = "waiting" // a file that a waiter keeps locked
+	answers Kind = "cache/git"
+)
+
+// A Folder is a repository's private folder.
+type Folder string
+
+// Of returns the private folder that all of a repository's worktrees share.
+func Of(repo *gitrepo.Repo) Folder { return At(repo.CommonDir) }
+
+// At returns the private folder in a git folder.
+func At(gitDir string) Folder { return Folder(filepath.Join(gitDir, "dibs")) }
+
+// File returns the memo of a kind that is kept under a key.
+func (f Folder) File(kind Kind, key ...string) File {
+	sum := sha256.Sum256([]byte(strings.Join(key, "\x00")))
+	return File(filepath.Join(string(f), string(kind), hex.EncodeToString(sum[:12])))
+}
+
+// Named returns a memo of which there is only one. It is never tidied away.
+func (f Folder) Named(name string) File { return File(filepath.Join(string(f), name)) }
+
+// CacheDir returns the folder for caches that other packages fill and empty.
+func (f Folder) CacheDir() string { return string(f.Named("cache")) }
+
+// RemoveIf removes the memos of a kind that are stale.
+func (f Folder) RemoveIf(kind Kind, stale func(File) bool) {
+	for _, file := range f.files(kind) {
+		if stale(file) {
+			file.Remove()
+		}
+	}
+}
+
+func (f Folder) files(kind Kind) (files []File) {
+	entries, _ := os.ReadDir(string(f.Named(string(kind))))
+	for _, e := range entries {
+		files = append(files, f.Named(filepath.Join(string(kind), e.Name())))
+	}
+	return files
+}
+
+// Tidy removes, at most once a day, the memos that have not been touched for a week.
+func (f Folder) Tidy() {
+	if tidied, now := f.File(When, "tidied"), time.Now(); !tidied.Within(24*time.Hour, now) {
+		tidied.Touch(now)
+		for _, kind := range []Kind{Told, Wrote, Handoff, seen, tickets} {
+			f.RemoveIf(kind, func(file File) bool { return now.Sub(file.Time()) > 7*24*time.Hour })
+		}
+	}
+}
+
+// A File is the path of one memo, which need not exist.
+type File string
+
+// Bytes returns the memo's content.
+func (f File) Bytes() []byte {
+	data, _ := os.ReadFile(string(f))
+	return data
+}
+
+// Read returns the memo's content as text.
+func (f File) Read() string { return string(f.Bytes()) }
+
+// WriteBytes replaces the memo's content in place, so a reader may see part of it.
+func (f File) WriteBytes(data []byte) error {
+	return f.create(func() error { return os.WriteFile(string(f), data, 0o666) })
+}
+
+// Write is WriteBytes for text that can be done without.
+func (f File) Write(text string) { _ = f.WriteBytes([]byte(text)) }
+
+// Remove reports whether it removed the memo.
+func (f File) Remove() bool { return os.Remove(string(f)) == nil }
+
+// First makes an empty memo, and reports whether there was none yet. Of two
+// processes that ask at once, only one is first.
+func (f File) First() bool {
+	return !errors.Is(f.create(func() error {
+		file, err := os.OpenFile(string(f), os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return err
+		}
+		return file.Close()
+	}), fs.ErrExist)
+}
+
+// Exists reports whether the memo is there.
+func (f File) Exists() bool { return !f.Time().IsZero() }
+
+// Touch sets the memo's time, and makes it if need be. It reports whether it did.
+func (f File) Touch(now time.Time) (made bool) {
+	if made = os.Chtimes(string(f), now, now) != nil; made {
+		f.First()
+		_ = os.Chtimes(string(f), now, now)
+	}
+	return made
+}
+
+// Time returns when the memo was last written or touched, or the zero time.
+func (f File) Time() time.Time {
+	info, err := os.Stat(string(f))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime().UTC().Truncate(time.Millisecond)
+}
+
+// Within reports whether the memo's time lies in the last d. A time in the
+// future, from before the clock was set back, does not.
+func (f File) Within(d time.Duration, now time.Time) bool {
+	age := now.Sub(f.Time())
+	return 0 <= age && age < d
+}
+
+// create runs op, and again if the memo's folder had to be made first.
+func (f File) create(op func() error) error {
+	err := op()
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(string(f)), 0o777) == nil {
+		return op()
+	}
+	return err
+}

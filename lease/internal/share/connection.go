@@ -1,0 +1,132 @@
+package share
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/refstore"
+)
+
+const (
+	// transferPatience is how long one fetch or push may take.
+	transferPatience = 20 * time.Second
+	// maxRefusals is how many pushes may fail while no one else's succeeds.
+	maxRefusals = 6
+)
+
+var errUnreachable = errors.New("cannot reach the remote")
+
+// A connection fetches and pushes for one call, which holds the remote's lock.
+type connection struct {
+	*refstore.Remote
+	to          Address
+	now         func() time.Time
+	interactive bool
+	reached     bool      // the remote has answered
+	asOf        time.Time // when the last transfer that succeeded began
+}
+
+func (r *gitRemote) connect() *connection {
+	return &connection{Remote: r.state.Refs.Remote(r.to.Remote, r.to.Ref, r.Interactive), to: r.to, now: r.state.Now, interactive: r.Interactive}
+}
+
+// pushUntilWon pushes until the remote takes a push, or there is nothing left to
+// push. It starts from base, or with a fetch if that is nil. It passes each version
+// that it fetches or pushes to learn, and asks propose for the changes to make to it.
+//
+// A push that fails may still have got through, so each failure is followed by a fetch.
+func (n *connection) pushUntilWon(ctx context.Context, base *refstore.Snapshot,
+	learn func(refstore.Snapshot) error, propose func(refstore.Snapshot) (map[string][]byte, error),
+) error {
+	var pushErr error
+	for losses, refusals := 0, 0; ; losses++ {
+		start := time.Now()
+		if base == nil || losses > 0 {
+			s, err := n.fetch(ctx)
+			if err != nil && n.reached && ctx.Err() != nil && pushErr != nil {
+				return fmt.Errorf("gave up after losing %d races for %s: %w", losses, n.to.Remote, pushErr)
+			}
+			if err != nil {
+				return err
+			}
+			if err := learn(s); err != nil {
+				return err
+			}
+			if refusals++; losses == 0 || s.Commit != base.Commit {
+				refusals = 0
+			}
+			base = &s
+		}
+		changes, err := propose(*base)
+		if changes == nil || err != nil {
+			return err
+		}
+		if refusals == maxRefusals {
+			return fmt.Errorf("%s refuses %s: %w", n.to.Remote, n.to.Ref, pushErr)
+		}
+		var pushed refstore.Snapshot
+		if pushed, pushErr = n.push(ctx, *base, changes); pushErr == nil {
+			return learn(pushed)
+		}
+		switch {
+		case !n.reached && errors.Is(pushErr, context.DeadlineExceeded):
+			return n.unreachable(pushErr) // a fetch would hang as long again
+		case refusals > 0:
+			sleepUpTo(ctx, 100*time.Millisecond)
+		case losses > 0: // the first loss is usually only to an old copy
+			sleepUpTo(ctx, backOff(losses, time.Since(start)))
+		}
+	}
+}
+
+// backOff returns the time over which racing clones spread their next tries. It grows
+// with their number, as judged by our losses, and with how long an attempt takes.
+func backOff(losses int, attempt time.Duration) time.Duration {
+	return min(attempt*time.Duration(min(losses, 8)), 8*time.Second)
+}
+
+func sleepUpTo(ctx context.Context, most time.Duration) {
+	_ = state.Sleep(ctx, rand.N(most+1)) // the next fetch finds out if ctx has ended
+}
+
+// fetch tries a quick failure again, since one dropped connection does not mean
+// that we are offline.
+func (n *connection) fetch(ctx context.Context) (s refstore.Snapshot, err error) {
+	for range 3 {
+		start := time.Now()
+		s, err = n.transfer(ctx, n.Fetch)
+		if err == nil || errors.Is(err, refstore.ErrNotShared) {
+			return s, err
+		}
+		if time.Since(start) > time.Second || ctx.Err() != nil {
+			break
+		}
+	}
+	return s, n.unreachable(err)
+}
+
+func (n *connection) push(ctx context.Context, base refstore.Snapshot, changes map[string][]byte) (refstore.Snapshot, error) {
+	return n.transfer(ctx, func(ctx context.Context) (refstore.Snapshot, error) { return n.Push(ctx, base, changes) })
+}
+
+func (n *connection) transfer(ctx context.Context, do func(context.Context) (refstore.Snapshot, error)) (refstore.Snapshot, error) {
+	if !n.interactive { // else someone may be typing a password
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, transferPatience)
+		defer cancel()
+	}
+	start := time.Now()
+	s, err := do(ctx)
+	if err == nil {
+		n.reached, n.asOf = true, start
+	}
+	return s, err
+}
+
+func (n *connection) unreachable(cause error) error {
+	return fmt.Errorf("%w %s: %w", errUnreachable, n.to.Remote, cause)
+}

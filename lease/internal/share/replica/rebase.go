@@ -1,0 +1,198 @@
+package replica
+
+import (
+	"slices"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// Rebase makes l the remote's version, plus whatever of ours it lacks and has
+// room for. It leaves the remote's as it was, and reads l's own segments with read.
+//
+// It does not assume that this version follows the one that it saw last. A clone
+// keeps its own leases, even if the remote lacks them, unless the journal says that
+// someone ended them. So a ref that was deleted or rolled back is simply refilled.
+func (l Replica) Rebase(remote Remote, read ledger.SegmentReader, now time.Time) {
+	if l.pushedByCopy(remote.Clones[l.Clone]) {
+		l.takeNewCloneID()
+	}
+	l.acknowledge(remote.Clones[l.Clone])
+	l.Link.Commit, l.Link.Behind, l.Changed = remote.Commit, false, true
+	l.applyReleases(l.catchUp(remote, read), now)
+	l.rebaseAgents(remote.Ledger)
+	l.rebaseWaiters(remote.Ledger, now)
+	l.rebaseLeases(remote.Ledger, now)
+}
+
+// applyReleases takes out of our copy what other machines have released.
+func (l Replica) applyReleases(news []*ledger.Entry, now time.Time) {
+	known := byID(l.Leases.All())
+	var emptied []*ledger.Record
+	for _, e := range news {
+		if e.Kind != lease.EventRelease || e.Details.Lease == nil || known[e.Details.Lease.ID] == nil {
+			continue
+		}
+		r := known[e.Details.Lease.ID]
+		gone := *r
+		gone.SetPatterns(among(r.Parsed(), e.Details.Lease.Patterns, true))
+		if r.SetPatterns(among(r.Parsed(), e.Details.Lease.Patterns, false)); len(r.Patterns) == 0 {
+			emptied = append(emptied, r)
+		}
+		forced := e.Details.Cause == lease.Forced || e.Details.To != "" && e.Agent != r.Agent
+		if forced && len(gone.Patterns) > 0 && l.HeldHere(r) {
+			l.Lose(&gone, lease.Forced, e.Agent, now)
+		}
+	}
+	l.Leases.Remove(emptied...)
+}
+
+func (l Replica) rebaseLeases(remote *ledger.Ledger, now time.Time) {
+	ours := l.Leases.All()
+	missing, released := byID(ours), l.releasedHere()
+	l.Leases = ledger.Table[ledger.Record]{}
+
+	for _, theirs := range remote.Leases.All() {
+		local := missing[theirs.ID]
+		delete(missing, theirs.ID)
+		r := merge(theirs, local, released[theirs.ID])
+		ended := len(r.Patterns) == 0 || local == nil && !l.Foreign(r.Origin)
+		if !ended && r.ExpiresAt.Add(r.Grace()).After(now) {
+			l.Leases.Add(r)
+		}
+		if r.ExpiresAt.After(now) && (ended || r.ExpiresAt.After(r.Pushed) || len(r.Patterns) < len(theirs.Patterns)) {
+			l.Link.Behind = true
+		}
+	}
+	confirmed := ledger.Ledger{Leases: l.Leases}
+	for _, r := range ours {
+		switch {
+		case missing[r.ID] == nil || l.Foreign(r.Origin):
+		case excludes(&confirmed, r) || l.jumpsQueue(r, remote, now):
+			l.endOutrun(r, now)
+		default:
+			r.Pushed = time.Time{}
+			l.Leases.Add(r)
+			l.Link.Behind = l.Link.Behind || r.BindsEverywhere()
+		}
+	}
+}
+
+// releasedHere returns the patterns, by lease, whose release is not pushed yet.
+func (l Replica) releasedHere() map[string][]string {
+	released := map[string][]string{}
+	for _, e := range l.Outbox.All() {
+		if v := e.Details.Lease; e.Kind == lease.EventRelease && v != nil {
+			released[v.ID] = append(released[v.ID], v.Patterns...)
+		}
+	}
+	return released
+}
+
+// merge combines the remote's version of a lease with ours, if we have one.
+// Patterns only ever leave a lease, and its expiry only moves later.
+func merge(r, local *ledger.Record, released []string) *ledger.Record {
+	merged, patterns := *r, among(r.Parsed(), released, false)
+	if local != nil {
+		if local.ExpiresAt.After(r.ExpiresAt) || local.Renewals > r.Renewals {
+			merged = *local
+			merged.ExpiresAt = slices.MaxFunc([]time.Time{r.ExpiresAt, local.ExpiresAt}, time.Time.Compare)
+		}
+		merged.Worktree, merged.Private = local.Worktree, local.Private
+		patterns = among(patterns, local.Patterns, true)
+	}
+	merged.Pushed, merged.Ticket = r.ExpiresAt, ""
+	merged.SetPatterns(patterns)
+	return &merged
+}
+
+// excludes reports whether another agent's lease in l overlaps r.
+func excludes(l *ledger.Ledger, r *ledger.Record) bool {
+	return slices.ContainsFunc(l.Overlapping(pattern.NewSet(r.Parsed()...)), func(other *ledger.Record) bool {
+		return other.Agent != r.Agent && !slices.Contains(r.PassedHolds, other.ID)
+	})
+}
+
+// jumpsQueue reports whether r was claimed just now, from a copy that lacked
+// someone who waits for it on another machine.
+func (l Replica) jumpsQueue(r *ledger.Record, remote *ledger.Ledger, now time.Time) bool {
+	return r.Ticket != "" && now.Sub(r.CreatedAt) < ledger.WaiterTerm &&
+		slices.ContainsFunc(remote.WaitersAhead(r.Agent, pattern.NewSet(r.Parsed()...), r.Ticket), func(w *ledger.Record) bool {
+			return l.Foreign(w.Origin) && w.ExpiresAt.After(now)
+		})
+}
+
+// rebaseWaiters takes the remote's order. Only this clone knows which of its own waiters are left.
+func (l Replica) rebaseWaiters(remote *ledger.Ledger, now time.Time) {
+	ours := slices.DeleteFunc(l.Waiters, func(w *ledger.Record) bool { return l.Foreign(w.Origin) })
+	l.Waiters = nil
+	for _, w := range remote.Waiters {
+		switch i := slices.IndexFunc(ours, func(o *ledger.Record) bool { return o.ID == w.ID }); {
+		case i >= 0:
+			ours[i].Pushed = now
+			l.Waiters = append(l.Waiters, ours[i])
+			ours = slices.Delete(ours, i, i+1)
+		case l.Foreign(w.Origin):
+			l.Waiters = append(l.Waiters, new(*w))
+		default:
+			l.Link.Behind = true
+		}
+	}
+	for _, w := range ours {
+		at := len(l.Waiters)
+		// One that another machine took for dead gets its place back.
+		for !w.Pushed.IsZero() && at > 0 && l.Waiters[at-1].CreatedAt.After(w.CreatedAt) {
+			at--
+		}
+		l.Waiters, l.Link.Behind = slices.Insert(l.Waiters, at, w), true
+	}
+}
+
+// rebaseAgents takes the newest record of each agent, and others' published work.
+func (l Replica) rebaseAgents(remote *ledger.Ledger) {
+	known := map[string]*ledger.Agent{}
+	for _, a := range l.Agents.All() {
+		known[a.Name] = a
+	}
+	for _, theirs := range remote.Agents.All() {
+		if ours := known[theirs.Name]; ours == nil {
+			known[theirs.Name] = new(*theirs)
+			l.Agents.Add(known[theirs.Name])
+		} else if theirs.LastSeen.After(ours.LastSeen) {
+			*ours = *theirs
+		}
+	}
+	l.Published = ledger.TableOf(slices.Concat(
+		slices.DeleteFunc(remote.Published.All(), func(p *ledger.Publication) bool { return !l.Foreign(p.Origin) }),
+		slices.DeleteFunc(l.Published.All(), func(p *ledger.Publication) bool { return l.Foreign(p.Origin) }),
+	))
+	l.Link.Behind = l.Link.Behind || l.hasUnpushedLandings(remote)
+}
+
+func byID(records []*ledger.Record) map[string]*ledger.Record {
+	index := make(map[string]*ledger.Record, len(records))
+	for _, r := range records {
+		index[r.ID] = r
+	}
+	return index
+}
+
+// among returns the patterns that are, or that are not, spelled in a list.
+func among(patterns []pattern.Pattern, list []string, are bool) []pattern.Pattern {
+	listed := make(map[string]bool, len(list))
+	for _, s := range list {
+		listed[s] = true
+	}
+	return slices.DeleteFunc(slices.Clone(patterns), func(p pattern.Pattern) bool { return listed[p.String()] != are })
+}
+
+// hasUnpushedLandings reports whether l knows that some published work has landed, and the remote does not.
+func (l Replica) hasUnpushedLandings(remote *ledger.Ledger) bool {
+	unlanded := map[ledger.PublicationID]bool{}
+	for _, p := range remote.Published.All() {
+		unlanded[p.ID()] = p.Work.Landing == ""
+	}
+	return slices.ContainsFunc(l.Published.All(), func(p *ledger.Publication) bool { return p.Work.Landing != "" && unlanded[p.ID()] })
+}

@@ -1,0 +1,120 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease/internal/git"
+)
+
+// maxRanges keeps a warning to one line.
+const maxRanges = 5
+
+// describe tells of the part of an edit that comes after the version from.
+func (c *comparer) describe(ctx context.Context, e edit, from git.Version) Change {
+	return Change{
+		Path:      e.path,
+		Worktree:  e.side.worktree(),
+		Trunk:     e.side.trunk,
+		Branch:    e.side.branch,
+		Committed: e.now == e.tip,
+		Author:    c.author(ctx, e),
+		Lines:     c.lines(ctx, from, e.now),
+		Command:   c.advice(e),
+	}
+}
+
+// author passes over merges, and over the commits that have arrived, such as
+// the squash of this worktree's own branch.
+func (c *comparer) author(ctx context.Context, e edit) string {
+	name := ""
+	for _, s := range slices.Backward(e.own) {
+		if !s.Merge && !c.arrived(ctx, s.From, s.To, e.theirs) {
+			return s.Author
+		}
+		if s.Merge && name == "" {
+			name = s.Author
+		}
+	}
+	return name
+}
+
+func (c *comparer) lines(ctx context.Context, from, to git.Version) string {
+	switch {
+	case !to.Exists():
+		return "deleted"
+	case !from.Exists():
+		return "new file"
+	case to.Mode == git.ModeSubmodule:
+		return "submodule"
+	case from.ID == to.ID:
+		return "file mode"
+	}
+	if before, after := c.text(ctx, from), c.text(ctx, to); before != nil && after != nil {
+		return ranges(before, after)
+	}
+	for _, f := range []git.Version{to, from} {
+		if content, ok := c.content(ctx, f); ok && newText(content) == nil {
+			return "binary"
+		}
+	}
+	return "changed"
+}
+
+func ranges(before, after *text) string {
+	var list []string
+	changed := hunks(before, after)
+	for _, h := range changed[:min(len(changed), maxRanges)] {
+		span := strconv.Itoa(h.ReplStart + 1)
+		if h.ReplEnd > h.ReplStart+1 {
+			span += "-" + strconv.Itoa(h.ReplEnd)
+		}
+		list = append(list, span)
+	}
+	if more := len(changed) - maxRanges; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(list, ", "), more)
+	}
+	return strings.Join(list, ", ")
+}
+
+// advice returns a command that works in any folder of this worktree.
+func (c *comparer) advice(e edit) string {
+	revision := e.side.branch
+	if revision == "" || strings.HasPrefix(revision, "-") {
+		revision = abbreviate(e.side.tip)
+	}
+	pathspec := ":/" + e.path
+	if strings.ContainsAny(e.path, `*?[\`) || strings.ContainsAny(e.path[:1], ":!^") {
+		pathspec = ":(top,literal)" + e.path
+	}
+	fork := abbreviate(e.fork)
+	if fork == "" {
+		fork = git.EmptyTree(c.Repo.Format)
+	}
+	switch {
+	case e.side.trunk:
+		return shellLine("git", "merge", revision)
+	case e.now == e.tip:
+		return shellLine("git", "diff", fork, revision, "--", pathspec)
+	case !e.tip.Exists(): // a plain diff leaves out what is untracked
+		return shellLine("git", "-C", e.side.repo.Root, "diff", "--no-index", "--", "/dev/null", "./"+e.path)
+	}
+	return shellLine("git", "-C", e.side.repo.Root, "diff", fork, "--", pathspec)
+}
+
+func abbreviate(id string) string { return id[:min(len(id), 12)] }
+
+// shellLine quotes words for a shell. Unlike [prose.Arg] it keeps control characters,
+// since the line is data that a program may run.
+func shellLine(words ...string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@"
+	for i, word := range words {
+		if strings.Trim(word, plain) != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,64 @@
+package work
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/pattern"
+)
+
+// A Search is what git has said of others' changes to some patterns.
+type Search struct {
+	finder   *Finder // nil if there was nothing to search
+	patterns []pattern.Pattern
+	changes  []Change
+	err      error
+}
+
+// Search looks for others' changes to patterns that this worktree lacks. It needs
+// no ledger, so it can run while a claim is being pushed.
+func (f *Finder) Search(ctx context.Context, patterns []pattern.Pattern) Search {
+	if f.Quiet || f.Repo.Root == "" || len(patterns) == 0 {
+		return Search{}
+	}
+	changes, err := f.Changes(ctx, patterns)
+	return Search{f, patterns, changes, err}
+}
+
+// Unmerged names the agents behind what was found, and adds the work on other
+// machines. All this is advice, so a search that failed is only a warning.
+func (search Search) Unmerged(ctx context.Context, s *state.Store, v *state.View) (found []lease.Unmerged) {
+	if search.finder == nil {
+		return nil
+	}
+	if search.err != nil {
+		s.Warn(fmt.Errorf("cannot look for unmerged work: %w", search.err))
+	}
+	for _, c := range search.changes {
+		u := lease.Unmerged{
+			Path: c.Path, Agent: cmp.Or(c.Author, c.Branch), Worktree: c.Worktree.Root, Branch: c.Branch,
+			State: lease.Uncommitted, Trunk: c.Trunk, Lines: c.Lines, Command: c.Command,
+		}
+		if !c.Trunk {
+			u.Agent = s.AgentIn(v, c.Worktree)
+		}
+		if c.Committed || c.Trunk {
+			u.State = lease.Committed
+		}
+		found = append(found, u)
+	}
+	return append(found, search.finder.published(ctx, v, pattern.NewSet(search.patterns...))...)
+}
+
+// Untold returns the changes that an agent has not heard of, and takes them as told.
+func Untold(memos memo.Folder, a ledger.Actor, changes []lease.Unmerged) []lease.Unmerged {
+	return slices.DeleteFunc(slices.Clone(changes), func(u lease.Unmerged) bool {
+		return !memos.File(memo.Told, "unmerged", a.Listener(), u.Path, u.Worktree, u.Branch).First()
+	})
+}
