@@ -108,15 +108,15 @@ func TestRacingProcessesAreLinearizable(t *testing.T) {
 	t.Parallel()
 	// The mutant lets go of the lock between reading and writing. On request it
 	// also swaps from whatever is there by then.
-	unlocked := mutant(t, "lease/board/state.go", "v.writer = w\n", `
+	unlocked := mutant(t, "lease/internal/state/update.go", "if result, err = decide(v); ", `
 		w.Unlock()
-		w, _ = b.store.Lock(ctx)
+		w, _ = s.Refs.Lock(ctx)
 		defer w.Unlock()
-		v.writer = w
-		if b.repo.Getenv("BLIND") != "" {
-			v.blob, _ = b.store.Resolve(ctx, leasesRef)
+		v.Writer = w
+		if s.Repo.Getenv("BLIND") != "" {
+			v.blob, _ = s.Refs.Resolve(ctx, LeasesRef)
 		}
-	`)
+		if result, err = decide(v); `)
 	for _, build := range []struct {
 		name, bin, env string
 		want           bool

@@ -16,7 +16,7 @@ func lessonListCommand() command {
 		name: "lesson list", json: jsonOf[[]lessons.Lesson](),
 		summary: "List the lessons of every worktree, newest first",
 		define: func(a *app, _ *flagSet) action {
-			return a.withBoard(func(ctx context.Context, b *board.Board) error {
+			return a.withBoard(func(_ context.Context, b *board.Board) error {
 				all, err := b.Lessons().List()
 				if err != nil {
 					return err

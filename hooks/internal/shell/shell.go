@@ -12,8 +12,8 @@ import (
 
 // Effects are what a command would do if every part of it ran and succeeded.
 type Effects struct {
-	Writes []Write
-	Picks  []Pick
+	Writes   []Write
+	Picks    []Pick
 	Discards []Discard
 }
 

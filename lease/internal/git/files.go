@@ -1,18 +1,17 @@
 package git
 
 import (
-	"strconv"
-
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )

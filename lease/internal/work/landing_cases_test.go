@@ -11,8 +11,14 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
 )
 
+// recorded is work, and the clone that it was done in.
+type recorded struct {
+	ledger.Work
+	clone string
+}
+
 // pending returns the work as it comes back from storage.
-func (f *fleet) pending(r *gittest.Repo, want ...string) ledger.Work {
+func (f *fleet) pending(r *gittest.Repo, want ...string) recorded {
 	f.Helper()
 	pending, err := f.finder(r).Pending(f.Context(), patterns("src/**"))
 	f.must(err)
@@ -21,15 +27,15 @@ func (f *fleet) pending(r *gittest.Repo, want ...string) ledger.Work {
 	f.must(err)
 	var stored ledger.Work
 	f.must(json.Unmarshal(data, &stored))
-	return stored
+	return recorded{stored, f.finder(r).Repo.CommonDir}
 }
 
-func (f *fleet) finds(r *gittest.Repo, w ledger.Work, wantLanded, wantHas bool) {
+func (f *fleet) finds(r *gittest.Repo, w recorded, wantLanded, wantHas bool) {
 	f.Helper()
-	recorded := work.Recorded{Work: w, Ours: f.finder(r).Repo.CommonDir == f.finder(f.main).Repo.CommonDir}
-	landed, err := f.finder(r).Landed(f.Context(), recorded)
+	seen := work.Recorded{Work: w.Work, Ours: f.finder(r).Repo.CommonDir == w.clone}
+	landed, err := f.finder(r).Landed(f.Context(), seen)
 	f.must(err)
-	has, err := f.finder(r).Has(f.Context(), recorded)
+	has, err := f.finder(r).Has(f.Context(), seen)
 	f.must(err)
 	if landed != wantLanded || has != wantHas {
 		f.Errorf("landed %t and has %t, want %t and %t", landed, has, wantLanded, wantHas)
