@@ -190,7 +190,7 @@ func TestWork(t *testing.T) {
 			}
 		},
 		"malformed or unknown": func(f *fleet) {
-			f.finds(f.bob, ledger.Work{Branch: "--all", Commit: strings.Repeat("1", 40), Paths: []string{file}}, false, false)
+			f.finds(f.bob, recorded{Work: ledger.Work{Branch: "--all", Commit: strings.Repeat("1", 40), Paths: []string{file}}}, false, false)
 			for _, w := range []ledger.Work{
 				{Commit: "--all", Paths: []string{file}},
 				{Landing: "main", Paths: []string{file}},
