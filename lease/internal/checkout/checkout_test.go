@@ -1,0 +1,59 @@
+package checkout
+
+import (
+	"testing"
+
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/state/statetest"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
+)
+
+func TestGroupByWorktreeLeavesOutWhatAlwaysPasses(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Commit("first")
+	other, paused := r.Worktree("other"), r.Worktree("paused")
+	s := statetest.Open(t, r, "alice")
+	statetest.Check(t, memo.Pause(statetest.Open(t, paused, "bob").Repo.Worktree, 0, s.Now()))
+	var writes []Write
+	for _, path := range []string{"a.go", other.Dir + "/a.go", "./a.go", "b.go", other.Dir, paused.Dir + "/a.go", "../outside.go", ".git/config"} {
+		writes = append(writes, Write{Path: path})
+	}
+	edits, err := GroupByWorktree(t.Context(), s, writes)
+	statetest.Check(t, err)
+	var got []string
+	for _, e := range edits {
+		group := e.Place.Checkout
+		for _, f := range e.Files {
+			group += " " + f.Path
+		}
+		got = append(got, group)
+	}
+	statetest.Want(t, got, "main a.go b.go", "other a.go")
+}
+
+func TestASessionIsTheLastWriterOnlyOnceTheFileHasChanged(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	s := statetest.Open(t, r, "alice")
+	edits, err := GroupByWorktree(t.Context(), s, []Write{{Path: "a.go"}})
+	statetest.Check(t, err)
+	e := edits[0]
+	want := func(session string) {
+		t.Helper()
+		if got := e.LastWriter(e.Files[0]); got != session {
+			t.Errorf("the last writer is %q, want %q", got, session)
+		}
+	}
+	e.RecordWriter("first")
+	want("")
+	r.Write("a.go", "short")
+	want("first")
+	e.RecordWriter("declined")
+	e.RecordWriter("second")
+	want("first")
+	r.Write("a.go", "of another size")
+	want("second")
+	ForgetWriters(s, e.Patterns())
+	want("")
+}
