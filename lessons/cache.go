@@ -35,10 +35,7 @@ func newCache(dir, kind, own string) cache {
 
 // load returns the stored catalog, or an empty one.
 func (c cache) load() catalog {
-	data, err := os.ReadFile(string(c))
-	if err != nil {
-		return catalog{}
-	}
+	data, _ := os.ReadFile(string(c))
 	return decodeCatalog(data)
 }
 

@@ -115,7 +115,10 @@ type file struct {
 func (l Library) open() (openFolders, error) {
 	var all openFolders
 	for i, f := range l.Folders {
-		opened, err := f.open()
+		opened, err := openFolder{Folder: f}, f.refuseLinks()
+		if err == nil {
+			opened.dir, err = os.Open(f.Dir)
+		}
 		switch {
 		case err == nil:
 			all = append(all, opened)
@@ -127,14 +130,6 @@ func (l Library) open() (openFolders, error) {
 		}
 	}
 	return all, nil
-}
-
-func (f Folder) open() (openFolder, error) {
-	if err := f.refuseLinks(); err != nil {
-		return openFolder{}, err
-	}
-	dir, err := os.Open(f.Dir)
-	return openFolder{f, dir}, err
 }
 
 func (all openFolders) close() {

@@ -39,7 +39,7 @@ func parseFrontMatter(text string) (Lesson, error) {
 	if err := yaml.Unmarshal([]byte(text), &doc); err != nil {
 		return Lesson{}, fmt.Errorf(`%w (quote a value that holds ": " or starts with a symbol such as *)`, err)
 	}
-	if len(doc.Content) == 0 || isNull(doc.Content[0]) {
+	if len(doc.Content) == 0 || doc.Content[0].Kind == yaml.ScalarNode && doc.Content[0].Value == "" {
 		return lesson, nil
 	}
 	if doc.Content[0].Kind != yaml.MappingNode {
@@ -65,10 +65,6 @@ func parseFrontMatter(text string) (Lesson, error) {
 		}
 	}
 	return lesson, nil
-}
-
-func isNull(n *yaml.Node) bool {
-	return n.Kind == yaml.ScalarNode && n.Value == ""
 }
 
 func parseText(n *yaml.Node) (string, error) {

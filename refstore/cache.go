@@ -57,12 +57,6 @@ func (c cache) add(set objectSet) (added []ID, err error) {
 	return added, nil
 }
 
-func (c cache) remove(ids []ID) {
-	for _, id := range ids {
-		_ = os.Remove(loosePath(c.objects(), id))
-	}
-}
-
 func (c cache) clear() { _ = os.RemoveAll(c.dir) }
 
 // commits returns those that were seen on the remote, oldest first.

@@ -176,7 +176,9 @@ func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (e
 	added, err := r.cache.add(objects)
 	defer func() {
 		if err != nil {
-			r.cache.remove(added)
+			for _, id := range added {
+				_ = os.Remove(loosePath(r.cache.objects(), id))
+			}
 		}
 	}()
 	if err != nil {

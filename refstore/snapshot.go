@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -17,6 +16,8 @@ const (
 	maxNames   = 20_000
 	maxEntries = 2 * maxNames // folders included
 	maxTrees   = 8 << 20      // bytes in all, which is more than maxEntries can fill
+
+	fileMode = "100644" // of a tree's entry for a plain file
 )
 
 var errTooMany = fmt.Errorf("over the limit of %d blobs", maxNames)
@@ -71,9 +72,9 @@ func (t *treeReader) tree(id ID, dir string) error {
 		path := dir + e.Name
 		switch err = checkName(path); {
 		case err != nil:
-		case e.Mode == octal(filemode.Dir):
+		case e.Mode == gitrepo.TreeMode:
 			err = t.tree(ID(e.ID), path+"/")
-		case e.Mode != octal(filemode.Regular) || t.blobs[path] != "":
+		case e.Mode != fileMode || t.blobs[path] != "":
 			err = fmt.Errorf("%s is not one plain file", path)
 		default:
 			t.blobs[path] = ID(e.ID)
@@ -84,9 +85,6 @@ func (t *treeReader) tree(id ID, dir string) error {
 	}
 	return nil
 }
-
-// octal writes a mode as a tree has it. FileMode.String would pad it with zeros.
-func octal(mode filemode.FileMode) string { return fmt.Sprintf("%o", uint32(mode)) }
 
 // objectSet gathers the objects of a new commit.
 type objectSet struct {
@@ -107,7 +105,7 @@ func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
 	for name, id := range blobs {
 		folder, rest, nested := strings.Cut(name, "/")
 		if !nested {
-			entries = append(entries, gitrepo.TreeEntry{Mode: octal(filemode.Regular), Name: name, ID: string(id)})
+			entries = append(entries, gitrepo.TreeEntry{Mode: fileMode, Name: name, ID: string(id)})
 			continue
 		}
 		if blobs[folder] != "" {
@@ -123,7 +121,7 @@ func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
 		if err != nil {
 			return "", err
 		}
-		entries = append(entries, gitrepo.TreeEntry{Mode: octal(filemode.Dir), Name: folder, ID: string(id)})
+		entries = append(entries, gitrepo.TreeEntry{Mode: gitrepo.TreeMode, Name: folder, ID: string(id)})
 	}
 	return s.add(object{plumbing.TreeObject, gitrepo.EncodeTree(entries)}), nil
 }

@@ -114,9 +114,8 @@ func isScript(path string) bool {
 		return false
 	}
 	defer f.Close()
-	var magic [2]byte
-	_, err = io.ReadFull(f, magic[:])
-	return err == nil && string(magic[:]) == "#!"
+	magic, _ := io.ReadAll(io.LimitReader(f, 2))
+	return string(magic) == "#!"
 }
 
 func shellQuote(s string) string {

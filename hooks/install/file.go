@@ -58,7 +58,10 @@ func (in *Installer) add(path string, a addition, what string) error {
 		return in.leftAlone(path, errors.New("it is a link to nothing"))
 	}
 	if stripped, _ := a.remove(after); !a.in(before) && !same(stripped, before) {
-		in.record.rememberOriginal(in.key(target), stripped, before)
+		if in.record.Originals == nil {
+			in.record.Originals = map[string][]byte{}
+		}
+		in.record.Originals[originalKey(in.key(target), stripped)] = before
 	}
 	action, mode := Changed, fs.FileMode(0o666)
 	if before == nil {

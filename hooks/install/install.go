@@ -131,7 +131,11 @@ func (in *Installer) Install(ctx context.Context, scope Scope, targets ...string
 			in.report.todo(c.title + ": " + c.trust)
 		}
 	}
-	return in.finish(err, in.installPostCheckout(ctx), in.recordBinary(ctx))
+	err = errors.Join(err, in.installPostCheckout(ctx))
+	if !in.bin.onPath {
+		in.report.todo("put " + program + " on PATH, so that agents can run 'git dibs'")
+	}
+	return in.finish(err, in.setBinDir(ctx, in.bin.shellDir()))
 }
 
 // RegisterServer tells each client among the targets of the MCP server. That is
@@ -242,13 +246,6 @@ func (in *Installer) wantedGitHooks(commitHooks bool) (names []string) {
 		names = append(names, postCheckout)
 	}
 	return names
-}
-
-func (in *Installer) recordBinary(ctx context.Context) error {
-	if !in.bin.onPath {
-		in.report.todo("put " + program + " on PATH, so that agents can run 'git dibs'")
-	}
-	return in.setBinDir(ctx, in.bin.shellDir())
 }
 
 func (in *Installer) setBinDir(ctx context.Context, dir string) error {

@@ -71,13 +71,6 @@ func originalKey(file string, stripped []byte) string {
 	return fmt.Sprintf("%s %x", file, sha256.Sum256(stripped))
 }
 
-func (r *record) rememberOriginal(file string, stripped, original []byte) {
-	if r.Originals == nil {
-		r.Originals = map[string][]byte{}
-	}
-	r.Originals[originalKey(file, stripped)] = original
-}
-
 // original returns what the file held when it was last without dibs.
 func (r *record) original(file string, stripped []byte) []byte {
 	key := originalKey(file, stripped)

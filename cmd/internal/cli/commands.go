@@ -89,8 +89,7 @@ func groups() []group {
 	}
 }
 
-func commands() []command {
-	var all []command
+func commands() (all []command) {
 	for _, g := range groups() {
 		all = append(all, g.commands...)
 	}

@@ -111,11 +111,7 @@ func (a *app) repair(ctx context.Context, d diagnosis) (_ diagnosis, err error) 
 			return d, err
 		}
 	}
-	for _, f := range tried {
-		if !among(d.Findings, f) {
-			d.Fixed = append(d.Fixed, f)
-		}
-	}
+	d.Fixed = append(d.Fixed, slices.DeleteFunc(tried, func(f finding) bool { return among(d.Findings, f) })...)
 	for i := range d.Findings {
 		d.Findings[i].Fixable = false
 	}

@@ -48,13 +48,30 @@ func (f *flagSet) nonEmptyVar(value *string, name, usage string, complete comple
 	f.nonEmpty = append(f.nonEmpty, name)
 }
 
-func (f *flagSet) listVar(value *[]string, name, usage string, complete completion) {
-	f.Var((*commaList)(value), name, usage)
+// listVar declares a flag of items with commas between them, which may be repeated.
+// A comma between braces belongs to its pattern.
+func (f *flagSet) listVar(list *[]string, name, usage string, complete completion) {
 	f.completions[name] = complete
+	f.Func(name, usage, func(s string) error {
+		depth := 0
+		for item := range strings.SplitSeq(s, ",") {
+			if depth > 0 {
+				(*list)[len(*list)-1] += "," + item
+			} else if item = strings.TrimSpace(item); item != "" {
+				*list = append(*list, item)
+			}
+			depth += strings.Count(item, "{") - strings.Count(item, "}")
+		}
+		return nil
+	})
 }
 
+// durationVar declares a flag such as 90s, 1h30m or bare seconds.
 func (f *flagSet) durationVar(value *time.Duration, name, usage string) {
-	f.Var(duration{value: value}, name, usage)
+	f.Func(name, usage, func(s string) (err error) {
+		*value, err = lease.ParseDuration(s)
+		return err
+	})
 }
 
 func (f *flagSet) parse(args []string) error {
@@ -69,33 +86,18 @@ func (f *flagSet) parse(args []string) error {
 	return nil
 }
 
-// forever is the value of a bare --wait.
-const forever = "forever"
-
-// A duration is a flag such as 90s, 1h30m or bare seconds.
-type duration struct {
-	value   *time.Duration
-	endless bool // it may be forever
-}
-
-func (d duration) Set(s string) (err error) {
-	if d.endless && s == forever {
-		*d.value = board.Forever
-		return nil
-	}
-	*d.value, err = lease.ParseDuration(s)
-	return err
-}
-
-func (duration) String() string { return "" }
-func (duration) Type() string   { return "duration" }
-
 // claimFlags declares the flags that claim and run share.
 func claimFlags(f *flagSet, req *board.ClaimRequest) {
 	f.StringVarP(&req.Reason, "reason", "m", "", "tell others why, in `TEXT`")
 	f.StringVar(&req.Reason, "intent", "", "the same as --reason `TEXT`")
 	f.durationVar(&req.TTL, "ttl", "hold it for `D`, such as 90s or 1h30m, up to 24h (default dibs.ttl, 30m)")
-	f.VarPF(duration{&req.Wait, true}, "wait", "", "queue for it if it is held, for at most `D`").NoOptDefVal = forever
+	f.Func("wait", "queue for it if it is held, for at most `D`", func(s string) (err error) {
+		if req.Wait = board.Forever; s != "forever" {
+			req.Wait, err = lease.ParseDuration(s)
+		}
+		return err
+	})
+	f.Lookup("wait").NoOptDefVal = "forever"
 }
 
 // checkWait catches "--wait 5m", which would wait for ever and claim "5m".
@@ -110,23 +112,3 @@ func (a *app) checkWait(req board.ClaimRequest) error {
 	}
 	return nil
 }
-
-// A commaList is a flag of items that may be repeated. A comma between braces
-// belongs to its pattern.
-type commaList []string
-
-func (l *commaList) Set(s string) error {
-	depth := 0
-	for item := range strings.SplitSeq(s, ",") {
-		if depth > 0 {
-			(*l)[len(*l)-1] += "," + item
-		} else if item = strings.TrimSpace(item); item != "" {
-			*l = append(*l, item)
-		}
-		depth += strings.Count(item, "{") - strings.Count(item, "}")
-	}
-	return nil
-}
-
-func (l *commaList) String() string { return strings.Join(*l, ",") }
-func (*commaList) Type() string     { return "list" }

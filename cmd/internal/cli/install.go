@@ -128,17 +128,10 @@ func withoutRepeats(err error) error {
 	return err
 }
 
+// printSetUp only counts the changes in other worktrees, of which there can be dozens.
 func (a *app) printSetUp(r install.Report) {
-	a.printChanges(r.Changes)
-	for _, step := range r.Todo {
-		a.say(a.Stdout, "todo", strings.ReplaceAll(prose.Block(step), "\n", "\n    "))
-	}
-}
-
-// printChanges only counts the changes in other worktrees, of which there can be dozens.
-func (a *app) printChanges(changes []install.Change) {
 	elsewhere := 0
-	for _, c := range changes {
+	for _, c := range r.Changes {
 		if c.Elsewhere {
 			elsewhere++
 		} else {
@@ -147,5 +140,8 @@ func (a *app) printChanges(changes []install.Change) {
 	}
 	if elsewhere > 0 {
 		a.printf("and %s in other worktrees\n", prose.Count(elsewhere, "change"))
+	}
+	for _, step := range r.Todo {
+		a.say(a.Stdout, "todo", strings.ReplaceAll(prose.Block(step), "\n", "\n    "))
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -40,13 +41,10 @@ func notesCommand() command {
 }
 
 func (a *app) printNotes(notes []lease.Note, none string) error {
-	lines := []string{none}
-	if len(notes) > 0 {
-		lines = nil
-	}
+	var lines []string
 	for _, n := range notes {
 		lines = append(lines, prose.Span(a.Now().Sub(n.CreatedAt))+" ago, "+prose.Person.Note(n))
 	}
-	_, err := fmt.Fprintln(a.Stdout, strings.Join(lines, "\n"))
+	_, err := fmt.Fprintln(a.Stdout, cmp.Or(strings.Join(lines, "\n"), none))
 	return err
 }

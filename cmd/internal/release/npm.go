@@ -8,11 +8,11 @@ import (
 
 // A manifest is a package.json. It has no scripts, since many installs run none.
 type manifest struct {
-	Name        string     `json:"name"`
-	Version     string     `json:"version"`
-	Description string     `json:"description"`
-	License     string     `json:"license"`
-	Repository  repository `json:"repository"`
+	Name        string            `json:"name"`
+	Version     string            `json:"version"`
+	Description string            `json:"description"`
+	License     string            `json:"license"`
+	Repository  map[string]string `json:"repository"`
 
 	MCPName              string            `json:"mcpName,omitempty"` // proves to the MCP registry whose package it is
 	Bin                  map[string]string `json:"bin,omitempty"`
@@ -22,11 +22,6 @@ type manifest struct {
 	OS              []string `json:"os,omitempty"`
 	CPU             []string `json:"cpu,omitempty"`
 	PreferUnplugged bool     `json:"preferUnplugged,omitempty"` // Yarn must not leave a program in a zip
-}
-
-type repository struct {
-	Type string `json:"type"`
-	URL  string `json:"url"`
 }
 
 // inNode returns the platform as Node names it.
@@ -74,7 +69,7 @@ func (r release) npmNative(p platform, binary []byte, s sources) (file, error) {
 // npmPack makes the tarball that "npm pack" would, so that building needs no Node.
 func (r release) npmPack(m manifest, contents ...file) (file, error) {
 	m.Version, m.License = r.version, "MIT"
-	m.Repository = repository{"git", "git+https://github.com/git-dibs/git-dibs.git"}
+	m.Repository = map[string]string{"type": "git", "url": "git+https://github.com/git-dibs/git-dibs.git"}
 	data, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return file{}, err

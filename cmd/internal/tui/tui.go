@@ -5,6 +5,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -51,8 +52,5 @@ func Run(ctx context.Context, t Terminal, open Opener) error {
 	}()
 	_, err = program.Run()
 	stop()
-	if failure := <-watched; failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(<-watched, err)
 }

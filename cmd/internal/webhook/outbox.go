@@ -8,9 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -113,12 +113,9 @@ func (o Outbox) Failure() string {
 }
 
 // batches returns the names of the waiting files, oldest first.
-func (o Outbox) batches() (names []string) {
-	entries, _ := os.ReadDir(o.dir)
-	for _, e := range entries {
-		names = append(names, e.Name())
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != ".batch" })
+func (o Outbox) batches() []string {
+	names, _ := fs.Glob(os.DirFS(o.dir), "*.batch")
+	return names
 }
 
 // read takes a file that is missing or damaged for an empty one: the journal

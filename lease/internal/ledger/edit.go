@@ -44,10 +44,10 @@ func (l *Ledger) KeepEditing(a Actor, files []pattern.Pattern, now time.Time) {
 // stops it from changing: the waiters ahead of it and, for a claim that reaches
 // everywhere, automatic claims in other checkouts.
 func (l *Ledger) FirstEditConflicts(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) []lease.Conflict {
-	set := pattern.NewSet(files...)
 	if everywhere {
 		return l.Conflicts(a, files, "", now)
 	}
+	set := pattern.NewSet(files...)
 	return l.against(set, l.WaitersAhead(a.Name, set, ""), now, nil)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
 )
@@ -132,15 +133,19 @@ func (doc *document) validate() error {
 			return fmt.Errorf("lease %.20q: %w", r.ID, err)
 		}
 	}
-	for _, s := range doc.Sessions {
-		if len(s.IDs) == 0 {
-			return errors.New("it has a session without an id")
-		}
+	if slices.ContainsFunc(doc.Sessions, func(s *Session) bool { return len(s.IDs) == 0 }) {
+		return errors.New("it has a session without an id")
 	}
 	for _, a := range doc.Agents {
 		if err := CheckStoredName(a.Name); err != nil {
 			return err
 		}
 	}
-	return doc.Journal.validate()
+	for _, s := range doc.Journal.Segments {
+		rest, ok := strings.CutPrefix(s.Name, SegmentPrefix)
+		if !ok || rest == "" || strings.Trim(rest, "0123456789abcdef-") != "" {
+			return fmt.Errorf("bad segment name %.40q", s.Name)
+		}
+	}
+	return nil
 }

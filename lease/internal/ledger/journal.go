@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -48,18 +47,7 @@ type Segment struct {
 	Since time.Time `json:"since"` // its events were sealed within a day of this
 }
 
-func (j *Journal) validate() error {
-	for _, s := range j.Segments {
-		rest, ok := strings.CutPrefix(s.Name, SegmentPrefix)
-		if !ok || rest == "" || strings.Trim(rest, "0123456789abcdef-") != "" {
-			return fmt.Errorf("bad segment name %.40q", s.Name)
-		}
-	}
-	return nil
-}
-
 // A SegmentReader returns the blob of a sealed segment.
-// A Segment is a blob of older events.
 type SegmentReader func(name string) ([]byte, error)
 
 // Append gives an event the next number, and adds it.

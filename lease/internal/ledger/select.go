@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,9 +51,7 @@ func (l *Ledger) Select(a Actor, targets []Target, force bool) (*Selection, erro
 				index[p.record] = p
 				s.parts = append(s.parts, p)
 			}
-			for key := range p.keys {
-				index[p.record].keys[key] = true
-			}
+			maps.Copy(index[p.record].keys, p.keys)
 		}
 	}
 	return s, nil

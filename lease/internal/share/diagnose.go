@@ -22,13 +22,12 @@ func (r *gitRemote) Diagnose(ctx context.Context, v *state.View) []refstore.Prob
 		}
 		return err
 	})
-	if errors.Is(err, errUnreachable) {
+	switch {
+	case errors.Is(err, errUnreachable):
 		return []refstore.Problem{{What: err.Error(), Remedy: "make 'git fetch' work for it, or stop sharing with 'git dibs share --off'"}}
-	}
-	if errors.Is(err, refstore.ErrReadOnly) {
+	case errors.Is(err, refstore.ErrReadOnly):
 		return nil // a sandbox cannot fetch, and that is not the remote's fault
-	}
-	if err != nil {
+	case err != nil:
 		return []refstore.Problem{{What: err.Error(), Remedy: "upgrade git-dibs if the format is newer; else delete that ref on the remote, and each clone will send its leases again"}}
 	}
 	clone, ahead := replica.Skew(theirs.Ledger, v.Clone, r.state.Now())

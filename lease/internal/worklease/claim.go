@@ -63,9 +63,3 @@ type Release struct {
 	Agent   string
 	At      time.Time
 }
-
-func (r Release) record() releaseRecord {
-	record := releaseRecord{Type: "release", ClaimID: r.ClaimID, Agent: r.Agent, At: timestamp(r.At)}
-	record.ID = recordID(record)
-	return record
-}

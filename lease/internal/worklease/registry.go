@@ -49,8 +49,10 @@ func ReadRegistry(r io.Reader) (Registry, error) {
 		if line, err = readLine(text, line[:0]); err != nil && !errors.Is(err, io.EOF) {
 			return Registry{}, err
 		}
-		if cause := b.add(line); cause != nil {
-			b.skip(number, cause)
+		if cause := b.add(line); cause != nil && len(b.Skipped) == maxSkips {
+			b.MoreSkipped++
+		} else if cause != nil {
+			b.Skipped = append(b.Skipped, Skip{number, plainError(cause).Error()})
 		}
 	}
 	if len(b.seen)+len(b.releases) == 0 && len(b.Skipped) > 0 {
@@ -81,14 +83,6 @@ type builder struct {
 	Registry
 	seen     map[string]bool    // ids of claims
 	releases map[string]Release // by their claim's id
-}
-
-func (b *builder) skip(line int, cause error) {
-	if len(b.Skipped) == maxSkips {
-		b.MoreSkipped++
-		return
-	}
-	b.Skipped = append(b.Skipped, Skip{line, plainError(cause).Error()})
 }
 
 func (b *builder) add(line []byte) error {

@@ -19,6 +19,8 @@ func WriteClaim(w io.Writer, c Claim) error {
 
 // WriteRelease writes r's line of a registry.
 func WriteRelease(w io.Writer, r Release) error {
-	_, err := w.Write(appendLine(nil, r.record()))
+	record := releaseRecord{Type: "release", ClaimID: r.ClaimID, Agent: r.Agent, At: timestamp(r.At)}
+	record.ID = recordID(record)
+	_, err := w.Write(appendLine(nil, record))
 	return err
 }
