@@ -52,14 +52,17 @@ func (m *mutex) lockFile(ctx context.Context) error {
 	})
 	if err == nil && !m.file.Locked() {
 		done := make(chan error)
-		go func() { done <- m.files.withParents(m.path, m.file.Lock) }()
+		go func() {
+			err := m.files.withParents(m.path, m.file.Lock)
+			select {
+			case done <- err:
+			case <-ctx.Done(): // the system call cannot be interrupted, so the caller has left without it
+				m.unlock()
+			}
+		}()
 		select {
 		case err = <-done:
 		case <-ctx.Done():
-			go func() {
-				<-done // the system call cannot be interrupted
-				m.unlock()
-			}()
 			return ctx.Err()
 		}
 	}
