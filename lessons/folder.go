@@ -88,7 +88,6 @@ func (f Folder) read(name string) (lesson Lesson, modified time.Time, err error)
 	return lesson, info.ModTime(), err
 }
 
-// slugOf returns a file's name without its extension.
 func slugOf(name string) string {
 	if ext := filepath.Ext(name); strings.EqualFold(ext, extension) {
 		return strings.TrimSuffix(name, ext)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/lessons"
@@ -23,18 +22,12 @@ func addLesson(ctx context.Context, c *call) (result, error) {
 		reply
 		lessons.Lesson
 	}{Lesson: added}
-	r.Body = clip(r.Body)
+	// The caller has just written the body, and need not read it all again.
+	if start := fmt.Sprintf("%.1000s", r.Body); start != r.Body {
+		r.Body = start + "..."
+	}
 	r.say("Wrote %s. Commit it with your work.", prose.Line(added.File))
 	return r, nil
-}
-
-// clip shortens a body that the caller has just written, and need not read again.
-func clip(body string) string {
-	const most = 1000
-	if utf8.RuneCountInString(body) <= most {
-		return body
-	}
-	return fmt.Sprintf("%.*s...", most, body)
 }
 
 func searchLessons(_ context.Context, c *call) (result, error) {
@@ -64,7 +57,6 @@ func searchLessons(_ context.Context, c *call) (result, error) {
 	return r, nil
 }
 
-// lesson names a lesson, its author and its file.
 func lesson(l lessons.Lesson) string {
 	return fmt.Sprintf("%s by %s (%s)", voice.Said(l.Title), prose.Line(cmp.Or(l.Agent, "someone")), prose.Line(l.File))
 }

@@ -33,7 +33,6 @@ func (s *Store) command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// git runs command with the given input, and returns its output.
 func (s *Store) git(ctx context.Context, stdin string, args ...string) ([]byte, error) {
 	cmd := s.command(ctx, args...)
 	cmd.Stdin = strings.NewReader(stdin)

@@ -100,7 +100,6 @@ func subcommand(args []string) string {
 	return strings.Join(args, " ")
 }
 
-// exited reports whether err is git's exit with the given status.
 func exited(err error, status int) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	return ok && exit.ExitCode() == status

@@ -7,7 +7,6 @@ import (
 	"syscall"
 )
 
-// ownedByUser reports whether path belongs to the current user.
 func ownedByUser(path string) bool {
 	var st syscall.Stat_t
 	return syscall.Lstat(path, &st) == nil && int(st.Uid) == os.Geteuid()

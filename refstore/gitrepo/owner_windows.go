@@ -2,7 +2,6 @@ package gitrepo
 
 import "golang.org/x/sys/windows"
 
-// ownedByUser reports whether path belongs to the current user.
 func ownedByUser(path string) bool {
 	descriptor, err := windows.GetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, windows.OWNER_SECURITY_INFORMATION)
 	if err != nil {

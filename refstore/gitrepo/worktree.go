@@ -83,5 +83,4 @@ func (r *Repo) configuredRoot(gitDir, root string) string {
 	return root
 }
 
-// runDir is where git runs.
 func (w Worktree) runDir() string { return cmp.Or(w.Root, w.GitDir) }

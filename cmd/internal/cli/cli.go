@@ -1,5 +1,5 @@
-// Package cli is the git dibs command. Each command is a file, which turns
-// flags into one call of the board, and its answer into text or JSON.
+// Package cli is the git dibs command. Each family of commands is a file. A command
+// turns flags into one call of the board, and its answer into text or JSON.
 package cli
 
 import (

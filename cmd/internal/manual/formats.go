@@ -31,7 +31,6 @@ func rewrite(text string, prose, code func(string) string) string {
 	return strings.Join(parts, "")
 }
 
-// fill breaks text into lines.
 func fill(text string, width int) (lines []string) {
 	for word := range strings.FieldsSeq(text) {
 		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {

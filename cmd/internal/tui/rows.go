@@ -37,7 +37,6 @@ func newPanes() [paneCount]pane {
 	}
 }
 
-// rows turns a snapshot into the rows of each pane.
 func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
 	add := func(pane int, r row) { rows[pane] = append(rows[pane], r) }
 	// Those that are stuck come first, since the pane may have room for few.

@@ -158,7 +158,6 @@ func (a Actor) In(p Place) Actor {
 	return a
 }
 
-// made reports whether a's session made r.
 func (a Actor) made(r *Record) bool { return a.Session != "" && r.Session == a.Session }
 
 func (a Actor) owns(r *Record) bool { return r.Agent == a.Name || a.made(r) }
@@ -167,7 +166,6 @@ func (a Actor) ownsRow(s *summary) bool {
 	return s.agent == a.Name || a.Session != "" && s.session == a.Session
 }
 
-// own returns the leases that a owns.
 func (l *Ledger) own(a Actor) []*Record { return l.Leases.find(a.ownsRow) }
 
 // named returns the leases in an agent's name.

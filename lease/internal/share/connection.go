@@ -68,8 +68,9 @@ func (n *connection) pushUntilWon(ctx context.Context, base *refstore.Snapshot,
 		if refusals == maxRefusals {
 			return fmt.Errorf("%s refuses %s: %w", n.to.Remote, n.to.Ref, pushErr)
 		}
+		push := func(ctx context.Context) (refstore.Snapshot, error) { return n.Push(ctx, *base, changes) }
 		var pushed refstore.Snapshot
-		if pushed, pushErr = n.push(ctx, *base, changes); pushErr == nil {
+		if pushed, pushErr = n.transfer(ctx, push); pushErr == nil {
 			return learn(pushed)
 		}
 		switch {
@@ -107,10 +108,6 @@ func (n *connection) fetch(ctx context.Context) (s refstore.Snapshot, err error)
 		}
 	}
 	return s, n.unreachable(err)
-}
-
-func (n *connection) push(ctx context.Context, base refstore.Snapshot, changes map[string][]byte) (refstore.Snapshot, error) {
-	return n.transfer(ctx, func(ctx context.Context) (refstore.Snapshot, error) { return n.Push(ctx, base, changes) })
 }
 
 func (n *connection) transfer(ctx context.Context, do func(context.Context) (refstore.Snapshot, error)) (refstore.Snapshot, error) {

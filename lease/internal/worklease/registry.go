@@ -22,18 +22,10 @@ var (
 
 // A Registry is what a registry file says.
 type Registry struct {
-	Claims      []Claim // in the file's order, each with its earliest release
-	Skipped     []Skip  // the first 100 lines that were left out
-	MoreSkipped int     // how many were left out after those
+	Claims      []Claim  // in the file's order, each with its earliest release
+	Skipped     []string // the first 100 lines that were left out, and why
+	MoreSkipped int      // how many were left out after those
 }
-
-// A Skip is a line that was left out, and why.
-type Skip struct {
-	Line  int
-	Cause string
-}
-
-func (s Skip) String() string { return fmt.Sprintf("line %d: %s", s.Line, s.Cause) }
 
 // ReadRegistry reads a registry of up to 256 MiB. Damaged lines are skipped, but a file that has
 // only those is an error: it is likelier the wrong file than an idle fleet. Pass a file unwrapped,
@@ -43,7 +35,7 @@ func ReadRegistry(r io.Reader) (Registry, error) {
 	if err != nil {
 		return Registry{}, err
 	}
-	b := builder{seen: map[string]bool{}, releases: map[string]Release{}}
+	b := builder{seen: map[string]bool{}, releases: map[string]releaseRecord{}}
 	var line []byte
 	for number := 1; err == nil; number++ {
 		if line, err = readLine(text, line[:0]); err != nil && !errors.Is(err, io.EOF) {
@@ -52,7 +44,7 @@ func ReadRegistry(r io.Reader) (Registry, error) {
 		if cause := b.add(line); cause != nil && len(b.Skipped) == maxSkips {
 			b.MoreSkipped++
 		} else if cause != nil {
-			b.Skipped = append(b.Skipped, Skip{number, plainError(cause).Error()})
+			b.Skipped = append(b.Skipped, fmt.Sprintf("line %d: %v", number, plainError(cause)))
 		}
 	}
 	if len(b.seen)+len(b.releases) == 0 && len(b.Skipped) > 0 {
@@ -60,7 +52,7 @@ func ReadRegistry(r io.Reader) (Registry, error) {
 	}
 	for i := range b.Claims {
 		c := &b.Claims[i]
-		c.ReleasedBy, c.ReleasedAt = b.releases[c.ID].Agent, b.releases[c.ID].At
+		c.ReleasedBy, c.ReleasedAt = b.releases[c.ID].Agent, time.Time(b.releases[c.ID].At)
 	}
 	return b.Registry, nil
 }
@@ -81,8 +73,8 @@ func readLine(r *bufio.Reader, line []byte) ([]byte, error) {
 // A builder keeps releases aside until the end, since merged files can have one before its claim.
 type builder struct {
 	Registry
-	seen     map[string]bool    // ids of claims
-	releases map[string]Release // by their claim's id
+	seen     map[string]bool          // ids of claims
+	releases map[string]releaseRecord // by their claim's id
 }
 
 func (b *builder) add(line []byte) error {
@@ -137,8 +129,8 @@ func (b *builder) addRelease(line []byte) error {
 	if r.ClaimID == "" || r.At.IsZero() {
 		return errors.New("a release needs claim_id and at")
 	}
-	if earlier, ok := b.releases[r.ClaimID]; !ok || time.Time(r.At).Before(earlier.At) {
-		b.releases[r.ClaimID] = Release{ClaimID: r.ClaimID, Agent: r.Agent, At: time.Time(r.At)}
+	if earlier, ok := b.releases[r.ClaimID]; !ok || time.Time(r.At).Before(time.Time(earlier.At)) {
+		b.releases[r.ClaimID] = r
 	}
 	return nil
 }

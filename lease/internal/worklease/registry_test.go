@@ -147,7 +147,7 @@ func TestDamagedLines(t *testing.T) {
 	} {
 		got, err := ReadRegistry(strings.NewReader("\n" + line + good))
 		if err != nil || len(got.Claims) != 1 || len(got.Skipped) != 1 ||
-			got.Skipped[0].Line != 2 || !strings.Contains(got.Skipped[0].Cause, cause) {
+			!strings.HasPrefix(got.Skipped[0], "line 2: ") || !strings.Contains(got.Skipped[0], cause) {
 			t.Errorf("%s: got %+v, %v", cause, got, err)
 		}
 		if _, err := ReadRegistry(strings.NewReader(line)); err == nil || !strings.Contains(err.Error(), cause) {
