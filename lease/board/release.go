@@ -80,7 +80,7 @@ func (b *Board) Release(ctx context.Context, req ReleaseRequest) (Release, error
 func (b *Board) release(ctx context.Context, v *state.View, req ReleaseRequest, targets []ledger.Target, own work.OwnWork) (r Release, _ error) {
 	s, err := v.Select(v.Actor, targets, req.Force)
 	if _, held := errors.AsType[*lease.HeldError](err); held && req.To == "" && b.state.Paused() {
-		return Release{Ended: req.Targets}, nil // its claim of them succeeded, and stored nothing
+		return Release{Ended: req.Targets}, nil // a paused claim of held paths succeeds, so its release must too
 	}
 	if err != nil {
 		return r, err
@@ -113,31 +113,31 @@ func (b *Board) release(ctx context.Context, v *state.View, req ReleaseRequest, 
 
 func (b *Board) releaseTargets(ctx context.Context, args []string) (targets []ledger.Target, _ error) {
 	for _, arg := range args {
-		t, err := b.state.Paths.Target(arg)
+		more, err := b.state.Paths.Targets(arg)
 		if err != nil {
 			return nil, err
 		}
 		// A short word such as "db" is a path, and no id, if it was ever claimed as one.
-		if t.ID && len(arg) < shortID {
+		if t := &more[0]; t.ID && len(arg) < shortID {
 			v, err := b.state.Read(ctx)
 			if err != nil {
 				return nil, err
 			}
 			claimed, err := b.state.Mentions(ctx, v, func(l *lease.Lease) bool {
-				return slices.ContainsFunc(l.Patterns, func(p string) bool { return strings.HasPrefix(p, t.Meant[0].Dir()+"/") })
+				return slices.ContainsFunc(l.Patterns, func(p string) bool { return strings.HasPrefix(p, t.Meant.Dir()+"/") })
 			})
 			if t.ID = !claimed; err != nil {
 				return nil, err
 			}
 		}
-		targets = append(targets, t)
+		targets = append(targets, more...)
 	}
 	return targets, nil
 }
 
 // checkWasHeld tells a target whose lease has already ended, which is fine, from a typo.
 func (b *Board) checkWasHeld(ctx context.Context, v *state.View, t ledger.Target) error {
-	if slices.ContainsFunc(t.Meant, b.state.Paths.Exists) || b.state.Paused() {
+	if b.state.Paths.Exists(t.Meant) || b.state.Paused() {
 		return nil
 	}
 	set := pattern.NewSet(t.Readings...)

@@ -30,6 +30,7 @@ or a hook made in this worktree, but not those kept by --when-merged.`,
 					}
 					until = "for " + prose.Span(d)
 				}
+				a.repairs = *off
 				b, err := a.open(ctx)
 				if err != nil {
 					return err

@@ -34,8 +34,8 @@ func (g *Guard) Edit(ctx context.Context, writes []checkout.Write) (Verdict, err
 			allHeld = allHeld && len(g.unclaimed(ctx, v, e)) == 0 && len(v.EditConflicts(actor.In(e.Place), e.Patterns(), v.Now)) == 0
 			advised = advised && allHeld && !slices.ContainsFunc(e.Files, func(f paths.File) bool { return !g.advised(v, e, f).Exists() })
 		}
-	}); err != nil && allHeld {
-		return Verdict{}, err // else a denial may follow, which needs no write
+	}); err != nil && allHeld { // otherwise go on: even where we cannot write, the edit may have to be denied
+		return Verdict{}, err
 	}
 	verdict := Verdict{Advised: advised}
 	if !allHeld {

@@ -64,7 +64,7 @@ func (l *Ledger) Identify(c Caller) Actor {
 		id = c.Sessions[0].ID
 		s = &Session{IDs: []string{cmp.Or(c.Parent, id)}, Client: c.Sessions[0].Client}
 		s.Name = cmp.Or(l.formerName(s.IDs[0]), l.freeName(c.Checkout, s.IDs[0]))
-		s.Outlasted = standIn && s.Name == l.Qualify(c.Checkout)
+		s.ForWorktree = standIn && s.Name == l.Qualify(c.Checkout)
 	}
 	if id != "" && (c.Parent != "" || slices.Contains(s.Children, id)) && !slices.Contains(s.IDs, id) {
 		a.Sub = id

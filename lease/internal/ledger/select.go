@@ -14,8 +14,9 @@ import (
 type Target struct {
 	Arg      string
 	ID       bool              // it may be the prefix of a lease's id
-	Meant    []pattern.Pattern // what it means now
+	Meant    pattern.Pattern   // what it means now
 	Readings []pattern.Pattern // that, and what it may have meant when it was claimed
+	Related  []pattern.Pattern // the same braces, stored whole or apart, which go with it
 }
 
 // A Selection is the parts of leases that a release names.
@@ -69,16 +70,17 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 	may := func(r *Record) bool { return force || r.Agent == a.Name || !a.Chosen && a.made(r) }
 	var parts []*part
 	var refusal error
-	// Read as a folder, a file would overlap every "**/" glob, so only what the
-	// target means now is a reason to refuse.
-	meant := pattern.NewSet(t.Meant...)
-	for _, r := range l.Overlapping(pattern.NewSet(t.Readings...)) {
-		switch named := covered(r, t.Readings); {
+	// Only what the target means now is a reason to refuse. One reading of "a.go" is
+	// the folder "a.go/**", which overlaps a lease on "**/*.md" that has nothing to do with it.
+	meant, readings := pattern.NewSet(t.Meant), slices.Concat(t.Readings, t.Related)
+	for _, r := range l.Overlapping(pattern.NewSet(readings...)) {
+		switch named := covered(r, readings); {
 		case len(named) > 0 && may(r):
 			parts = append(parts, &part{r, named})
 		case !overlaps(r, meant):
 		case !may(r):
-			if !l.hasLost(a, t.Readings) { // else it is a's own, ended lease that is meant
+			// If a has lost these paths to r, it means its old lease, which has ended already.
+			if !l.hasLost(a, t.Readings) {
 				refusal = &lease.HeldError{Holder: r.Lease}
 			}
 		case refusal == nil:

@@ -18,16 +18,16 @@ const (
 
 // A Session binds a client's conversation to one name for as long as it lives.
 type Session struct {
-	IDs       []string         `json:"ids"`                // the first, then those that continue it
-	Children  []string         `json:"children,omitempty"` // sub-agents that have ids of their own
-	Client    string           `json:"client"`
-	Name      string           `json:"name"`
-	Chosen    bool             `json:"chosen,omitempty"`
-	Outlasted bool             `json:"outlasted,omitempty"` // it acts for its worktree, whose leases do not end with it
-	Cleared   string           `json:"cleared,omitempty"`   // the checkout in which its next id is expected
-	Process   identity.Process `json:"process,omitzero"`
-	StartedAt time.Time        `json:"started_at"`
-	SeenAt    time.Time        `json:"seen_at"`
+	IDs         []string         `json:"ids"`                // the first, then those that continue it
+	Children    []string         `json:"children,omitempty"` // sub-agents that have ids of their own
+	Client      string           `json:"client"`
+	Name        string           `json:"name"`
+	Chosen      bool             `json:"chosen,omitempty"`
+	ForWorktree bool             `json:"outlasted,omitempty"` // it acts for its worktree, whose leases do not end with it
+	Cleared     string           `json:"cleared,omitempty"`   // the checkout in which its next id is expected
+	Process     identity.Process `json:"process,omitzero"`
+	StartedAt   time.Time        `json:"started_at"`
+	SeenAt      time.Time        `json:"seen_at"`
 }
 
 // knownByAncestry reports whether s's client may run commands without its id.
@@ -83,7 +83,7 @@ func (l *Ledger) EndSession(a Actor, now time.Time) {
 }
 
 func (l *Ledger) endSession(s *Session, now time.Time) {
-	made := l.Leases.find(func(row *summary) bool { return row.session == s.IDs[0] && !s.Outlasted })
+	made := l.Leases.find(func(row *summary) bool { return row.session == s.IDs[0] && !s.ForWorktree })
 	l.end(slices.DeleteFunc(made, func(r *Record) bool { return !r.endsWithSession() }), s.Name, lease.Details{Cause: lease.SessionEnded}, now)
 	if i := slices.Index(l.Sessions, s); i >= 0 {
 		l.Sessions, l.Changed = slices.Delete(l.Sessions, i, i+1), true

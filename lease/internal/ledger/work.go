@@ -14,7 +14,7 @@ type Work struct {
 	Dirty  bool     `json:"dirty,omitempty"` // some of it was not committed
 
 	Fork     string           `json:"fork,omitempty"`  // the commit of trunk that it starts from
-	Clone    string           `json:"clone,omitempty"` // only carried along, for clones on the first release
+	Clone    string           `json:"clone,omitempty"` // unused, but older clones need theirs kept in the shared ledger
 	Worktree string           `json:"worktree,omitempty"`
 	Traces   map[string]Trace `json:"traces,omitempty"` // by path
 

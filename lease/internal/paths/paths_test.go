@@ -88,13 +88,14 @@ func TestOneBadAlternativeFailsTheArgument(t *testing.T) {
 }
 
 func TestATargetIsReadInEveryWayThatItMayHaveBeenStored(t *testing.T) {
-	target, err := resolver(t, "").Target("{gone,old.d}")
-	if err != nil {
-		t.Fatal(err)
+	targets, err := resolver(t, "").Targets("{gone,old.d}")
+	if err != nil || len(targets) != 2 {
+		t.Fatal(targets, err)
 	}
+	readings := slices.Concat(targets[0].Readings, targets[1].Readings, targets[0].Related)
 	for _, stored := range []string{"gone", "gone/**", "old.d", "old.d/**", "{gone,old.d}", `\{gone,old.d\}/**`} {
-		if !slices.ContainsFunc(target.Readings, func(p pattern.Pattern) bool { return p.Key() == pattern.MustParse(stored).Key() }) {
-			t.Errorf("%s is not among %v", stored, target.Readings)
+		if !slices.ContainsFunc(readings, func(p pattern.Pattern) bool { return p.Key() == pattern.MustParse(stored).Key() }) {
+			t.Errorf("%s is not among %v", stored, readings)
 		}
 	}
 }

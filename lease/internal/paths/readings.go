@@ -9,31 +9,41 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// Target reads an argument of a release. Whether it was stored as a file, a folder
-// or a glob depended on what existed when it was claimed, so it has many readings.
-func (r *Resolver) Target(text string) (ledger.Target, error) {
+// Targets reads an argument of a release. It has one target for each pattern that it
+// would claim now, so that a release of "{src,docs}" must succeed for both.
+func (r *Resolver) Targets(text string) ([]ledger.Target, error) {
 	whole, err := r.split(text)
 	if err != nil {
-		return ledger.Target{}, err
+		return nil, err
 	}
-	t := ledger.Target{Arg: text}
-	if t.Meant, err = r.resolve(text); err != nil { // it is no glob, but a file may have had that name
+	meant, err := r.resolve(text)
+	if err != nil { // it is no glob, but a file may have had that name
 		p, err := pattern.Parse(pattern.Escape(path.Join(whole.rel, whole.glob)))
-		if err != nil {
-			return t, err
-		}
-		t.Meant = []pattern.Pattern{p}
+		return []ledger.Target{whole.target(p)}, err
 	}
-	t.ID = strings.Trim(text, "0123456789abcdef") == "" && !r.Exists(t.Meant[0])
-	t.Readings = slices.Concat(t.Meant, whole.readings())
-	if _, alternatives, _ := r.expand(text); len(alternatives) > 1 {
+	_, alternatives, _ := r.expand(text)
+	if len(meant) == 1 {
+		t := whole.target(meant[0])
+		t.ID = strings.Trim(text, "0123456789abcdef") == "" && !r.Exists(meant[0])
 		for _, a := range alternatives {
-			t.Readings = append(t.Readings, a.readings()...)
+			t.Related = append(t.Related, a.readings()...)
 		}
+		return []ledger.Target{t}, nil
 	}
-	return t, nil
+	targets := make([]ledger.Target, len(meant))
+	for i, a := range alternatives {
+		targets[i] = a.target(meant[i])
+		targets[i].Related = whole.readings()
+	}
+	return targets, nil
 }
 
+func (a argument) target(meant pattern.Pattern) ledger.Target {
+	return ledger.Target{Arg: a.text, Meant: meant, Readings: append(a.readings(), meant)}
+}
+
+// readings returns what a may have been stored as. Whether that was a file, a folder or
+// a glob depended on what existed when it was claimed.
 func (a argument) readings() (patterns []pattern.Pattern) {
 	plain := path.Join(a.rel, a.glob)
 	for _, text := range []string{a.spell(), argument{glob: plain}.spell(), path.Join(pattern.Escape(a.rel), a.glob), pattern.Escape(plain)} {

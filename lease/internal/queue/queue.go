@@ -3,7 +3,6 @@
 package queue
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -48,7 +47,10 @@ func (w *Waiter) Wait(ctx context.Context, patience time.Duration) ([]lease.Conf
 			w.Waiting(conflicts)
 		}
 		if untilChange(waiting) != nil {
-			return conflicts, cmp.Or(context.Cause(ctx), w.giveUp(ctx, conflicts))
+			if ctx.Err() != nil {
+				return nil, context.Cause(ctx)
+			}
+			return conflicts, w.giveUp(ctx, conflicts)
 		}
 		w.Share.Remote().KeepPlace(waiting, &w.pushed)
 	}

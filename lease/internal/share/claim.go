@@ -100,9 +100,11 @@ func (r *gitRemote) pushGrant(ctx context.Context, a *attempt) (done bool, err e
 		return true, err
 	}
 	current, live := a.View.Lease(a.Lease.ID, a.View.Now)
-	// A lease that is shorter than the push is gone too, but no one has taken it.
-	ranOut := !live && !a.View.Now.Before(a.Lease.ExpiresAt)
-	// Another worktree's push may have carried a new lease. An extension shows no sign of that.
+	// A lease that is shorter than the push is gone too. It was granted if no one else has the paths.
+	ranOut := !live && !a.View.Now.Before(a.Lease.ExpiresAt) &&
+		len(a.View.Conflicts(a.View.Actor, a.claim.Patterns, a.claim.Ticket, a.View.Now)) == 0
+	// Even if our push failed, another worktree's may have carried the lease. For a new lease
+	// Provisional shows that. One that was only extended was confirmed before, so we cannot tell.
 	confirmed := pushErr == nil && ranOut || live && !current.Provisional && (pushErr == nil || current.Renewals == 0)
 	unreachable := errors.Is(pushErr, errUnreachable)
 	if live {

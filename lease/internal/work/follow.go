@@ -2,9 +2,12 @@ package work
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // whereabouts returns where work that was recorded in this clone is now. The first
@@ -48,4 +51,12 @@ func (r *reader) stashed(ctx context.Context, paths []string, branches ...string
 			return at(s.Commit) != at(s.Base) || at(s.Untracked).Exists()
 		})
 	})
+}
+
+// mislaid reports whether git still has a worktree, but not where its folder is, as after
+// a move without 'git worktree repair'. Its uncommitted work may well be there.
+func (r *reader) mislaid(id string) bool {
+	all, _ := r.Repo.Worktrees()
+	_, err := os.Stat(filepath.Join(r.Repo.CommonDir, "worktrees", filepath.Base(id), "HEAD"))
+	return id != "" && err == nil && !slices.ContainsFunc(all, func(w gitrepo.Worktree) bool { return w.ID == id })
 }

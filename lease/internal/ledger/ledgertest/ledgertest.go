@@ -52,7 +52,7 @@ func RandomStep(random *rand.Rand) Step {
 			}
 			return fmt.Sprint(stopped), true
 		case 4, 5:
-			s, err := l.Select(a, []ledger.Target{{Meant: wanted[:1], Readings: wanted[:1]}}, coin)
+			s, err := l.Select(a, []ledger.Target{{Meant: wanted[0], Readings: wanted[:1]}}, coin)
 			if err != nil {
 				return "refused", false
 			}
