@@ -49,7 +49,7 @@ func Agent(ctx context.Context, opts board.Options, call Call) (Answer, error) {
 	g.attempt(func() error { return g.read(adapter, call) })
 	g.attempt(func() error { return g.act(ctx) })
 
-	reply := client.Reply{Deny: g.denial, Warning: g.finish()}
+	reply := client.Reply{Deny: g.denial, Continue: g.goOn, Warning: strings.TrimSpace(strings.Join(append(g.shown, g.finish()), "\n"))}
 	if g.denial == "" {
 		reply.Context = strings.Join(g.told, "\n")
 	}

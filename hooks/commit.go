@@ -30,6 +30,16 @@ func PostCommit(ctx context.Context, opts board.Options) (conflicts []lease.Conf
 	return conflicts
 }
 
+// CommitCollisions returns the collisions of the commit that git has just made, unless
+// its author has been told of them. All that goes wrong is told to opts.Warn.
+func CommitCollisions(ctx context.Context, opts board.Options) (collisions []lease.Collision) {
+	inGitHook(ctx, "post-commit", opts, func(b *board.Board) (err error) {
+		collisions, err = b.Collisions(ctx, board.CollisionRequest{Tell: board.TheAgent})
+		return err
+	})
+	return collisions
+}
+
 func inGitHook(ctx context.Context, hook string, opts board.Options, job func(*board.Board) error) {
 	r := newRun(hook, opts)
 	r.attempt(func() error {

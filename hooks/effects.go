@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/hooks/internal/shell"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -30,6 +31,9 @@ func (g *guard) effects(ctx context.Context) (writes []board.Write, _ []shell.Di
 	effects := shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), g.getenv)
 	for _, w := range effects.Writes {
 		writes = append(writes, g.itemize(ctx, board.Write(w))...)
+	}
+	if g.event.Moment == client.AfterTool && !g.event.AdviseLate {
+		return writes, nil // only the guards need the rest, which takes git to find
 	}
 	for _, p := range effects.Picks {
 		writes = append(writes, g.picked(ctx, p)...)

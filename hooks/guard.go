@@ -16,6 +16,8 @@ type guard struct {
 
 	denial string
 	told   []string // lines for the model
+	goOn   string   // why the model must not end its turn
+	shown  []string // lines for the person
 }
 
 func (g *guard) act(ctx context.Context) (err error) {
@@ -38,6 +40,7 @@ func (g *guard) act(ctx context.Context) (err error) {
 	case moment == client.SessionStart:
 		return g.start(ctx)
 	case moment == client.Prompt && g.event.Listens:
+		g.tellCollisions(ctx, board.CollisionRequest{})
 		return g.tellNews(ctx)
 	}
 	// An edit of nothing still records a new sub-agent as its parent's.
@@ -53,6 +56,7 @@ func (g *guard) start(ctx context.Context) error {
 	if briefing.You != "" && (!briefing.Repeated || g.event.Forgot) {
 		g.told = append(g.told, brief(briefing, g.home.Settings(), g.opts.Now())...)
 	}
+	g.tellCollisions(ctx, board.CollisionRequest{})
 	return g.tellNews(ctx)
 }
 
@@ -72,7 +76,11 @@ func (g *guard) end(ctx context.Context) error {
 	if g.home == nil {
 		return nil
 	}
-	g.openVisited(ctx)
+	if g.openVisited(ctx); g.event.Moment == client.TurnEnd {
+		if g.checkTurn(ctx); g.goOn != "" {
+			return nil // the turn is not over, so its claims stay
+		}
+	}
 	for _, b := range g.boards {
 		g.attempt(func() error {
 			if g.event.Moment == client.TurnEnd {

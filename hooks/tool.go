@@ -28,7 +28,7 @@ func (g *guard) beforeTool(ctx context.Context) error {
 			return nil
 		}
 	}
-	if g.event.AdviseLate {
+	if g.tellCollisions(ctx, board.CollisionRequest{WillWrite: writes}); g.event.AdviseLate {
 		g.postpone()
 	} else if !advised {
 		g.advise(ctx, writes)
@@ -37,14 +37,12 @@ func (g *guard) beforeTool(ctx context.Context) error {
 }
 
 func (g *guard) afterTool(ctx context.Context) error {
-	if !g.event.AdviseLate {
-		return nil
-	}
 	writes, discards := g.effects(ctx)
-	if len(writes) == 0 && len(discards) == 0 {
+	g.includeOwners(ctx, writes)
+	defer g.tellCollisions(ctx, board.CollisionRequest{Wrote: writes})
+	if !g.event.AdviseLate || len(writes) == 0 && len(discards) == 0 {
 		return nil
 	}
-	g.includeOwners(ctx, writes)
 	g.tellPostponed()
 	g.advise(ctx, writes)
 	return g.recordUnhooked(ctx, discards)

@@ -63,22 +63,30 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 	case v.Conflicts[0].Holder.Automatic && v.Conflicts[0].Holder.Agent == v.You:
 		hint = "Another of your session's sub-agents is editing it. Work on something else, and try again when it has finished."
 	default:
-		hint = fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs claim --wait=1m %s, or %s",
+		hint = fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs check --wait=1m %s, or %s",
 			prose.Arg(":/"+path), ask)
 	}
 	return strings.Join(append(labelled("denied", a.findings(v, now)), hint), "\n")
 }
 
 func brief(b board.Briefing, s board.Settings, now time.Time) []string {
-	claiming, guarding := "A file that you edit is claimed for you until your turn ends", "is refused"
-	if s.AutoClaim == board.Off {
-		claiming = "A file is yours once you claim it with 'git dibs claim'"
-	}
+	guarding := "is refused"
 	if s.Guard == board.Warn {
 		guarding = "draws a warning"
 	}
+	rules := "A file that you edit is claimed for you until your turn ends, and an edit of another agent's file " + guarding
+	switch {
+	case s.AutoClaim == board.Off:
+		rules = "A file is yours once you claim it with 'git dibs claim', and an edit of another agent's file " + guarding
+	case b.Alone && s.AutoClaim == board.Checkout:
+		rules = "You are alone in this worktree, so you may edit files that others are editing in theirs. " +
+			"Only an edit of a file that another agent has explicitly claimed " + guarding
+	}
+	if s.Notices != board.Off {
+		rules += ". You will be told if a change of yours would not merge"
+	}
 	lines := []string{fmt.Sprintf("git-dibs: you are the agent %s. Other agents may work in this repository. "+
-		"%s, and an edit of another agent's file %s. 'git dibs status' shows who holds what.", prose.Line(b.You), claiming, guarding)}
+		"%s. 'git dibs status' shows who holds what.", prose.Line(b.You), rules)}
 	return append(lines, few(b.Leases, func(l lease.Lease) string {
 		holder := prose.Model.Holder(l) + " holds"
 		if l.Agent == b.You {

@@ -26,4 +26,10 @@ type MergeConflict struct {
 	Path    string    `json:"path"`
 	Between [2]string `json:"between"` // agents, or trunk's branch
 	Kind    string    `json:"kind"`    // git's word, such as "content" or "modify/delete"
+
+	// Lines and OtherLines are where the conflict is in each side's file, such as "12-30, 41".
+	Lines      string `json:"lines,omitempty"`
+	OtherLines string `json:"other_lines,omitempty"`
+	// Diff has both sides of each conflict between git's markers, if it was asked for.
+	Diff string `json:"diff,omitempty"`
 }

@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -23,6 +24,8 @@ type call struct {
 	// news fetches the notices and notes to add to the result. It is nil if the
 	// caller is to get none.
 	news func(context.Context) (board.News, error)
+	// remote says that the caller is on another machine, and not in the board's worktree.
+	remote bool
 
 	mu       sync.Mutex
 	warnings []string
@@ -66,7 +69,7 @@ func (e *endpoint) answer(ctx context.Context, t tool, req *sdk.CallToolRequest)
 // begin reads a call's arguments, and opens its board.
 func (e *endpoint) begin(ctx context.Context, t tool, req *sdk.CallToolRequest) (_ *call, err error) {
 	conn, opts := e.connection(req.Session), e.opts.Board
-	c := &call{req: req, now: opts.Now}
+	c := &call{req: req, now: opts.Now, remote: conn.remote}
 	if c.arguments, err = t.parse(req.Params.Arguments); err != nil {
 		return nil, err
 	}
@@ -106,15 +109,28 @@ func (c *call) warn(err error) {
 // of news is delivered only once, so a cancelled call does not fetch any.
 func (c *call) warningsAndNews(ctx context.Context) []string {
 	var news board.News
+	var collisions []lease.Collision
 	if c.news != nil && ctx.Err() == nil {
 		var err error
 		if news, err = c.news(ctx); err != nil {
 			c.warn(err)
 		}
+		collisions = c.collisions(ctx)
 	}
-	r := reply{lines: c.warnings}
+	r := reply{lines: append(c.warnings, prose.Collisions(collisions)...)}
 	list(&r, news.Losses, voice.Loss)
 	list(&r, news.Waiters, voice.Waiter)
 	r.notes(news.Notes, news.MoreNotes)
 	return r.lines
+}
+
+func (c *call) collisions(ctx context.Context) []lease.Collision {
+	if c.remote {
+		return nil
+	}
+	found, err := c.board.Collisions(ctx, board.CollisionRequest{Tell: board.TheAgent})
+	if err != nil {
+		c.warn(err)
+	}
+	return found
 }

@@ -38,6 +38,8 @@ func claim(ctx context.Context, c *call) (result, error) {
 		r.say("GRANTED to %s for %s: %s", prose.Line(g.Lease.Agent), c.left(*g.Lease), prose.List(g.Lease.Patterns))
 	case g.Offline:
 		r.say("DENIED: the shared remote cannot be reached, and dibs.offline is deny. Try again later.")
+	case g.Editable:
+		r.say("DENIED: another agent is editing it in another worktree. You may edit it here without a claim.")
 	case len(g.Conflicts) == 0:
 		r.say("DENIED: others have unmerged changes there. Bring them into this worktree first, or do other work.")
 	default:

@@ -24,6 +24,7 @@ function run(payload) {
 export const Dibs = async ({ directory, client }) => {
   const parents = new Map(); // of sub-agents' sessions
   const started = new Set();
+  const continued = new Set(); // the sessions whose last turn we kept going
 
   const root = (id) => (parents.has(id) ? root(parents.get(id)) : id);
 
@@ -36,6 +37,7 @@ export const Dibs = async ({ directory, client }) => {
       cwd: directory,
       tool_name: tool,
       tool_input: args,
+      can_continue: (event === "session.idle" && !parents.has(id) && !continued.delete(id)) || undefined,
     });
     if (reply.warning) {
       const toast = async () => client.tui.showToast({ body: { message: reply.warning, variant: "warning" } });
@@ -46,11 +48,19 @@ export const Dibs = async ({ directory, client }) => {
 
   const end = (id) => started.delete(id) && hook("session.end", id);
 
+  const endTurn = async (id) => {
+    const { continue: text } = await hook("session.idle", id);
+    if (!text) return;
+    continued.add(id);
+    const prompt = async () => client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text }] } });
+    await prompt().catch(() => {});
+  };
+
   return {
     event: async ({ event }) => {
       const { info, sessionID } = event?.properties ?? {};
       if (event?.type === "session.created" && info?.parentID) parents.set(info.id, info.parentID);
-      if (event?.type === "session.idle") await hook("session.idle", sessionID);
+      if (event?.type === "session.idle") await endTurn(sessionID);
       if (event?.type === "session.deleted") await end(info?.id);
     },
 

@@ -141,11 +141,15 @@ func (b *Board) connect() {
 		s.LockPatience = share.HookPatience
 	}
 	b.share = share.Open(s, share.Address{Remote: set.Remote, Ref: set.RemoteRef}, network)
-	b.work = &work.Finder{Repo: s.Repo, Trunk: set.Trunk, Dormant: set.Dormant, Exempt: set.exempts, Quiet: set.Unmerged == Off, Now: s.Now}
+	b.work = &work.Finder{
+		Repo: s.Repo, Now: s.Now, Trunk: set.Trunk, Dormant: set.Dormant,
+		Exempt: set.exempts, IgnoredBranches: set.ignoredBranches, Quiet: set.Unmerged == Off,
+	}
 	b.guard = &guard.Guard{
 		State: s, Share: b.share, Work: b.work,
 		Off: set.Guard == Off, Blocks: set.Guard == Block, DenyUnmerged: set.Unmerged == Deny,
 		AutoClaim: set.AutoClaim != Off, Everywhere: set.AutoClaim == Everywhere,
+		Overlaps: !opts.Hook || set.Notices == Overlaps,
 	}
 }
 

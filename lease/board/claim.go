@@ -50,6 +50,9 @@ type Grant struct {
 	Paused bool `json:"paused,omitempty"`
 	// Offline is set if the claim was denied under dibs.offline=deny.
 	Offline bool `json:"offline,omitempty"`
+	// Editable is set if the claim was denied only because others are editing the files
+	// in other worktrees, which does not stop an edit in this one.
+	Editable bool `json:"editable,omitempty"`
 }
 
 // Claim grants every pattern or none.
@@ -96,7 +99,8 @@ func (b *Board) claim(ctx context.Context, c ledger.Claim) (Grant, error) {
 	a, err := b.share.Claim(ctx, b.work.WithHolds(b.state, c.Patterns), share.Claim{Claim: c, DenyOffline: b.settings.Offline == Deny},
 		func() { search = b.work.Search(ctx, c.Patterns) })
 	if err != nil || a.Lease == nil {
-		return Grant{Conflicts: a.Conflicts, Offline: a.Offline}, err
+		editable := err == nil && !a.Offline && a.View.MayEdit(a.View.Actor, c.Patterns, b.settings.AutoClaim == Everywhere, a.View.Now)
+		return Grant{Conflicts: a.Conflicts, Offline: a.Offline, Editable: editable}, err
 	}
 	g := Grant{Granted: true, Lease: a.Lease, Unmerged: search.Unmerged(ctx, b.state, a.View), Lessons: b.lessonsAbout(a.View.Actor, c.Patterns)}
 	work.Untold(b.state.Memos, a.View.Actor, g.Unmerged) // so that a hook does not repeat them

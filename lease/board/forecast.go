@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/collide"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
 )
 
@@ -11,27 +12,50 @@ import (
 // uncommitted work included, and returns what would conflict. With all, it does
 // so for every pair. It changes no file, index or ref.
 func (b *Board) Forecast(ctx context.Context, all bool) ([]lease.MergeConflict, error) {
-	found, err := b.work.Forecast(ctx, all)
-	if err != nil {
-		return nil, err
-	}
+	c, err := b.Compare(ctx, CompareRequest{All: all})
+	return c.Conflicts, err
+}
+
+// A CompareRequest chooses the work to merge.
+type CompareRequest struct {
+	// With are the branches and worktrees to merge this worktree with, whatever their
+	// age. The default is trunk and the other active worktrees.
+	With     []string
+	Branches bool // the live branches that no worktree has checked out, too
+	All      bool // every pair, and not only those that this worktree is in
+	Diff     bool // fill in each conflict's Diff
+}
+
+// A Comparison answers [Board.Compare].
+type Comparison struct {
+	Conflicts []lease.MergeConflict `json:"conflicts"`
+	Risks     []lease.Risk          `json:"risks"`
+}
+
+// Compare is [Board.Forecast] with more choices.
+func (b *Board) Compare(ctx context.Context, req CompareRequest) (Comparison, error) {
+	var pieces []work.Scanned
 	v, err := b.state.Read(ctx)
+	if err == nil && len(req.With) > 0 {
+		pieces, err = b.work.Named(ctx, b.state.Paths, req.With)
+	} else if err == nil {
+		pieces, err = b.work.Active(ctx, req.All)
+	}
 	if err != nil {
-		return nil, err
+		return Comparison{}, err
 	}
-	name := func(s work.Side) string {
-		if s.Trunk {
-			return s.Branch
+	f := collide.Forecast{Finder: b.work, AllPairs: req.All, Branches: req.Branches, Diff: req.Diff}
+	f.Name = func(p work.Piece) string {
+		if p.Worktree.Root == "" {
+			return p.Branch
 		}
-		return b.state.AgentIn(v, s.Worktree)
+		return b.state.AgentIn(v, p.Worktree)
 	}
-	conflicts := []lease.MergeConflict{}
-	for _, c := range found {
-		conflicts = append(conflicts, lease.MergeConflict{
-			Path: c.Path, Kind: c.Kind, Between: [2]string{name(c.Between[0]), name(c.Between[1])},
-		})
+	conflicts, risks, err := f.Of(ctx, pieces)
+	if err != nil {
+		return Comparison{}, err
 	}
-	return conflicts, nil
+	return Comparison{orEmpty(conflicts), orEmpty(risks)}, nil
 }
 
 // A Worktree is a checkout, and how its work stands.

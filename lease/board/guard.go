@@ -62,7 +62,8 @@ type Advice struct {
 }
 
 // Advise returns what the session has not yet been told about files that
-// [Board.Edit] let it write. It looks once for each file and lease.
+// [Board.Edit] let it write. It looks once for each file and lease. A hook's
+// board returns unmerged changes only if dibs.notices is "overlaps".
 func (b *Board) Advise(ctx context.Context, writes ...Write) (Advice, error) {
 	advice, err := b.guard.Advise(ctx, checkoutWrites(writes))
 	if len(advice.Files) == 0 {

@@ -18,6 +18,8 @@ type Briefing struct {
 	// Repeated is set if the session has started before under this id, as when
 	// its client runs two sets of hooks.
 	Repeated bool
+	// Alone is set if no other session is at work in this worktree.
+	Alone bool
 }
 
 // StartSession gives the board's session its name. With continues, the client
@@ -36,7 +38,7 @@ func (b *Board) StartSession(ctx context.Context, continues bool) (Briefing, err
 		}
 		v.MarkSeen(v.Actor, "", v.Now)
 		leases := v.Binding(v.Actor, b.settings.AutoClaim == Everywhere, v.Now)
-		return Briefing{You: v.Actor.Name, Leases: bySoonestExpiry(leases), Repeated: repeated}, nil
+		return Briefing{You: v.Actor.Name, Leases: bySoonestExpiry(leases), Repeated: repeated, Alone: v.Alone(v.Actor)}, nil
 	})
 }
 

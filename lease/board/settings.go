@@ -30,6 +30,8 @@ const (
 	Checkout    Mode = "checkout"
 	Everywhere  Mode = "everywhere"
 	Provisional Mode = "provisional"
+	Conflicts   Mode = "conflicts"
+	Overlaps    Mode = "overlaps"
 )
 
 // Settings are the dibs.* keys of git's config, over a team's .dibs/config.
@@ -38,6 +40,7 @@ type Settings struct {
 	Guard     Mode // Block, Warn or Off
 	AutoClaim Mode // Checkout, Everywhere or Off
 	Unmerged  Mode // Warn, Deny or Off
+	Notices   Mode // Conflicts, Overlaps or Off
 	Dormant   time.Duration
 	Trunk     string
 
@@ -48,8 +51,9 @@ type Settings struct {
 	Offline   Mode // Provisional or Deny
 	Webhooks  []string
 
-	exempt    []pattern.Pattern
-	lockFiles bool // the default exemptions apply
+	exempt          []pattern.Pattern
+	lockFiles       bool // the default exemptions apply
+	ignoredBranches []string
 }
 
 // settingsReader finds each key's value, and collects the bad ones.
@@ -77,6 +81,11 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 		Unmerged:  r.mode("dibs.unmerged", Warn, Deny, Off),
 		Dormant:   r.duration("dibs.dormant", 72*time.Hour, func(time.Duration) error { return nil }),
 	}
+	s.Notices = r.mode("dibs.notices", Conflicts, Overlaps, Off)
+	if _, source := r.get("dibs.notices"); source == "" && s.Unmerged == Off {
+		s.Notices = Off
+	}
+	s.ignoredBranches = r.ignoredBranches()
 	s.Trunk, _ = r.get("dibs.trunk")
 	s.exempt, s.lockFiles = r.exemptions()
 
@@ -136,16 +145,40 @@ func (r *settingsReader) mode(key string, modes ...Mode) Mode {
 	return mode
 }
 
-// exemptions reads dibs.exempt. As with git's own lists, values add up, and an
-// empty one clears those before it. As in .gitignore, a bare name applies in
-// every folder, and a folder covers what is in it.
-func (r *settingsReader) exemptions() (exempt []pattern.Pattern, lockFiles bool) {
-	lockFiles = true
-	for _, value := range slices.Concat(r.team.All("dibs.exempt"), r.own.All("dibs.exempt")) {
-		if value == "" {
-			exempt, lockFiles = nil, false
-			continue
+// list reads a key that may be repeated. As with git's own lists, values add up, and an
+// empty one clears those before it, and the defaults.
+func (r *settingsReader) list(key string) (values []string, defaults bool) {
+	defaults = true
+	for _, value := range slices.Concat(r.team.All(key), r.own.All(key)) {
+		if values = append(values, value); value == "" {
+			values, defaults = nil, false
 		}
+	}
+	return values, defaults
+}
+
+// ignoredBranches reads dibs.ignoreBranches. A name also covers the branches below it.
+func (r *settingsReader) ignoredBranches() (globs []string) {
+	values, defaults := r.list("dibs.ignoreBranches")
+	for _, value := range values {
+		glob := strings.TrimSuffix(value, "/") + "/**"
+		if _, err := pattern.Parse(glob); err != nil {
+			r.fail("dibs.ignoreBranches", err)
+		}
+		globs = append(globs, glob)
+	}
+	if defaults {
+		globs = append(globs, "{dependabot,renovate,depfu,release,releases,backup,backups}/**",
+			"{release,backup,snyk,pre-commit-ci}-*/**", "**/*{-backup,_backup,.backup,.bak}")
+	}
+	return globs
+}
+
+// exemptions reads dibs.exempt. As in .gitignore, a bare name applies in every
+// folder, and a folder covers what is in it.
+func (r *settingsReader) exemptions() (exempt []pattern.Pattern, lockFiles bool) {
+	values, lockFiles := r.list("dibs.exempt")
+	for _, value := range values {
 		for _, glob := range paths.Alternatives(value) {
 			if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
 				glob = "**/" + glob

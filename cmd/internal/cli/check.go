@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -15,18 +16,28 @@ func checkCommand() command {
 		name: "check", args: "<pattern>...", complete: offerPaths, json: jsonOf[board.Report](),
 		summary: "Say whether another agent holds any of some paths",
 		about: `Exits 2 if a claim of them would be denied. It also warns of others' unmerged
-changes to them, and changes nothing. Names read with --stdin are never globs.`,
+changes to them, and changes nothing. Names read with --stdin are never globs.
+With --wait it answers once they are free, without claiming them or queueing.`,
 		define: func(a *app, f *flagSet) action {
 			stdin := f.Bool("stdin", false, "read file names from standard input, one a line")
 			nul := f.BoolP("null", "z", false, "with --stdin, names end with NUL")
+			var wait time.Duration
+			f.waitVar(&wait, "wait until it is free, for at most `D`")
 			return func(ctx context.Context, args []string) error {
-				switch {
+				switch err := a.checkWait(board.ClaimRequest{Patterns: args, Wait: wait}); {
+				case err != nil:
+					return err
+				case wait > 0 && *stdin:
+					return usagef("--wait does not go with --stdin")
 				case *nul && !*stdin:
 					return usagef("-z needs --stdin")
 				case len(args) == 0 && !*stdin:
 					return usagef("name a file, a folder or a glob to check")
 				}
 				b, err := a.open(ctx)
+				if err == nil && wait > 0 {
+					err = b.AwaitFree(ctx, wait, args...)
+				}
 				if err != nil {
 					return err
 				}

@@ -92,6 +92,8 @@ func (a *app) printDenial(g board.Grant, req board.ClaimRequest) {
 	switch {
 	case g.Offline:
 		a.say(a.Stdout, "denied", "the remote cannot be reached, and dibs.offline is deny")
+	case g.Editable && !req.Separate:
+		a.say(a.Stdout, "hint", "it is only being edited in another worktree, so you may edit it here without a claim")
 	case len(g.Conflicts) == 0:
 		a.say(a.Stdout, "hint", "dibs.unmerged is deny: bring those changes into this worktree, then claim again")
 	default:

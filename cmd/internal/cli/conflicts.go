@@ -4,40 +4,56 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-type forecast struct {
-	Conflicts []lease.MergeConflict `json:"conflicts"`
-}
-
 func conflictsCommand() command {
 	return command{
-		name: "conflicts", json: jsonOf[forecast](),
+		name: "conflicts", args: "[<branch or worktree>...]", complete: offerBranches, json: jsonOf[board.Comparison](),
 		summary: "Forecast merge conflicts",
-		about: `It merges this worktree in memory with each other one and with trunk, uncommitted
-and untracked work included, and exits 2 if anything would conflict. It changes
-no file, index or ref.`,
+		about: `It merges this worktree in memory with each other one and with trunk, or with just
+those that are named, uncommitted and untracked work included. It exits 2 if anything
+would conflict. It also lists, as risks, new files that start with the same number;
+they do not change the exit code. It fetches nothing, and changes no file, index or ref.`,
 		define: func(a *app, f *flagSet) action {
-			all := f.Bool("all", false, "merge every pair of worktrees")
-			return a.withBoard(func(ctx context.Context, b *board.Board) error {
-				ctx, stop := interruptible(ctx) // so that its scratch files are removed
-				defer stop()
-				conflicts, err := b.Forecast(ctx, *all)
+			var req board.CompareRequest
+			f.BoolVar(&req.All, "all", false, "merge every pair of worktrees")
+			f.BoolVar(&req.Branches, "branches", false, "add the live local and remote branches that no worktree has")
+			f.BoolVar(&req.Diff, "diff", false, "show both sides of each conflict")
+			return func(ctx context.Context, args []string) error {
+				if req.With = args; req.Branches && len(args) > 0 {
+					return usagef("name the branches, or give --branches for all of them")
+				}
+				b, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				return denyUnless(len(conflicts) == 0, show(a, forecast{conflicts}, func() {
-					for _, c := range conflicts {
-						a.say(a.Stdout, "conflict", prose.Line(fmt.Sprintf("%s between %s and %s (%s)", c.Path, c.Between[0], c.Between[1], c.Kind)))
-					}
-					if len(conflicts) == 0 {
-						a.printf("No conflicts.\n")
-					}
-				}))
-			})
+				ctx, stop := interruptible(ctx) // so that its scratch files are removed
+				defer stop()
+				c, err := b.Compare(ctx, req)
+				if err != nil {
+					return err
+				}
+				return denyUnless(len(c.Conflicts) == 0, show(a, c, func() { a.printComparison(c) }))
+			}
 		},
+	}
+}
+
+func (a *app) printComparison(found board.Comparison) {
+	for _, c := range found.Conflicts {
+		text := fmt.Sprintf("%s between %s and %s (%s)", c.Path, c.Between[0], c.Between[1], c.Kind)
+		if c.Lines != "" {
+			text += ", lines " + c.Lines
+		}
+		a.say(a.Stdout, "conflict", prose.Line(text))
+		a.printf("%s", prose.Block(c.Diff))
+	}
+	if len(found.Conflicts) == 0 {
+		a.printf("No conflicts.\n")
+	}
+	for _, r := range found.Risks {
+		a.say(a.Stdout, "risk", prose.Line(fmt.Sprintf("%s of %s and %s of %s have the same number", r.Paths[0], r.Between[0], r.Paths[1], r.Between[1])))
 	}
 }

@@ -74,6 +74,17 @@ func (f *flagSet) durationVar(value *time.Duration, name, usage string) {
 	})
 }
 
+// waitVar declares --wait, which alone means for ever.
+func (f *flagSet) waitVar(value *time.Duration, usage string) {
+	f.Func("wait", usage, func(s string) (err error) {
+		if *value = board.Forever; s != "forever" {
+			*value, err = lease.ParseDuration(s)
+		}
+		return err
+	})
+	f.Lookup("wait").NoOptDefVal = "forever"
+}
+
 func (f *flagSet) parse(args []string) error {
 	if err := f.Parse(args); err != nil {
 		return err
@@ -91,13 +102,7 @@ func claimFlags(f *flagSet, req *board.ClaimRequest) {
 	f.StringVarP(&req.Reason, "reason", "m", "", "tell others why, in `TEXT`")
 	f.StringVar(&req.Reason, "intent", "", "the same as --reason `TEXT`")
 	f.durationVar(&req.TTL, "ttl", "hold it for `D`, such as 90s or 1h30m, up to 24h (default dibs.ttl, 30m)")
-	f.Func("wait", "queue for it if it is held, for at most `D`", func(s string) (err error) {
-		if req.Wait = board.Forever; s != "forever" {
-			req.Wait, err = lease.ParseDuration(s)
-		}
-		return err
-	})
-	f.Lookup("wait").NoOptDefVal = "forever"
+	f.waitVar(&req.Wait, "queue for it if it is held, for at most `D`")
 }
 
 // checkWait catches "--wait 5m", which would wait for ever and claim "5m".

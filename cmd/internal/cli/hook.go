@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease"
@@ -61,12 +62,16 @@ If it cannot do its job, it warns and exits 0.`,
 func postCommitCommand() command {
 	return command{
 		name: "hook post-commit", hidden: true,
-		summary: "Record a commit, and warn if it went into another agent's claim",
+		summary: "Record a commit, and warn if it went into another agent's claim or will not merge",
 		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
 				if conflicts := hooks.PostCommit(ctx, a.boardOptions()); len(conflicts) > 0 {
 					a.sayConflicts("violation", conflicts)
 					a.say(a.Stderr, "hint", "the commit went into that claim; tell its holder with '"+noteCommandLine(conflicts[0].Holder)+"'")
+				}
+				for _, line := range prose.Collisions(hooks.CommitCollisions(ctx, a.boardOptions())) {
+					label, text, _ := strings.Cut(line, ": ")
+					a.say(a.Stderr, label, text)
 				}
 				return nil
 			}

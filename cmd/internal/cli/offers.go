@@ -140,3 +140,17 @@ func offerRemotes(_ context.Context, c completer) (o offer) {
 	}
 	return o
 }
+
+func offerBranches(ctx context.Context, c completer) (o offer) {
+	repo, err := gitrepo.Find(cmp.Or(c.app.Dir, "."), c.app.Env)
+	if err != nil {
+		return o
+	}
+	for _, folder := range []string{"refs/heads/", "refs/remotes/"} {
+		refs, _ := repo.Refs(ctx, folder)
+		for _, ref := range refs {
+			o.choices = append(o.choices, choice{word: strings.TrimPrefix(ref, folder)})
+		}
+	}
+	return o
+}

@@ -9,11 +9,12 @@ import (
 
 // commonPayload has the fields that most clients have copied from Claude Code.
 type commonPayload struct {
-	Event   string          `json:"hook_event_name"`
-	Session string          `json:"session_id"`
-	Cwd     string          `json:"cwd"`
-	Tool    string          `json:"tool_name"`
-	Input   json.RawMessage `json:"tool_input"`
+	Event     string          `json:"hook_event_name"`
+	Session   string          `json:"session_id"`
+	Cwd       string          `json:"cwd"`
+	Tool      string          `json:"tool_name"`
+	Input     json.RawMessage `json:"tool_input"`
+	Continued bool            `json:"stop_hook_active"` // a hook has just kept the turn going
 }
 
 type claudePayload struct {
@@ -30,6 +31,20 @@ type claudePayload struct {
 type claudeReply struct {
 	Specific claudeOutput `json:"hookSpecificOutput,omitzero"`
 	Warning  string       `json:"systemMessage,omitempty"`
+	stop
+}
+
+// A stop is the part of a reply that keeps a turn going, or that denies a tool in Gemini CLI.
+type stop struct {
+	Verdict string `json:"decision,omitempty"`
+	Why     string `json:"reason,omitempty"`
+}
+
+func stopWith(verdict, why string) stop {
+	if why == "" {
+		return stop{}
+	}
+	return stop{verdict, why}
 }
 
 type claudeOutput struct {
@@ -67,11 +82,12 @@ func claude(call Call) (Event, error) {
 func (p claudePayload) event(client string) (Event, error) {
 	p.Event = cmp.Or(p.Event, "PreToolUse")
 	e := Event{
-		Session:   board.Session{Client: client, ID: p.Session, Sub: p.Agent},
-		Dir:       p.Cwd,
-		Continues: p.Source == "clear" || p.Reason == "clear",
-		Forgot:    p.Source == "compact" || p.Source == "resume",
-		encode:    func(r Reply) []byte { return jsonLine(p.reply(r)) },
+		Session:     board.Session{Client: client, ID: p.Session, Sub: p.Agent},
+		Dir:         p.Cwd,
+		Continues:   p.Source == "clear" || p.Reason == "clear",
+		Forgot:      p.Source == "compact" || p.Source == "resume",
+		CanContinue: !p.Continued,
+		encode:      func(r Reply) []byte { return jsonLine(p.reply(r)) },
 	}
 	return vocabulary{
 		moments: map[string]Moment{
@@ -84,7 +100,7 @@ func (p claudePayload) event(client string) (Event, error) {
 }
 
 func (p claudePayload) reply(r Reply) claudeReply {
-	reply := claudeReply{Warning: r.Warning}
+	reply := claudeReply{Warning: r.Warning, stop: stopWith("block", r.Continue)}
 	if d := decide(r); d != (decision{}) {
 		reply.Specific = claudeOutput{cmp.Or(p.Event, "PreToolUse"), d}
 	}

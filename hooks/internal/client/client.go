@@ -42,6 +42,9 @@ type Event struct {
 	AdviseLate bool
 	// NoGitHooks says that the client's shell runs git with its hooks off.
 	NoGitHooks bool
+	// CanContinue says that the reply to a TurnEnd can keep the model going, and that no
+	// reply has just done so.
+	CanContinue bool
 
 	encode        func(Reply) []byte
 	alwaysReplies bool
@@ -50,9 +53,10 @@ type Event struct {
 // A Reply answers an event. There is no way to allow a tool, because in some
 // clients that would skip the user's own permission prompt.
 type Reply struct {
-	Deny    string // why the tool must not run
-	Context string // for the model
-	Warning string // for the person
+	Deny     string // why the tool must not run
+	Context  string // for the model
+	Warning  string // for the person
+	Continue string // why the model must not end its turn yet
 }
 
 // Encode returns what the hook prints, which may be nothing.

@@ -8,23 +8,30 @@ import (
 )
 
 type copilotPayload struct {
-	Session string          `json:"sessionId"`
-	Agent   string          `json:"agentId"`
-	Parent  string          `json:"parentAgentId"`
-	Cwd     string          `json:"cwd"`
-	Tool    string          `json:"toolName"`
-	Input   json.RawMessage `json:"toolArgs"`
-	Source  string          `json:"source"`
+	Session   string          `json:"sessionId"`
+	Agent     string          `json:"agentId"`
+	Parent    string          `json:"parentAgentId"`
+	Cwd       string          `json:"cwd"`
+	Tool      string          `json:"toolName"`
+	Input     json.RawMessage `json:"toolArgs"`
+	Source    string          `json:"source"`
+	Continued bool            `json:"stop_hook_active"`
+}
+
+type copilotReply struct {
+	decision
+	stop
 }
 
 // copilot drops a reply's Warning, which Copilot cannot show. Doctor shows it instead.
 func copilot(call Call) (Event, error) {
 	p, err := decode[copilotPayload](call.Payload)
 	e := Event{
-		Session: board.Session{Client: "copilot", ID: p.Session},
-		Dir:     p.Cwd,
-		Forgot:  p.Source == "resume",
-		encode:  func(r Reply) []byte { return jsonLine(decide(r)) },
+		Session:     board.Session{Client: "copilot", ID: p.Session},
+		Dir:         p.Cwd,
+		Forgot:      p.Source == "resume",
+		CanContinue: !p.Continued,
+		encode:      func(r Reply) []byte { return jsonLine(copilotReply{decide(r), stopWith("block", r.Continue)}) },
 	}
 	if err != nil {
 		return e, err

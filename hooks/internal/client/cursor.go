@@ -14,6 +14,8 @@ type cursorPayload struct {
 	Subagent     string   `json:"subagent_id"`
 	Parent       string   `json:"parent_conversation_id"`
 	Roots        []string `json:"workspace_roots"`
+	Loops        int      `json:"loop_count"` // how often a hook has kept this turn going
+	Status       string   `json:"status"`
 }
 
 type cursorReply struct {
@@ -22,14 +24,16 @@ type cursorReply struct {
 	User       string `json:"user_message,omitempty"`
 	Context    string `json:"additional_context,omitempty"`
 	Continue   bool   `json:"continue,omitempty"`
+	Followup   string `json:"followup_message,omitempty"`
 }
 
 func cursor(call Call) (Event, error) {
 	p, err := decode[cursorPayload](call.Payload)
 	e := Event{
-		Session:    board.Session{Client: "cursor", ID: cmp.Or(p.Conversation, p.Session)},
-		Dir:        p.Cwd,
-		AdviseLate: true,
+		Session:     board.Session{Client: "cursor", ID: cmp.Or(p.Conversation, p.Session)},
+		Dir:         p.Cwd,
+		AdviseLate:  true,
+		CanContinue: p.Loops == 0 && !p.Continued && p.Status != "aborted" && p.Status != "error",
 		// Cursor takes output that is not JSON for a refusal, so there is always some.
 		alwaysReplies: true,
 		encode:        p.encode,
@@ -63,5 +67,5 @@ func (p cursorPayload) encode(r Reply) []byte {
 	if r.Deny != "" {
 		return jsonLine(cursorReply{Permission: "deny", Agent: r.Deny, User: r.Deny})
 	}
-	return jsonLine(cursorReply{User: r.Warning, Context: r.Context, Continue: p.Event == "beforeSubmitPrompt"})
+	return jsonLine(cursorReply{User: r.Warning, Context: r.Context, Followup: r.Continue, Continue: p.Event == "beforeSubmitPrompt"})
 }

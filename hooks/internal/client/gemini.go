@@ -12,22 +12,17 @@ type geminiPayload struct {
 	Reason string `json:"reason"`
 }
 
-type geminiReply struct {
-	Decision string `json:"decision,omitempty"`
-	Reason   string `json:"reason,omitempty"`
-	claudeReply
-}
-
 func gemini(call Call) (Event, error) {
 	p, err := decode[geminiPayload](call.Payload)
 	e := Event{
-		Session:    board.Session{Client: "gemini", ID: p.Session},
-		Dir:        p.Cwd,
-		Continues:  p.Source == "clear" || p.Reason == "clear",
-		Forgot:     p.Source == "resume",
-		AdviseLate: true,
-		NoGitHooks: true,
-		encode:     p.encode,
+		Session:     board.Session{Client: "gemini", ID: p.Session},
+		Dir:         p.Cwd,
+		Continues:   p.Source == "clear" || p.Reason == "clear",
+		Forgot:      p.Source == "resume",
+		AdviseLate:  true,
+		NoGitHooks:  true,
+		CanContinue: !p.Continued,
+		encode:      p.encode,
 	}
 	if err != nil {
 		return e, err
@@ -44,10 +39,8 @@ func gemini(call Call) (Event, error) {
 }
 
 func (p geminiPayload) encode(r Reply) []byte {
-	reply := geminiReply{Reason: r.Deny, claudeReply: claudeReply{Warning: r.Warning}}
-	if r.Deny != "" {
-		reply.Decision = "deny"
-	} else if r.Context != "" {
+	reply := claudeReply{Warning: r.Warning, stop: stopWith("deny", cmp.Or(r.Deny, r.Continue))}
+	if r.Deny == "" && r.Context != "" {
 		reply.Specific = claudeOutput{p.Event, decision{Context: r.Context}}
 	}
 	return jsonLine(reply)

@@ -11,21 +11,25 @@ type openCodePayload struct {
 	commonPayload
 	Parent string `json:"parent_id"`
 	PID    int    `json:"pid"`
+	// CanContinue is not sent by the plugin of the first release, which cannot.
+	CanContinue bool `json:"can_continue"`
 }
 
 type openCodeReply struct {
-	Deny    string `json:"deny,omitempty"`
-	Context string `json:"context,omitempty"`
-	Warning string `json:"warning,omitempty"`
+	Deny     string `json:"deny,omitempty"`
+	Context  string `json:"context,omitempty"`
+	Warning  string `json:"warning,omitempty"`
+	Continue string `json:"continue,omitempty"`
 }
 
 func openCode(call Call) (Event, error) {
 	p, err := decode[openCodePayload](call.Payload)
 	e := Event{
-		Session:    board.Session{Client: "opencode", ID: p.Session, Parent: p.Parent, PID: p.PID},
-		Dir:        p.Cwd,
-		AdviseLate: true,
-		encode:     func(r Reply) []byte { return jsonLine(openCodeReply(r)) },
+		Session:     board.Session{Client: "opencode", ID: p.Session, Parent: p.Parent, PID: p.PID},
+		Dir:         p.Cwd,
+		AdviseLate:  true,
+		CanContinue: p.CanContinue,
+		encode:      func(r Reply) []byte { return jsonLine(openCodeReply(r)) },
 	}
 	if err != nil {
 		return e, err

@@ -18,6 +18,8 @@ type Tool struct {
 	Dir     string        // where the shell starts, if not in the session's folder
 	// Loose says that if the file does not exist, the tool looks for it in other folders.
 	Loose bool
+	// CanWrite is false for a tool that only reads.
+	CanWrite bool
 }
 
 // arguments has every client's names for what matters in a tool's input. The

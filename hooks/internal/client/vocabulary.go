@@ -1,6 +1,9 @@
 package client
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // A vocabulary is what one client calls its events, and the tools that can change files.
 type vocabulary struct {
@@ -17,9 +20,10 @@ func (v vocabulary) complete(e Event, event, tool string, input json.RawMessage)
 	case BeforeTool:
 		e.Listens = !e.AdviseLate
 	}
-	// Advice that comes after a tool needs that tool's files again.
-	if e.Moment == BeforeTool || e.AdviseLate {
+	if e.Moment == BeforeTool || e.Moment == AfterTool {
 		e.Tool, err = readTool(v.tools[tool], input)
+		// What another MCP server's tool does is not known.
+		e.Tool.CanWrite = v.tools[tool] != other || strings.HasPrefix(tool, "mcp_") && !strings.Contains(tool, "dibs")
 	}
 	return e, err
 }

@@ -81,3 +81,21 @@ func (e Edit) Ignored(ctx context.Context, v *state.View, path string) bool {
 		return ignored
 	})
 }
+
+// Paths returns the paths of e's files, without its folders.
+func (e Edit) Paths() (paths []string) {
+	for _, f := range e.Files {
+		if !f.Folder {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// NotIgnored is Paths, without those that git ignores.
+func (e Edit) NotIgnored(ctx context.Context) []string {
+	return slices.DeleteFunc(e.Paths(), func(path string) bool {
+		ignored, _ := e.Repo.Ignored(ctx, path)
+		return ignored
+	})
+}

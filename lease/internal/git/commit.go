@@ -49,6 +49,12 @@ func Squashing(repo *gitrepo.Repo) string {
 // Rebasing reports whether a worktree is in the middle of a rebase.
 func Rebasing(w gitrepo.Worktree) bool { return has(w, "rebase-merge") || has(w, "rebase-apply") }
 
+// Stopped reports whether a merge, cherry-pick, revert or rebase has stopped in a
+// worktree, whose files are then partly another's work.
+func Stopped(w gitrepo.Worktree) bool {
+	return Rebasing(w) || has(w, "MERGE_HEAD") || has(w, "CHERRY_PICK_HEAD") || has(w, "REVERT_HEAD")
+}
+
 // BroughtIn returns the files that a stopped merge, cherry-pick or revert changes,
 // and whether there is one.
 func BroughtIn(ctx context.Context, repo *gitrepo.Repo) (files []string, stopped bool) {

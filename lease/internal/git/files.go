@@ -30,18 +30,18 @@ func ReadDisk(root, path string) (file DiskFile, ok bool) {
 	switch {
 	case err != nil:
 		return DiskFile{}, errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-	case modeOf(info) == ModeSymlink:
+	case ModeOf(info) == ModeSymlink:
 		target, err := os.Readlink(name)
 		return DiskFile{ModeSymlink, filepath.ToSlash(target)}, err == nil
-	case modeOf(info) == "" || info.Size() > MaxFileSize:
+	case ModeOf(info) == "" || info.Size() > MaxFileSize:
 		return DiskFile{}, false
 	}
 	data, err := os.ReadFile(name)
-	return DiskFile{modeOf(info), string(data)}, err == nil
+	return DiskFile{ModeOf(info), string(data)}, err == nil
 }
 
-// modeOf returns "" for what git cannot track as a file.
-func modeOf(info fs.FileInfo) string {
+// ModeOf returns the mode that git gives a file, or "" for what git cannot track as a file.
+func ModeOf(info fs.FileInfo) string {
 	if mode, err := filemode.NewFromOSFileMode(info.Mode()); err == nil && mode != filemode.Dir {
 		return strconv.FormatUint(uint64(mode), 8)
 	}
@@ -105,6 +105,13 @@ func tryHash(ctx context.Context, repo *gitrepo.Repo, files map[string]Version, 
 				}
 			}
 			files[path] = Version{ModeSymlink, BlobID(repo.Format, target)}
+		} else if content, ok := unfiltered(repo, path); ok {
+			files[path] = Version{file.Mode, BlobID(repo.Format, content)}
+			if store != nil {
+				if _, err := store.write("blob", content); err != nil {
+					return err
+				}
+			}
 		} else if readable(name) {
 			paths = append(paths, path)
 			list.WriteString(`"` + quote.Replace(path) + "\"\n")

@@ -179,3 +179,13 @@ func (h *History) Steps(ctx context.Context, heads, known, paths []string) (map[
 	}
 	return byPath, err
 }
+
+// Has reports whether git's letter for any file is the given one.
+func (d Diff) Has(letter byte) bool {
+	for _, l := range d.All() {
+		if l == letter {
+			return true
+		}
+	}
+	return false
+}

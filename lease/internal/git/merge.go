@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,53 +15,99 @@ import (
 // ErrMissingContent means that a partial clone lacks the files needed for a merge.
 var ErrMissingContent = errors.New("this clone lacks the contents to merge")
 
-// Merge merges two commits in memory, and returns git's word for the conflict in
-// each path that has one.
-func (s *Scratch) Merge(ctx context.Context, repo *gitrepo.Repo, ours, theirs string) (map[string]string, error) {
-	cmd := command(ctx, repo, "merge-tree", "--write-tree", "-z", "--name-only", ours, theirs)
-	cmd.Env = append(cmd.Env, s.env...)
+// A Merge is two commits to merge in memory, and what came of that.
+type Merge struct {
+	Commits [2]string
+
+	Tree      string // has the files as git would leave them, with conflict markers
+	Conflicts []Conflict
+	Err       error
+}
+
+// A Conflict is a path at which a merge would stop.
+type Conflict struct {
+	Path    string
+	Kind    string     // git's word for it, such as "content", "add/add" or "modify/delete"
+	Sides   [2]Version // the file as each commit has it, perhaps under another name
+	Related []string   // the paths that git names with it, as of a rename
+}
+
+// Merge fills in the results of merges, in one run of git unless one of them fails.
+func (s *Scratch) Merge(ctx context.Context, repo *gitrepo.Repo, merges []*Merge) {
+	var input strings.Builder
+	for _, m := range merges {
+		input.WriteString(m.Commits[0] + " " + m.Commits[1] + "\n")
+	}
+	cmd := command(ctx, repo, "-c", "merge.conflictStyle=merge", "merge-tree", "--stdin", "-z")
+	cmd.Env, cmd.Stdin = append(cmd.Env, s.env...), strings.NewReader(input.String())
 	switch out, err := output(cmd); {
-	case answeredNo(err) && out != "":
-		return parseConflicts(out, ours, theirs), nil
-	case err != nil && (strings.Contains(err.Error(), "promisor") || strings.Contains(err.Error(), "lazy fetching")):
-		return nil, ErrMissingContent
+	case err == nil:
+		results := fields{out}
+		for _, m := range merges {
+			m.read(&results)
+		}
+	case len(merges) > 1:
+		for i := range merges {
+			s.Merge(ctx, repo, merges[i:i+1])
+		}
+	case strings.Contains(err.Error(), "promisor") || strings.Contains(err.Error(), "lazy fetching"):
+		merges[0].Err = ErrMissingContent
 	default:
-		return nil, err
+		merges[0].Err = err
 	}
 }
 
-// parseConflicts reads the output of git merge-tree: the tree, the conflicted
-// paths, an empty field, and then messages, each as a count of paths, those
-// paths, a type and a sentence.
-func parseConflicts(out, ours, theirs string) map[string]string {
-	// Git moves a file that is in a folder's way to a name of its own making.
-	plain := func(path string) string { return strings.TrimSuffix(strings.TrimSuffix(path, "~"+ours), "~"+theirs) }
-	kinds := map[string]string{}
-	fields := records(out)[1:]
-	for ; len(fields) > 0 && fields[0] != ""; fields = fields[1:] {
-		kinds[plain(fields[0])] = ""
+// fields reads output that has a NUL after each field. Past its end they are empty.
+type fields struct{ rest string }
+
+func (f *fields) next() (field string) {
+	field, f.rest, _ = strings.Cut(f.rest, "\x00")
+	return field
+}
+
+// read takes one result of git merge-tree: 1 if it is clean, the tree, and a list of the
+// conflicted files' versions. If there are conflicts, a list of messages follows, each as
+// a count of paths, those paths, a type and a sentence. An empty field ends a list.
+func (m *Merge) read(in *fields) {
+	clean := in.next() == "1"
+	m.Tree = in.next()
+	byPath := map[string]*Conflict{}
+	for entry := in.next(); entry != ""; entry = in.next() {
+		version, path, _ := strings.Cut(entry, "\t")
+		c := cmp.Or(byPath[m.plain(path)], &Conflict{Path: m.plain(path)})
+		if f := strings.Fields(version); len(f) == 3 && (f[2] == "2" || f[2] == "3") {
+			c.Sides[f[2][0]-'2'] = Version{f[0], f[1]}
+		}
+		byPath[c.Path] = c
 	}
-	for fields = fields[min(1, len(fields)):]; len(fields) > 0; {
-		n, _ := strconv.Atoi(fields[0])
-		if n < 1 || len(fields) < n+3 {
+	for !clean {
+		count, _ := strconv.Atoi(in.next())
+		if count == 0 {
 			break
 		}
-		paths, kind := fields[1:n+1], conflictKind(fields[n+1], fields[n+2])
-		fields = fields[n+3:]
-		listed := false
+		paths := make([]string, count)
+		for i := range paths {
+			paths[i] = m.plain(in.next())
+		}
+		kind, listed := conflictKind(in.next(), in.next()), false
 		for _, path := range paths {
-			if earlier, ok := kinds[plain(path)]; ok {
-				kinds[plain(path)], listed = cmp.Or(earlier, kind), true
+			if c := byPath[path]; c != nil {
+				c.Kind, c.Related, listed = cmp.Or(c.Kind, kind), append(c.Related, paths...), true
 			}
 		}
 		if !listed && kind != "" { // such as a folder that was moved to two places
-			kinds[plain(paths[0])] = kind
+			byPath[paths[0]] = &Conflict{Path: paths[0], Kind: kind, Related: paths}
 		}
 	}
-	for path, kind := range kinds {
-		kinds[path] = cmp.Or(kind, "content")
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		byPath[path].Kind = cmp.Or(byPath[path].Kind, "content")
+		m.Conflicts = append(m.Conflicts, *byPath[path])
 	}
-	return kinds
+}
+
+// plain undoes the name that git gives a file that is in a folder's way.
+func (m *Merge) plain(path string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(path, "~"+m.Commits[0]), "~"+m.Commits[1])
 }
 
 // conflictKind prefers the sentence's word, which tells add/add from content.

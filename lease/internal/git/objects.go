@@ -6,7 +6,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,6 +31,9 @@ type Version struct{ Mode, ID string }
 // Exists reports whether there is a file.
 func (f Version) Exists() bool { return f.ID != "" }
 
+// IsFolder reports whether it is a folder that is there.
+func (f Version) IsFolder() bool { return f.Mode == modeTree }
+
 // parseVersion reads a mode and an id as git's diffs print them.
 func parseVersion(mode, id string) Version {
 	if mode == "000000" {
@@ -42,7 +47,8 @@ type tree map[string]Version
 
 // Objects reads git's objects through one git cat-file, started on first use.
 type Objects struct {
-	repo *gitrepo.Repo
+	repo    *gitrepo.Repo
+	scratch *Scratch
 
 	mu    sync.Mutex
 	cmd   *exec.Cmd
@@ -54,15 +60,19 @@ type Objects struct {
 // NewObjects returns a reader, which must be closed.
 func NewObjects(repo *gitrepo.Repo) *Objects { return &Objects{repo: repo} }
 
+// Also makes o read a scratch store as well as the repository's.
+func (o *Objects) Also(s *Scratch) { o.scratch = s }
+
 // Lookup returns the file at path in a commit, where "" is the empty commit.
 func (o *Objects) Lookup(ctx context.Context, commit, path string) (Version, error) {
-	if file, err := o.entry(ctx, commit, path); err != nil || file.Mode != modeTree {
+	if file, err := o.Entry(ctx, commit, path); err != nil || file.Mode != modeTree {
 		return file, err
 	}
 	return Version{}, nil
 }
 
-func (o *Objects) entry(ctx context.Context, commit, path string) (Version, error) {
+// Entry is Lookup for a file or a folder.
+func (o *Objects) Entry(ctx context.Context, commit, path string) (Version, error) {
 	at := Version{modeTree, commit}
 	for name := range strings.SplitSeq(path, "/") {
 		if at.Mode != modeTree {
@@ -77,6 +87,27 @@ func (o *Objects) entry(ctx context.Context, commit, path string) (Version, erro
 	return at, nil
 }
 
+// Names returns what is in a folder of a commit. The root is ".".
+func (o *Objects) Names(ctx context.Context, commit, folder string) ([]string, error) {
+	at, err := Version{modeTree, commit}, error(nil)
+	if folder != "." {
+		at, err = o.Entry(ctx, commit, folder)
+	}
+	if err != nil || !at.IsFolder() {
+		return nil, err
+	}
+	entries, err := o.tree(ctx, at.ID)
+	return slices.Collect(maps.Keys(entries)), err
+}
+
+// Size returns the size of a blob, or 0 if this clone lacks it.
+func (o *Objects) Size(ctx context.Context, id string) int64 {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_, size := o.header(ctx, "info", id)
+	return int64(size)
+}
+
 // tree reads a tree, or that of a commit. The result must not be changed.
 func (o *Objects) tree(ctx context.Context, id string) (tree, error) {
 	o.mu.Lock()
@@ -84,7 +115,10 @@ func (o *Objects) tree(ctx context.Context, id string) (tree, error) {
 	if entries, ok := o.trees[id]; ok || id == "" {
 		return entries, nil
 	}
-	data, ok := o.contents(ctx, id+"^{tree}")
+	data, ok := o.scratch.read(id)
+	if !ok {
+		data, ok = o.contents(ctx, id+"^{tree}")
+	}
 	if !ok {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("git cat-file cannot read the tree of %s", id))
 	}
@@ -107,6 +141,9 @@ func (o *Objects) tree(ctx context.Context, id string) (tree, error) {
 func (o *Objects) Blob(ctx context.Context, id string) (string, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if content, ok := o.scratch.read(id); ok {
+		return content, true
+	}
 	if kind, size := o.header(ctx, "info", id); kind != "blob" || size > MaxFileSize {
 		return "", false
 	}

@@ -32,11 +32,16 @@ func MadeIn(ctx context.Context, repo *gitrepo.Repo, commit string) bool {
 // takes its reflog along, so the right one has been at a commit of the old.
 func Renamed(ctx context.Context, repo *gitrepo.Repo, branch, commit string) string {
 	for _, entry := range reflog(ctx, repo, "%gD", "--glob=refs/heads/", "--fixed-strings", "--grep-reflog=Branch: renamed refs/heads/"+branch+" to ") {
-		if ref, _, _ := strings.Cut(entry, "@{"); slices.Contains(reflog(ctx, repo, "%H", ref), commit) {
+		if ref, _, _ := strings.Cut(entry, "@{"); HasBeenAt(ctx, repo, ref, commit) {
 			return strings.TrimPrefix(ref, "refs/heads/")
 		}
 	}
 	return ""
+}
+
+// HasBeenAt reports whether a branch's reflog has a commit.
+func HasBeenAt(ctx context.Context, repo *gitrepo.Repo, ref, commit string) bool {
+	return slices.Contains(reflog(ctx, repo, "%H", ref), commit)
 }
 
 // LastMove returns how HEAD came to its commit, such as "commit (amend): ...", and

@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -21,8 +22,9 @@ type Scratch struct {
 	format gitrepo.Format
 	env    []string // makes git write here, and read both
 
-	mu     sync.Mutex
-	packer *zlib.Writer
+	mu      sync.Mutex
+	packer  *zlib.Writer
+	written map[string]bool
 }
 
 // NewScratch makes a store in the temporary folder.
@@ -38,7 +40,7 @@ func NewScratch(repo *gitrepo.Repo) (*Scratch, error) {
 		`GIT_ALTERNATE_OBJECT_DIRECTORIES="` + quote.Replace(filepath.Join(repo.CommonDir, "objects")) + `"`,
 	}
 	packer, err := zlib.NewWriterLevel(nil, zlib.NoCompression)
-	return &Scratch{dir: dir, format: repo.Format, env: env, packer: packer}, err
+	return &Scratch{dir: dir, format: repo.Format, env: env, packer: packer, written: map[string]bool{}}, err
 }
 
 // Remove deletes the store.
@@ -48,10 +50,11 @@ func (s *Scratch) write(kind, content string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	id := s.format.ObjectID(kind, []byte(content))
-	name := filepath.Join(s.dir, id[:2], id[2:])
-	if _, err := os.Lstat(name); err == nil {
+	if s.written[id] {
 		return id, nil
 	}
+	name := filepath.Join(s.dir, id[:2], id[2:])
+	s.written[id] = true
 	var packed bytes.Buffer
 	s.packer.Reset(&packed)
 	fmt.Fprintf(s.packer, "%s %d\x00%s", kind, len(content), content) // a Buffer takes everything
@@ -62,17 +65,38 @@ func (s *Scratch) write(kind, content string) (string, error) {
 	return id, os.WriteFile(name, packed.Bytes(), 0o600)
 }
 
-// Snapshot returns the commit that a worktree at tip would make if it committed
-// files, which are as [Status] returns them.
-// Going through an index would cost time for every file in the
-// tree, where this costs it for the changed ones.
+// read returns a tree or a blob, if s is not nil, has it, and it is within MaxFileSize.
+func (s *Scratch) read(id string) (content string, ok bool) {
+	if s == nil {
+		return "", false
+	}
+	f, err := os.Open(filepath.Join(s.dir, id[:2], id[2:]))
+	if err != nil {
+		return "", false
+	}
+	defer f.Close()
+	z, err := zlib.NewReader(f)
+	if err != nil {
+		return "", false
+	}
+	data, err := io.ReadAll(io.LimitReader(z, MaxFileSize))
+	_, content, _ = strings.Cut(string(data), "\x00")
+	return content, err == nil && len(data) < MaxFileSize
+}
+
+// Add stores those files of a worktree that have no id yet, and fills the ids in.
+func (s *Scratch) Add(ctx context.Context, repo *gitrepo.Repo, files map[string]Version) error {
+	return hash(ctx, repo, files, s)
+}
+
+// Placeholder returns the id of a blob to stand for a file whose content does not matter.
+func (s *Scratch) Placeholder() (string, error) { return s.write("blob", "\x00not read") }
+
+// Snapshot returns the commit that a worktree at tip would make if it committed files.
+// An index would cost time for every file in the tree, and this only for those.
 func (s *Scratch) Snapshot(ctx context.Context, objects *Objects, repo *gitrepo.Repo, tip string, files map[string]Version) (string, error) {
 	if len(files) == 0 {
 		return tip, nil
-	}
-	files = maps.Clone(files)
-	if err := hash(ctx, repo, files, s); err != nil {
-		return "", err
 	}
 	root, err := s.overlay(ctx, objects, tip, files)
 	if err != nil {

@@ -40,10 +40,10 @@ func parseStatus(root, record string) (path string, file Version, ok bool) {
 		path, mode = fields[9], fields[5]
 	case "?":
 		info, err := os.Lstat(filepath.Join(root, rest))
-		if err != nil || modeOf(info) == "" { // a repository within, for one
+		if err != nil || ModeOf(info) == "" { // a repository within, for one
 			return "", Version{}, false
 		}
-		path, mode = rest, modeOf(info)
+		path, mode = rest, ModeOf(info)
 	default:
 		return "", Version{}, false
 	}

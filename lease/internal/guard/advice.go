@@ -33,7 +33,7 @@ func (g *Guard) Advise(ctx context.Context, writes []checkout.Write) (Advice, er
 			if !g.advised(v, e, f).First() {
 				continue
 			}
-			if advice.Files = append(advice.Files, f.Pattern); !g.isExemptOrIgnored(ctx, v, e, f) {
+			if advice.Files = append(advice.Files, f.Pattern); g.Overlaps && !g.isExemptOrIgnored(ctx, v, e, f) {
 				files = append(files, f.Pattern)
 			}
 		}

@@ -26,6 +26,7 @@ type Guard struct {
 	AutoClaim    bool
 	Everywhere   bool // an automatic claim is as strong as an explicit one
 	DenyUnmerged bool // others' unmerged changes stop a first edit
+	Overlaps     bool // advice tells of others' unmerged changes, whether they conflict or not
 }
 
 // A Verdict is described by board.Verdict.

@@ -51,6 +51,11 @@ func (l *Ledger) FirstEditConflicts(a Actor, files []pattern.Pattern, everywhere
 	return l.against(set, l.WaitersAhead(a.Name, set, ""), now, nil)
 }
 
+// MayEdit reports whether nothing would stop a's first edit of files.
+func (l *Ledger) MayEdit(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) bool {
+	return len(l.EditConflicts(a, files, now)) == 0 && len(l.FirstEditConflicts(a, files, everywhere, now)) == 0
+}
+
 // ClaimEdit makes the automatic claim for a's first edit of files, which have
 // no obstacles.
 func (l *Ledger) ClaimEdit(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) error {

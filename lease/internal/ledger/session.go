@@ -127,3 +127,11 @@ func (l *Ledger) Ending(a Actor, session bool) []pattern.Pattern {
 	}
 	return patterns
 }
+
+// Alone reports whether no other live session was last seen in a's checkout.
+func (l *Ledger) Alone(a Actor) bool {
+	return !slices.ContainsFunc(l.Sessions, func(s *Session) bool {
+		other := l.agent(s.Name)
+		return s.Name != a.Name && other != nil && other.Checkout == a.Checkout
+	})
+}

@@ -6,6 +6,7 @@
 package memo
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -14,6 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -28,6 +31,7 @@ const (
 	When    Kind = "when"    // an empty file whose time is all that matters
 	Index   Kind = "index"   // the index of a version of the ledger
 	Handoff Kind = "memos"   // what one hook leaves for a later one
+	Collide Kind = "collide" // what each piece of work was last found to collide with
 	seen    Kind = "seen"    // an agent's name, touched at each of its calls
 	tickets Kind = "waiting" // a file that a waiter keeps locked
 	answers Kind = "cache/git"
@@ -75,7 +79,7 @@ func (f Folder) files(kind Kind) (files []File) {
 func (f Folder) Tidy() {
 	if tidied, now := f.File(When, "tidied"), time.Now(); !tidied.Within(24*time.Hour, now) {
 		tidied.Touch(now)
-		for _, kind := range []Kind{Told, Wrote, Handoff, seen, tickets} {
+		for _, kind := range []Kind{Told, Wrote, Handoff, Collide, seen, tickets} {
 			f.RemoveIf(kind, func(file File) bool { return now.Sub(file.Time()) > 7*24*time.Hour })
 		}
 	}
@@ -96,6 +100,22 @@ func (f File) Read() string { return string(f.Bytes()) }
 // WriteBytes replaces the memo's content in place, so a reader may see part of it.
 func (f File) WriteBytes(data []byte) error {
 	return f.create(func() error { return os.WriteFile(string(f), data, 0o666) })
+}
+
+// Replace is WriteBytes for a memo that must never be read in part. The caller holds
+// a lock, or does not mind whose version is left.
+func (f File) Replace(data []byte) {
+	if draft := f + File("."+rand.Text()); draft.WriteBytes(data) != nil || os.Rename(string(draft), string(f)) != nil {
+		draft.Remove()
+	}
+}
+
+// Lock waits until no other process has the memo locked. It returns at once if the
+// folder is read-only.
+func (f File) Lock() (unlock func()) {
+	lock := flock.New(string(f), flock.SetPermissions(0o666))
+	_ = f.create(lock.Lock)
+	return func() { _ = lock.Close() }
 }
 
 // Write is WriteBytes for text that can be done without.

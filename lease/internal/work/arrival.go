@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/lines"
 )
 
 // A comparer decides whether edits have arrived. It is for one goroutine.
 type comparer struct {
 	*reader
-	texts  map[string]*text // by id; nil if it is not text or cannot be had
-	cached int              // the bytes in texts
-	onDisk map[string]edit  // where to find the versions that git has not stored
+	texts  map[string]*lines.Text // by id; nil if it is not text or cannot be had
+	cached int                    // the bytes in texts
+	onDisk map[string]edit        // where to find the versions that git has not stored
 }
 
 func (r *reader) comparer() *comparer {
-	return &comparer{reader: r, texts: map[string]*text{}, onDisk: map[string]edit{}}
+	return &comparer{reader: r, texts: map[string]*lines.Text{}, onDisk: map[string]edit{}}
 }
 
 // maxCached bounds the memory that a folder of changed files takes.
@@ -31,12 +32,12 @@ func (c *comparer) locate(e edit) {
 }
 
 // text returns nil unless a version can be read as text. Absence is empty.
-func (c *comparer) text(ctx context.Context, f git.Version) *text {
+func (c *comparer) text(ctx context.Context, f git.Version) *lines.Text {
 	t, ok := c.texts[f.ID]
 	if !ok {
 		content, ok := c.content(ctx, f)
 		if ok {
-			t = newText(content)
+			t = lines.New(content)
 		}
 		if c.cached += len(content); c.cached > maxCached {
 			clear(c.texts)
@@ -101,17 +102,17 @@ func (c *comparer) arrived(ctx context.Context, from, to git.Version, steps []gi
 		return false
 	}
 	base, edited := c.text(ctx, from), c.text(ctx, to)
-	if base == nil || edited == nil || len(edited.lines) == 0 {
+	if base == nil || edited == nil || len(edited.Lines) == 0 {
 		return false
 	}
 	has := func(f git.Version) bool {
 		t := c.text(ctx, f)
-		return f.Exists() && t != nil && t.includes(base, edited)
+		return f.Exists() && t != nil && t.Includes(base, edited)
 	}
 	// Some step must be the one that brought the change. Otherwise an edit that removes
 	// a line would seem to have arrived in a version from before that line was added.
 	return slices.ContainsFunc(steps, func(s git.Step) bool { return has(s.To) && !has(s.From) }) ||
-		c.replayed(ctx, edited.sum-base.sum, steps)
+		c.replayed(ctx, edited.Sum-base.Sum, steps)
 }
 
 // replayed reports whether a step, or a run of them, has the given fingerprint.
@@ -122,9 +123,9 @@ func (c *comparer) replayed(ctx context.Context, fingerprint uint64, steps []git
 	starts := map[uint64]bool{}
 	for _, s := range steps {
 		if before := c.text(ctx, s.From); before != nil {
-			starts[before.sum] = true
+			starts[before.Sum] = true
 		}
-		if after := c.text(ctx, s.To); after != nil && s.To.Exists() && starts[after.sum-fingerprint] {
+		if after := c.text(ctx, s.To); after != nil && s.To.Exists() && starts[after.Sum-fingerprint] {
 			return true
 		}
 	}

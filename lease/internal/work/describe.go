@@ -2,16 +2,12 @@ package work
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/lines"
 )
-
-// maxRanges keeps a warning to one line.
-const maxRanges = 5
 
 // describe tells of the part of an edit that comes after the version from.
 func (c *comparer) describe(ctx context.Context, e edit, from git.Version) Change {
@@ -54,30 +50,14 @@ func (c *comparer) lines(ctx context.Context, from, to git.Version) string {
 		return "file mode"
 	}
 	if before, after := c.text(ctx, from), c.text(ctx, to); before != nil && after != nil {
-		return ranges(before, after)
+		return lines.Format(lines.Changed(before, after))
 	}
 	for _, f := range []git.Version{to, from} {
-		if content, ok := c.content(ctx, f); ok && newText(content) == nil {
+		if content, ok := c.content(ctx, f); ok && lines.New(content) == nil {
 			return "binary"
 		}
 	}
 	return "changed"
-}
-
-func ranges(before, after *text) string {
-	var list []string
-	changed := hunks(before, after)
-	for _, h := range changed[:min(len(changed), maxRanges)] {
-		span := strconv.Itoa(h.ReplStart + 1)
-		if h.ReplEnd > h.ReplStart+1 {
-			span += "-" + strconv.Itoa(h.ReplEnd)
-		}
-		list = append(list, span)
-	}
-	if more := len(changed) - maxRanges; more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(list, ", "), more)
-	}
-	return strings.Join(list, ", ")
 }
 
 // advice returns a command that works in any folder of this worktree.

@@ -29,6 +29,8 @@ type Finder struct {
 	Exempt  func(path string) bool // may be nil
 	Quiet   bool                   // there are to be no warnings of unmerged changes
 	Now     func() time.Time
+
+	IgnoredBranches []string // globs; such a branch is live work only while it is checked out
 }
 
 // In returns the finder for another worktree.

@@ -45,7 +45,7 @@ func (f *Finder) Pending(ctx context.Context, patterns []pattern.Pattern) (ledge
 		if e.now.Exists() {
 			trace = ledger.Trace{Mode: e.now.Mode, Blob: e.now.ID, Base: e.base.ID}
 			if before, after := c.text(ctx, e.base), c.text(ctx, e.now); before != nil && after != nil {
-				trace.Edit = after.sum - before.sum
+				trace.Edit = after.Sum - before.Sum
 			}
 		}
 		w.Paths, w.Traces[e.path], w.Dirty = append(w.Paths, e.path), trace, w.Dirty || e.now != e.tip

@@ -37,7 +37,7 @@ func (f *Finder) WorktreeStates(ctx context.Context) ([]WorktreeState, error) {
 	}
 	defer r.close()
 
-	worktrees, err := r.worktrees(ctx)
+	worktrees, err := r.worktrees(ctx, r.paused)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ type worktreeWork struct {
 	files map[string]git.Version // as uncommitted returns them
 }
 
-func (r *reader) worktrees(ctx context.Context) ([]worktreeWork, error) {
+func (r *reader) worktrees(ctx context.Context, paused func(gitrepo.Worktree) bool) ([]worktreeWork, error) {
 	all, err := r.Repo.Worktrees()
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (r *reader) worktrees(ctx context.Context) ([]worktreeWork, error) {
 			continue // it is being added or removed
 		}
 		m := worktreeWork{side: s}
-		if r.paused(w) {
+		if paused(w) {
 			m.state = Paused
 		}
 		worktrees = append(worktrees, m)

@@ -1,0 +1,89 @@
+package board
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/collide"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// A CollisionRequest says what an agent's tool does, and who is there to hear of collisions.
+type CollisionRequest struct {
+	WillWrite []Write // before a tool
+	Wrote     []Write // after it
+	// MayWrite says that the tool can change other files too, as a shell can.
+	MayWrite bool
+	// Scan looks at the whole worktree, if any tool may have written to it since the last time.
+	Scan bool
+	Tell Audience
+}
+
+// An Audience is who hears an answer. Each hears of a collision once.
+type Audience int
+
+// The audiences.
+const (
+	Nobody    Audience = iota
+	TheAgent           // the board's session, or else its agent
+	ThePerson          // who watches that session
+)
+
+// Collisions merges the agent's work with all other live work, as far as either has
+// changed since the last call, and returns the collisions that are news to the audience.
+// If nothing has changed that another piece of work has changed too, it runs no process.
+func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lease.Collision, _ error) {
+	if b.settings.Notices == Off {
+		return nil, nil
+	}
+	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(slices.Concat(req.WillWrite, req.Wrote)))
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(edits, func(e checkout.Edit) bool { return e.Repo == b.Repo() }) && b.Repo().Root != "" && !b.state.Paused() {
+		edits = append(edits, checkout.Edit{Repo: b.Repo(), Place: b.state.Caller.Place})
+	}
+	for _, e := range edits {
+		w := &collide.Watcher{Finder: b.work.In(e.Repo), Branch: e.Place.Branch}
+		if req.MayWrite || len(e.Files) > 0 {
+			w.MayWrite()
+		}
+		var written []string
+		if len(req.Wrote) > 0 {
+			written = e.NotIgnored(ctx)
+		}
+		if err := w.Update(ctx, written, req.Scan); err != nil {
+			return all, err
+		}
+		if len(req.WillWrite) > 0 {
+			w.WillWrite(e.Paths())
+		}
+		told, err := b.tell(ctx, w, req.Tell)
+		if all = append(all, told...); err != nil {
+			return all, err
+		}
+	}
+	return all, nil
+}
+
+func (b *Board) tell(ctx context.Context, w *collide.Watcher, to Audience) ([]lease.Collision, error) {
+	if to == Nobody || !w.Any() {
+		return nil, nil
+	}
+	v, err := b.state.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A sub-agent hears only of what it has done itself. The rest is for its parent.
+	untold := w.Untold(fmt.Sprint(to, v.Actor.Listener()), v.Actor.Sub != "")
+	worktrees, _ := b.state.Paths.Worktrees()
+	for i, c := range untold {
+		if at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Root == c.Worktree }); at >= 0 {
+			untold[i].Agent = b.state.AgentIn(v, worktrees[at])
+		}
+	}
+	return untold, nil
+}

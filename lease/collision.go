@@ -1,0 +1,30 @@
+package lease
+
+// SameNumber is the Kind of a [Collision] between two new files with one leading number.
+const SameNumber = "same number"
+
+// A Collision tells an agent that its change to a path will not merge with another piece of work.
+type Collision struct {
+	Path  string `json:"path"`
+	Kind  string `json:"kind"`            // git's word, such as "content" or "modify/delete", or [SameNumber]
+	Lines string `json:"lines,omitempty"` // in the agent's own file, such as "40-44"
+	// Other is the other work's file, if the kind is [SameNumber].
+	Other string `json:"other,omitempty"`
+
+	Agent    string    `json:"agent,omitempty"` // "" unless the other work is in a worktree
+	Worktree string    `json:"worktree,omitempty"`
+	Branch   string    `json:"branch,omitempty"`
+	Trunk    bool      `json:"trunk,omitempty"`
+	State    WorkState `json:"state"`
+
+	// GiveWay says that it is for this agent to adapt: its edit was the later, or the other work is trunk.
+	GiveWay bool `json:"give_way"`
+}
+
+// A Risk is two new files that would merge cleanly, but start with the same number in a
+// folder where no others do, such as two migrations.
+type Risk struct {
+	Paths   [2]string `json:"paths"`
+	Between [2]string `json:"between"` // agents or branches
+	Kind    string    `json:"kind"`    // [SameNumber]
+}

@@ -1,0 +1,123 @@
+package collide
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/lines"
+	"github.com/git-dibs/git-dibs/lease/internal/work"
+)
+
+// keepOwn leaves out the conflicts of a pair that are not between the two sides' own
+// unlanded changes. Git also stops where one side has merely taken in a newer trunk than
+// the other, or where its change has landed in the meantime. Those are conflicts with
+// trunk, and whoever is behind hears of them as such.
+func (c *comparer) keepOwn(p *pair, trunks []work.Piece) {
+	if len(p.conflicts) > 0 && c.isOwnCopy(p.sides[0], p.sides[1]) {
+		p.conflicts = nil
+	}
+	var own []conflict
+	for _, found := range p.conflicts {
+		if c.owns(p, 0, &found, trunks) && c.owns(p, 1, &found, trunks) {
+			own = append(own, found)
+		}
+	}
+	p.conflicts = own
+}
+
+// isOwnCopy reports whether a branch is only an earlier state of ours, such as what was
+// pushed before an amend, or a backup from before a rebase.
+func (c *comparer) isOwnCopy(ours, theirs *side) bool {
+	return ours.Branch != "" && !theirs.Trunk && theirs.Worktree.Root == "" &&
+		(theirs.Remote && theirs.LocalName() == ours.Branch || git.HasBeenAt(c.ctx, c.finder.Repo, ours.Key, theirs.Tip))
+}
+
+// owns reports whether a conflict involves one side's own unlanded change. It takes out
+// of the conflict the regions that do not.
+func (c *comparer) owns(p *pair, i int, found *conflict, trunks []work.Piece) bool {
+	s, other := p.sides[i], p.sides[1-i]
+	sameFork := s.Fork.Commit == other.Fork.Commit
+	if s.Trunk || found.Kind == unknown {
+		return true
+	}
+	name := c.nameIn(s, found.Sides[i], append([]string{found.Path}, found.Related...), p.atRisk)
+	if name == "" { // then its part can only be that it has moved a folder
+		return sameFork || strings.Contains(found.Kind, "location") || strings.Contains(found.Kind, "dir")
+	}
+	from := c.at(s.Fork.Commit, name)
+	trunkMoved := slices.ContainsFunc(trunks, func(t work.Piece) bool { return t.Tip != s.Tip && c.at(t.Tip, name) != from })
+	if trunkMoved {
+		unlanded, ok, err := c.finder.Unlanded(c.ctx, s.Piece, name)
+		if c.fail(err); !ok {
+			return false
+		}
+		from, sameFork = unlanded, sameFork && from == unlanded
+	}
+	before, after := c.text(from), c.text(found.Sides[i])
+	if sameFork || other.Trunk || len(found.regions) == 0 || before == nil || after == nil || !from.Exists() {
+		return true
+	}
+	changed := lines.Changed(before, after)
+	found.regions = slices.DeleteFunc(found.regions, func(r region) bool { return !slices.ContainsFunc(changed, r.lines[i].Touches) })
+	return len(found.regions) > 0
+}
+
+// nameIn returns the path under which s has changed a conflicted file, or "". After a
+// rename by the other side that is not the path of the conflict, but has the same content.
+func (c *comparer) nameIn(s *side, version git.Version, named, atRisk []string) string {
+	differs := func(file string) bool {
+		_, dirty := s.dirty[file]
+		return dirty || s.committed(file) != 0 && c.at(s.Tip, file) != c.at(s.Fork.Commit, file)
+	}
+	if i := slices.IndexFunc(named, differs); i >= 0 {
+		return named[i]
+	}
+	for _, file := range atRisk {
+		if version.Exists() && differs(file) && cmp.Or(s.dirty[file].ID, c.at(s.Tip, file).ID) == version.ID {
+			return file
+		}
+	}
+	return ""
+}
+
+// fingerprint is the same for the conflicts with several branches that share one change.
+func (found conflict) fingerprint() string {
+	parts := []string{found.Path, found.Kind}
+	for _, r := range found.regions {
+		parts = append(parts, r.text[1])
+	}
+	if len(found.regions) == 0 {
+		parts = append(parts, found.Sides[1].ID)
+	}
+	return digest(parts...)
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// rank orders the pieces that share a change to a file, so that it is reported for the
+// first: trunk, the worktree that made it, other worktrees, local branches, remote ones.
+func (c *comparer) rank(s *side, file string) int {
+	_, dirty := s.dirty[file]
+	switch {
+	case s.Trunk:
+		return 0
+	case s.repo == nil && s.Remote:
+		return 5
+	case s.repo == nil:
+		return 4
+	case s.committed(file) == 0 && dirty:
+		return 2
+	}
+	steps, _ := c.history.Steps(c.ctx, []string{s.Tip}, []string{s.Fork.Commit}, []string{file})
+	if own := steps[file]; len(own) > 0 && git.MadeIn(c.ctx, s.repo, own[0].Commit) {
+		return 1
+	}
+	return 3
+}

@@ -1,0 +1,102 @@
+package collide
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/lines"
+	"github.com/git-dibs/git-dibs/lease/internal/work"
+)
+
+// A Forecast merges whole pieces of work for someone who has asked.
+type Forecast struct {
+	Finder *work.Finder
+	Name   func(work.Piece) string
+
+	AllPairs bool // and not only those that this worktree is in
+	Branches bool // the live branches that no worktree has, too
+	Diff     bool // show both sides of each conflict
+}
+
+// Of returns the conflicts between pieces, sorted by path, and the risks. Exempt files
+// count, since their conflicts stop a merge too.
+func (f Forecast) Of(ctx context.Context, pieces []work.Scanned) (conflicts []lease.MergeConflict, risks []lease.Risk, err error) {
+	c := newComparer(ctx, f.Finder)
+	var live work.Live
+	if f.Branches {
+		live, err = f.Finder.Live(ctx)
+		c.fail(err)
+	}
+	pairs, withBranches := f.pairs(c, pieces, live)
+	for _, p := range slices.Concat(pairs, withBranches) {
+		paths := slices.Compact(slices.Sorted(slices.Values(append(p.sides[0].paths(), p.sides[1].paths()...))))
+		p.atRisk, p.numbers = c.atRisk(p.sides[0], p.sides[1], paths), c.sameNumbers(p.sides[0], p.sides[1], paths)
+	}
+	c.merge(slices.Concat(pairs, withBranches))
+
+	listed := map[string]bool{}
+	for i, p := range slices.Concat(pairs, withBranches) {
+		if i >= len(pairs) {
+			c.keepOwn(p, slices.DeleteFunc(slices.Clone(live.Pieces), func(p work.Piece) bool { return !p.Trunk }))
+		}
+		// A branch is left out where it only repeats a worktree, or another branch.
+		repeats := func(what string) bool {
+			defer func() { listed[p.sides[0].Key+what] = true }()
+			return i >= len(pairs) && listed[p.sides[0].Key+what]
+		}
+		names := [2]string{f.Name(p.sides[0].Piece), f.Name(p.sides[1].Piece)}
+		for _, found := range p.conflicts {
+			if !repeats(found.fingerprint()) {
+				conflicts = append(conflicts, f.describe(found, names))
+			}
+		}
+		for _, files := range p.numbers {
+			if !repeats(digest(files[:]...)) {
+				risks = append(risks, lease.Risk{Paths: files, Between: names, Kind: lease.SameNumber})
+			}
+		}
+	}
+	slices.SortStableFunc(conflicts, func(a, b lease.MergeConflict) int { return cmp.Compare(a.Path, b.Path) })
+	return conflicts, risks, c.close()
+}
+
+// pairs returns the pairs of pieces to merge, and those of a worktree and a live branch.
+func (f Forecast) pairs(c *comparer, pieces []work.Scanned, live work.Live) (pairs, withBranches []*pair) {
+	sides := make([]*side, len(pieces))
+	for i, p := range pieces {
+		if at := slices.IndexFunc(live.Pieces, func(l work.Piece) bool { return l.Key == p.Key }); at >= 0 {
+			p.Piece = live.Pieces[at] // which has its fork
+		}
+		sides[i] = c.side(p.Piece)
+		maps.Copy(sides[i].dirty, p.Files)
+		sides[i].scanned = true
+	}
+	for i, ours := range sides {
+		if ours.Trunk || !f.AllPairs && ours.Worktree.GitDir != f.Finder.Repo.GitDir {
+			continue
+		}
+		for _, theirs := range sides[i+1:] {
+			pairs = append(pairs, c.exactPair(ours, theirs))
+		}
+		for _, branch := range live.Pieces {
+			if !branch.Trunk && branch.Worktree.Root == "" && ours.base != "" {
+				withBranches = append(withBranches, c.pairWith(ours, c.side(branch), 0))
+			}
+		}
+	}
+	return pairs, withBranches
+}
+
+func (f Forecast) describe(found conflict, names [2]string) lease.MergeConflict {
+	m := lease.MergeConflict{
+		Path: found.Path, Kind: found.Kind, Between: names,
+		Lines: lines.Format(rangesOf(found.regions, 0)), OtherLines: lines.Format(rangesOf(found.regions, 1)),
+	}
+	if f.Diff {
+		m.Diff = show(found.regions, names)
+	}
+	return m
+}

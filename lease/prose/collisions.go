@@ -1,0 +1,74 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease"
+)
+
+// mostCollisions is how many collisions one notice spells out.
+const mostCollisions = 3
+
+// Collisions words one notice: a line that starts with "conflict: " for each of the first
+// few collisions, and then lines that start with "hint: " and say what to do.
+func Collisions(all []lease.Collision) (lines []string) {
+	var hints []string
+	for _, c := range all[:min(len(all), mostCollisions)] {
+		lines = append(lines, "conflict: "+collision(c))
+		if hint := "hint: " + advice(c); !slices.Contains(hints, hint) {
+			hints = append(hints, hint)
+		}
+	}
+	if more := len(all) - mostCollisions; more > 0 {
+		lines = append(lines, fmt.Sprintf("conflict: and %d more, %d in all, which 'git dibs conflicts --branches' lists", more, len(all)))
+	}
+	return append(lines, hints...)
+}
+
+func collision(c lease.Collision) string {
+	var details []string
+	if c.Kind != "content" && c.Kind != lease.SameNumber {
+		details = append(details, c.Kind)
+	}
+	whose := "the branch " + c.Branch
+	switch {
+	case c.Trunk:
+		whose = c.Branch
+	case c.Agent != "" && c.Branch != "":
+		whose, details = c.Agent+"'s", append(details, string(c.State), "on "+c.Branch)
+	case c.Agent != "":
+		whose, details = c.Agent+"'s", append(details, string(c.State), "in "+c.Worktree)
+	}
+	if details != nil {
+		whose += " (" + strings.Join(details, ", ") + ")"
+	}
+	switch {
+	case c.Kind == lease.SameNumber:
+		return Line(fmt.Sprintf("your new %s has the same number as %s, new in %s", c.Path, path.Base(c.Other), strings.Replace(whose, "'s (", "'s work (", 1)))
+	case c.Lines != "":
+		return Line(fmt.Sprintf("your change to %s:%s will not merge with %s", c.Path, c.Lines, whose))
+	}
+	return Line(fmt.Sprintf("your change to %s will not merge with %s", c.Path, whose))
+}
+
+func advice(c lease.Collision) string {
+	other := Line(cmp.Or(c.Agent, "that branch"))
+	see := "see both with: git dibs conflicts --diff " + Arg(cmp.Or(c.Branch, c.Worktree))
+	switch {
+	case c.Kind == lease.SameNumber && c.GiveWay:
+		return "theirs came first, so give yours the next free number"
+	case c.Kind == lease.SameNumber:
+		return "yours came first, so keep its number; it is for " + other + " to take another"
+	case c.Trunk:
+		return "commit all your work first, then run 'git merge " + Arg(c.Branch) + "' and resolve the conflict"
+	case !c.GiveWay:
+		return "yours came first, so keep it and carry on; it is for " + other + " to work around it"
+	case c.Agent != "":
+		return fmt.Sprintf(`%s's came first, so work around it, or agree with 'git dibs note --to %s "..."'; %s`, other, Arg(c.Agent), see)
+	}
+	return "that branch came first, so work around it; " + see
+}
