@@ -1,33 +1,14 @@
 package t
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/gofrs/flock"
-
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
-
-// spyOnGit is this test binary when it is run under the name git. It logs whether
-// the writers' lock is held, and then runs the real git.
-func spyOnGit() int {
-	lock := flock.New(os.Getenv("SPY_LOCK"), flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	_ = lock.Close()
-	log, _ := os.OpenFile(os.Getenv("SPY_LOG"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
-	fmt.Fprintf(log, "locked=%t %q\n", err == nil && !free, os.Args[1:])
-	cmd := exec.Command(os.Getenv("SPY_GIT"), os.Args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	_ = cmd.Run()
-	return cmd.ProcessState.ExitCode()
-}
 
 // Every other agent's edit may be waiting for the writers' lock, so git runs under
 // it only to move a ref. In a SHA-256 repository it does, which shows that the spy works.
@@ -38,21 +19,8 @@ func TestGitRunsOutsideTheWritersLock(t *testing.T) {
 	repo.Commit("ignore")
 	alice, bob := repo.Worktree("alice"), repo.Worktree("bob")
 
-	dir := t.TempDir()
-	self, err := os.Executable()
-	rig.Check(t, err)
-	realGit, err := exec.LookPath("git")
-	rig.Check(t, err)
-	rig.Check(t, os.Symlink(self, filepath.Join(dir, "git")))
-	log := filepath.Join(dir, "log")
-	dibs := func(in *rig.Repo, code int, stdin string, args ...string) {
-		t.Helper()
-		cmd := in.Dibs(args...)
-		cmd.Stdin = strings.NewReader(stdin)
-		cmd.Env = append(cmd.Env, "PATH="+dir+string(filepath.ListSeparator)+os.Getenv("PATH"),
-			"SPY_GIT="+realGit, "SPY_LOG="+log, "SPY_LOCK="+filepath.Join(repo.Dir, ".git", "dibs", "write.lock"))
-		rig.Want(t, rig.Run(cmd), code, "")
-	}
+	spy := newSpy(t, repo)
+	dibs := spy.dibs
 	edit := func(file string) string {
 		return `{"session_id":"s","tool_name":"Edit","tool_input":{"file_path":"` + file + `"}}`
 	}
@@ -89,9 +57,7 @@ func TestGitRunsOutsideTheWritersLock(t *testing.T) {
 	dibs(bob, 0, "", "release")
 	dibs(bob, 0, "", "uninstall", "--yes")
 
-	data, err := os.ReadFile(log)
-	rig.Check(t, err)
-	lines := strings.Split(string(data), "\n")
+	lines := spy.calls()
 	for _, want := range []string{`true .*"update-ref"`, `false .*"merge-base"`, `false .*"check-ignore"`, `false .*"for-each-ref"`} {
 		if !slices.ContainsFunc(lines, regexp.MustCompile("^locked="+want).MatchString) {
 			t.Errorf("the spy never saw locked=%s", want)

@@ -59,6 +59,7 @@ func runScripts(t *testing.T, dir string, env []string, prepare func(git gitFunc
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"git":     git,
+			"agent":   agent,
 			"exits":   exits,
 			"capture": capture,
 			"await":   await,

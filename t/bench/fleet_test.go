@@ -18,12 +18,18 @@ const worktrees = 8
 func sourceFile(i int) string { return fmt.Sprintf("src/pkg%d/file%d.go", i/100, i) }
 
 // fleet makes eight worktrees of a tree of that many files.
-func fleet(b *testing.B, files int) []*rig.Repo {
+func fleet(b *testing.B, files int) []*rig.Repo { return fleetOf(b, worktrees, files) }
+
+func fleetOf(b *testing.B, worktrees, files int) []*rig.Repo {
 	repo := rig.New(b)
 	repo.Git("config", "gc.auto", "0")
 	repo.Write(".gitignore", "*.log\nbuild/\n")
 	for i := range files {
-		repo.Write(sourceFile(i), strings.Repeat(fmt.Sprintf("// line of file %d\n", i), 40))
+		var text strings.Builder
+		for line := range 40 {
+			fmt.Fprintf(&text, "// line %d of file %d\n", line, i)
+		}
+		repo.Write(sourceFile(i), text.String())
 	}
 	repo.Commit("sources")
 	all := []*rig.Repo{repo}

@@ -16,10 +16,14 @@ import (
 
 // payload writes what Claude Code sends before a tool, and returns its path.
 func payload(b *testing.B, repo *rig.Repo, tool, key, value string) string {
+	return eventPayload(b, repo, "PreToolUse", tool, key, value)
+}
+
+func eventPayload(b *testing.B, repo *rig.Repo, event, tool, key, value string) string {
 	path := filepath.Join(b.TempDir(), "payload")
 	rig.Check(b, os.WriteFile(path, fmt.Appendf(nil,
-		`{"session_id":"bench","cwd":%q,"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":{%q:%q}}`,
-		repo.Dir, tool, key, value), 0o666))
+		`{"session_id":"bench","cwd":%q,"hook_event_name":%q,"tool_name":%q,"tool_input":{%q:%q}}`,
+		repo.Dir, event, tool, key, value), 0o666))
 	return path
 }
 
