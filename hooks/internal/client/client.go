@@ -43,7 +43,7 @@ type Event struct {
 	// NoGitHooks says that the client's shell runs git with its hooks off.
 	NoGitHooks bool
 	// CanContinue says that the reply to a TurnEnd can keep the model going, and that no
-	// reply has just done so.
+	// reply has just done so. It is never set for a sub-agent.
 	CanContinue bool
 
 	encode        func(Reply) []byte

@@ -45,6 +45,104 @@ func TestSessionsAndMoments(t *testing.T) {
 	}
 }
 
+// parse reads a payload as a hook would that Copilot CLI may have started.
+func parse(t *testing.T, client, event, payload string) Event {
+	t.Helper()
+	if !strings.HasPrefix(payload, "{") {
+		content, err := os.ReadFile(filepath.Join(captured, payload+".json"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		payload = string(content)
+	}
+	e, err := Named(client)(Call{Payload: []byte(payload), Event: event, Getenv: func(string) string { return "1" }})
+	if err != nil {
+		t.Fatalf("%s: %v", payload, err)
+	}
+	return e
+}
+
+func TestHowATurnIsKeptGoing(t *testing.T) {
+	const block = `{"decision":"block","reason":"go on"}`
+	for _, tt := range []struct{ client, payload, want string }{
+		{"claude", "claude-code/Stop-none", block},
+		{"codex", "codex/Stop-none", block},
+		{"gemini", "gemini-cli/AfterAgent-none", `{"decision":"deny","reason":"go on"}`},
+		{"copilot", `{"sessionId":"s","stop_hook_active":false}`, block},
+		{"claude", `{"hook_event_name":"Stop","timestamp":"from Copilot"}`, block},
+		{"opencode", `{"hook_event_name":"session.idle","can_continue":true}`, `{"continue":"go on"}`},
+		{"cursor", `{"hook_event_name":"stop","status":"completed","loop_count":0}`, `{"followup_message":"go on"}`},
+		{"claude", `{"hook_event_name":"Stop","cursor_version":"1"}`, `{"followup_message":"go on"}`},
+	} {
+		e := parse(t, tt.client, "agentStop", tt.payload)
+		if got := string(e.Encode(Reply{Continue: "go on"})); !e.CanContinue || got != tt.want+"\n" {
+			t.Errorf("%s %s: CanContinue is %t, and the reply %s", tt.client, tt.payload, e.CanContinue, got)
+		}
+	}
+}
+
+func TestTurnsThatAreNotKeptGoing(t *testing.T) {
+	for why, calls := range map[string][][2]string{
+		"it has just been": {
+			{"claude", `{"hook_event_name":"Stop","stop_hook_active":true}`},
+			{"codex", `{"hook_event_name":"Stop","stop_hook_active":true}`},
+			{"gemini", `{"hook_event_name":"AfterAgent","stop_hook_active":true}`},
+			{"copilot", `{"sessionId":"s","stop_hook_active":true}`},
+			{"cursor", `{"hook_event_name":"stop","status":"completed","loop_count":1}`},
+		},
+		"it is a sub-agent's": {
+			{"claude", "claude-code/SubagentStop-none"},
+			{"codex", "codex/SubagentStop-none"},
+			{"copilot", "copilot-cli/agentStop-none"},
+			{"copilot", "copilot-cli/subagentStop-none"},
+			{"opencode", `{"hook_event_name":"session.idle","parent_id":"p","can_continue":true}`},
+			{"cursor", `{"hook_event_name":"subagentStop","conversation_id":"p","subagent_id":"s","status":"completed"}`},
+		},
+		"it was cut short": {
+			{"cursor", `{"hook_event_name":"stop","status":"aborted"}`},
+			{"cursor", `{"hook_event_name":"stop","status":"error"}`},
+		},
+		"the plugin cannot": {{"opencode", `{"hook_event_name":"session.idle"}`}},
+	} {
+		for _, call := range calls {
+			if e := parse(t, call[0], "agentStop", call[1]); e.Moment != TurnEnd || e.CanContinue || e.Listens {
+				t.Errorf("%s: %s gave %+v", why, call, e)
+			}
+		}
+	}
+}
+
+func TestWhichToolsCanWrite(t *testing.T) {
+	for _, tt := range []struct {
+		client, payload string
+		want            bool
+	}{
+		{"claude", "claude-code/PostToolUse-Edit", true},
+		{"claude", "claude-code/PostToolUseFailure-Bash", true},
+		{"claude", `{"hook_event_name":"PostToolUse","tool_name":"mcp__files__sort_dibs"}`, true},
+		{"claude", `{"hook_event_name":"PostToolUse","tool_name":"PowerShell"}`, true},
+		{"claude", "claude-code/PostToolUse-Read", false},
+		{"claude", "claude-code/PostToolUse-Agent", false},
+		{"claude", "claude-code/PostToolUse-mcp__dibs__claim", false},
+		{"claude", "claude-code/Stop-none", false},
+		{"codex", "codex/PostToolUse-apply_patch", true},
+		{"gemini", "gemini-cli/AfterTool-run_shell_command", true},
+		{"gemini", "gemini-cli/AfterTool-mcp_dibs_claim", false},
+		{"copilot", "copilot-cli/postToolUse-create", true},
+		{"copilot", `{"toolName":"files-write"}`, true},
+		{"copilot", `{"toolName":"str_replace_editor","toolArgs":{"command":"view","path":"a"}}`, false},
+		{"copilot", "copilot-cli/postToolUse-dibs-claim", false},
+		{"opencode", `{"hook_event_name":"tool.execute.after","tool_name":"files_write"}`, true},
+		{"opencode", `{"hook_event_name":"tool.execute.after","tool_name":"dibs_claim"}`, false},
+		{"cursor", `{"hook_event_name":"postToolUse","tool_name":"Delete","tool_input":{"path":"a"}}`, true},
+		{"cursor", `{"hook_event_name":"postToolUse","tool_name":"Grep"}`, false},
+	} {
+		if got := parse(t, tt.client, "postToolUse", tt.payload).Tool.CanWrite; got != tt.want {
+			t.Errorf("%s %s: CanWrite is %t", tt.client, tt.payload, got)
+		}
+	}
+}
+
 // Whatever comes in, a denial goes out as one line of JSON.
 func FuzzPayload(f *testing.F) {
 	files, _ := filepath.Glob(filepath.Join(captured, "*", "*.json"))

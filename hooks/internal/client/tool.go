@@ -18,7 +18,7 @@ type Tool struct {
 	Dir     string        // where the shell starts, if not in the session's folder
 	// Loose says that if the file does not exist, the tool looks for it in other folders.
 	Loose bool
-	// CanWrite is false for a tool that only reads.
+	// CanWrite is false for a tool that is known to change no file.
 	CanWrite bool
 }
 
