@@ -4,6 +4,8 @@ import { spawn } from "node:child_process";
 
 const binary = "git-dibs";
 const patienceMs = 15000;
+// "opencode run" has no terminal interface, and exits as soon as its turn ends.
+const oneTurn = process.argv.includes("run");
 
 // run resolves to the hook's reply, which is empty if anything goes wrong.
 function run(payload) {
@@ -24,22 +26,24 @@ function run(payload) {
 export const Dibs = async ({ directory, client }) => {
   const parents = new Map(); // of sub-agents' sessions
   const started = new Set();
-  const continued = new Set(); // the sessions whose last turn we kept going
+  const turns = new Map(); // the agent and model of each turn that may be kept going
+  const continued = new Set(); // the sessions whose next prompt is our own
+  let ending; // the last turn's end, which OpenCode does not wait for
 
   const root = (id) => (parents.has(id) ? root(parents.get(id)) : id);
 
-  const hook = async (event, id, tool, args) => {
+  const hook = async (event, id, more) => {
     const reply = await run({
       hook_event_name: event,
       session_id: id,
       parent_id: parents.has(id) ? root(id) : undefined,
       pid: process.pid,
       cwd: directory,
-      tool_name: tool,
-      tool_input: args,
-      can_continue: (event === "session.idle" && !parents.has(id) && !continued.delete(id)) || undefined,
+      ...more,
     });
-    if (reply.warning) {
+    if (reply.warning && oneTurn) {
+      console.error(reply.warning);
+    } else if (reply.warning) {
       const toast = async () => client.tui.showToast({ body: { message: reply.warning, variant: "warning" } });
       toast().catch(() => {}); // there may be no terminal interface
     }
@@ -49,22 +53,26 @@ export const Dibs = async ({ directory, client }) => {
   const end = (id) => started.delete(id) && hook("session.end", id);
 
   const endTurn = async (id) => {
-    const { continue: text } = await hook("session.idle", id);
+    const turn = turns.get(id);
+    const { continue: text } = await hook("session.idle", id, { can_continue: turns.delete(id) && !oneTurn });
     if (!text) return;
     continued.add(id);
-    const prompt = async () => client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text }] } });
-    await prompt().catch(() => {});
+    // A prompt that names no agent gets the default one, which may be allowed to do more.
+    const prompt = async () => client.session.promptAsync({ path: { id }, body: { ...turn, parts: [{ type: "text", text }] } });
+    await prompt().catch(() => continued.delete(id));
   };
 
   return {
     event: async ({ event }) => {
       const { info, sessionID } = event?.properties ?? {};
       if (event?.type === "session.created" && info?.parentID) parents.set(info.id, info.parentID);
-      if (event?.type === "session.idle") await endTurn(sessionID);
+      if (event?.type === "session.error") turns.delete(sessionID); // which is also how an interrupt shows
+      if (event?.type === "session.idle") await (ending = endTurn(sessionID));
       if (event?.type === "session.deleted") await end(info?.id);
     },
 
-    "chat.message": async ({ sessionID }, output) => {
+    "chat.message": async ({ sessionID, agent, model, variant }, output) => {
+      if (!continued.delete(sessionID)) turns.set(sessionID, { agent, model, variant });
       const event = started.has(sessionID) ? "chat.message" : "session.start";
       started.add(sessionID);
       const { context } = await hook(event, sessionID);
@@ -79,12 +87,12 @@ export const Dibs = async ({ directory, client }) => {
     "tool.execute.before": async ({ tool, sessionID }, output) => {
       // One MCP server answers every session, and has no other way to tell them apart.
       if (tool.startsWith("dibs_") && output?.args) output.args.session = sessionID;
-      const { deny } = await hook("tool.execute.before", sessionID, tool, output?.args);
+      const { deny } = await hook("tool.execute.before", sessionID, { tool_name: tool, tool_input: output?.args });
       if (deny) throw new Error(deny);
     },
 
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
-      const { context } = await hook("tool.execute.after", sessionID, tool, args);
+      const { context } = await hook("tool.execute.after", sessionID, { tool_name: tool, tool_input: args });
       if (!context || !output) return;
       if (Array.isArray(output.content)) output.content.push({ type: "text", text: context });
       else output.output = `${output.output ?? ""}\n\n${context}`;
@@ -95,6 +103,7 @@ export const Dibs = async ({ directory, client }) => {
     },
 
     dispose: async () => {
+      await ending;
       await Promise.all([...started].map(end));
     },
   };
