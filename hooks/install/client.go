@@ -26,11 +26,13 @@ type client struct {
 type event struct {
 	name    string
 	matcher string // of tool names; empty for all
+	// optional is set if the first release did not install it, whose hooks still count as set up.
+	optional bool
 }
 
-// events lists the event before a tool, which alone has a matcher, and then the others.
+// events lists the event before a tool, with its matcher, and then the others, which match every tool.
 func events(beforeTool, matcher string, others ...string) []event {
-	list := []event{{beforeTool, matcher}}
+	list := []event{{name: beforeTool, matcher: matcher}}
 	for _, name := range others {
 		list = append(list, event{name: name})
 	}
@@ -44,8 +46,10 @@ func clients() []client {
 		name: "claude", title: "Claude Code",
 		programs: []string{"claude"}, signs: []string{".claude", "CLAUDE.md"},
 		teamFile: ".claude/settings.json", personalFile: ".claude/settings.local.json",
-		events: events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__dibs__.*)$",
+		events: append(events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__dibs__.*)$",
 			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
+			// A command that fails gets no PostToolUse, and may have written files all the same.
+			event{name: "PostToolUseFailure", matcher: "^Bash$", optional: true}),
 		serverFile: ".mcp.json", addServer: "run 'claude mcp add dibs -- git-dibs mcp'",
 		trust: "restart it, and accept the folder and the dibs MCP server if it asks",
 	}, {

@@ -112,7 +112,7 @@ func (h hookSettings) remove(content []byte) ([]byte, error) {
 func (h hookSettings) in(content []byte) bool {
 	d, err := parseJSON(content)
 	return err == nil && !slices.ContainsFunc(h.client.events, func(e event) bool {
-		return h.find(member(member(&d.root, "hooks"), e.name), e) == nil
+		return !e.optional && h.find(member(member(&d.root, "hooks"), e.name), e) == nil
 	})
 }
 

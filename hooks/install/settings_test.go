@@ -3,6 +3,7 @@ package install
 import (
 	"encoding/json"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -59,6 +60,20 @@ func TestRemovalKeepsAHookAddedToOurGroup(t *testing.T) {
 	got, err := hookSettings{client: c}.remove([]byte(`{"hooks":{"Stop":[{"hooks":[` + ours + `,{"command":"mine"}]}]}}`))
 	if want := `{"hooks":{"Stop":[{"hooks":[{"command":"mine"}]}]}}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestClaudeHooksOfTheFirstReleaseStillCount(t *testing.T) {
+	c, _ := clientNamed("claude")
+	first := c
+	first.events = slices.DeleteFunc(slices.Clone(c.events), func(e event) bool { return e.name == "PostToolUseFailure" })
+	old, err := hookSettings{client: first}.add([]byte("{}"))
+	hooks := hookSettings{client: c}
+	if err != nil || !hooks.in(old) {
+		t.Fatalf("%s does not count as set up: %v", old, err)
+	}
+	if updated, err := hooks.add(old); err != nil || !strings.Contains(string(updated), "PostToolUseFailure") {
+		t.Errorf("installing again gave %s, %v", updated, err)
 	}
 }
 
