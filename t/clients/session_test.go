@@ -32,6 +32,13 @@ type session struct {
 // start runs the client in a checkout until it has sent its first request.
 func (w *world) start(checkout *gittest.Repo) *session {
 	w.t.Helper()
+	s := w.spawn(checkout)
+	s.await()
+	return s
+}
+
+func (w *world) spawn(checkout *gittest.Repo) *session {
+	w.t.Helper()
 	s := &session{
 		world: w, dir: checkout.Dir, log: filepath.Join(w.t.TempDir(), "output"),
 		model: &model{exchanges: make(chan exchange)}, exited: make(chan struct{}),
@@ -56,7 +63,6 @@ func (w *world) start(checkout *gittest.Repo) *session {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	s.await()
 	return s
 }
 
