@@ -41,9 +41,13 @@ func (g *guard) tellCollisions(ctx context.Context, req board.CollisionRequest) 
 // a collision that it has not heard of, and otherwise shows the person what is left.
 func (g *guard) checkTurn(ctx context.Context) {
 	req := board.CollisionRequest{Scan: true}
-	if g.event.CanContinue {
+	// Gemini CLI forgets that it was kept going as soon as the model uses a tool.
+	kept := g.memo(g.home.Repo(), "continued")
+	if again := g.event.Session.Sub == "" && kept.Remove(); g.event.CanContinue && !again {
 		req.Tell = board.TheAgent
-		g.goOn, req.Scan = strings.Join(g.collisions(ctx, req), "\n"), false
+		if g.goOn, req.Scan = strings.Join(g.collisions(ctx, req), "\n"), false; g.goOn != "" {
+			kept.Write("yes")
+		}
 	}
 	if req.Tell = board.ThePerson; g.goOn == "" {
 		g.shown = g.collisions(ctx, req)

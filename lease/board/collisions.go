@@ -78,7 +78,11 @@ func (b *Board) tell(ctx context.Context, w *collide.Watcher, to Audience) ([]le
 		return nil, err
 	}
 	// A sub-agent hears only of what it has done itself. The rest is for its parent.
-	untold := w.Untold(fmt.Sprint(to, v.Actor.Listener()), v.Actor.Sub != "")
+	listener, onlyFresh := v.Actor, v.Actor.Sub != ""
+	if to == ThePerson {
+		listener.Sub = ""
+	}
+	untold := w.Untold(fmt.Sprint(to, listener.Listener()), onlyFresh)
 	worktrees, _ := b.state.Paths.Worktrees()
 	for i, c := range untold {
 		if at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Root == c.Worktree }); at >= 0 {

@@ -67,7 +67,7 @@ const patience = 8 * time.Second
 func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error {
 	repo := w.Finder.Repo
 	w.record = w.records().read(w.key())
-	u := update{Watcher: w, written: written, scan: scan && w.unscanned().Exists(), stale: map[string]bool{}}
+	u := update{Watcher: w, written: written, scan: scan && w.unscanned().Exists(), stale: map[string]bool{}, clean: map[string]string{}}
 	for key, m := range w.record.With {
 		if m.Stamp != stampOf(m.paths(), repo.Root, m.Worktree) {
 			u.stale[key] = true

@@ -24,6 +24,7 @@ type record struct {
 	Fork  string              `json:"fork,omitempty"`
 	Alone bool                `json:"alone,omitempty"` // there was no other work
 	With  map[string]*meeting `json:"with,omitempty"`  // by the other piece's key
+	Clean map[string]string   `json:"clean,omitempty"` // for each piece, the inputs of the last merge if it was clean
 }
 
 // A meeting is the collisions with one other piece of work.
@@ -71,6 +72,9 @@ func (all records) read(key string) *record {
 	}
 	if r.With == nil {
 		r.With = map[string]*meeting{}
+	}
+	if r.Clean == nil {
+		r.Clean = map[string]string{}
 	}
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,7 @@ type update struct {
 
 	ours   *side
 	trunks []work.Piece
+	clean  map[string]string // news for the record's Clean
 }
 
 func (u *update) run(ctx context.Context, known map[string]*meeting) error {
@@ -60,7 +62,7 @@ func (u *update) run(ctx context.Context, known map[string]*meeting) error {
 	if err := u.close(); err != nil {
 		return err
 	}
-	if u.record.With = known; len(found) == 0 && live.Refs == u.record.Refs {
+	if u.record.With = known; len(found)+len(u.clean) == 0 && live.Refs == u.record.Refs {
 		return nil
 	}
 	u.record = u.records().update(me, found, func(r *record) {
@@ -68,6 +70,8 @@ func (u *update) run(ctx context.Context, known map[string]*meeting) error {
 		for _, p := range append(others, me) {
 			r.Tips[p.Key] = commitsOf(p)
 		}
+		maps.Copy(r.Clean, u.clean)
+		maps.DeleteFunc(r.Clean, func(key, _ string) bool { return r.Tips[key] == "" })
 	})
 	return nil
 }
@@ -123,15 +127,28 @@ func (u *update) compare(others []work.Piece, known, found map[string]*meeting) 
 		if w := other.Worktree; w.Root != "" && (memo.Paused(w, u.Finder.Now()) || u.Finder.Idle(other, p.paths())) {
 			p.atRisk, p.numbers = nil, nil
 		}
-		pairs = append(pairs, p)
+		// The end of a turn mostly finds the very files that were merged after each edit.
+		if inputs := p.inputs(); old != nil || !u.scan || u.record.Clean[other.Key] != inputs {
+			pairs, u.clean[other.Key] = append(pairs, p), inputs
+		}
 	}
 	u.merge(pairs)
 	for _, p := range pairs {
 		u.keepOwn(p, u.trunks)
-		if key, m := p.sides[1].Key, u.meeting(p); m != nil || known[key] != nil {
+		key, m := p.sides[1].Key, u.meeting(p)
+		if m != nil || known[key] != nil {
 			found[key] = m
 		}
+		if m != nil {
+			u.clean[key] = ""
+		}
 	}
+}
+
+// inputs changes when anything does on which the merge of a pair depends.
+func (p *pair) inputs() string {
+	a, b := p.sides[0], p.sides[1]
+	return digest(append(p.paths(), commitsOf(a.Piece), commitsOf(b.Piece), stampOf(p.paths(), a.Worktree.Root, b.Worktree.Root))...)
 }
 
 // examine finds what is at risk among paths. Exempt files never are.
@@ -178,13 +195,15 @@ func (u *update) meeting(p *pair) *meeting {
 
 // changedAt returns when s last changed a file, as near as can be told.
 func changedAt(s *side, file string) time.Time {
-	if _, dirty := s.dirty[file]; !dirty && !s.Committed.IsZero() {
-		return s.Committed
-	}
-	for name := filepath.Join(s.Worktree.Root, file); s.repo != nil && name != filepath.Dir(name); name = filepath.Dir(name) {
+	var onDisk time.Time
+	for name := filepath.Join(s.Worktree.Root, file); s.repo != nil && onDisk.IsZero() && name != filepath.Dir(name); name = filepath.Dir(name) {
 		if info, err := os.Lstat(name); err == nil { // a deletion goes by the folder that it was in
-			return info.ModTime()
+			onDisk = info.ModTime()
 		}
 	}
-	return time.Time{}
+	// A commit's time is in whole seconds. A file that is newer than that was only checked out.
+	if _, dirty := s.dirty[file]; dirty || s.Committed.IsZero() || s.repo != nil && onDisk.Sub(s.Committed) < time.Second {
+		return onDisk
+	}
+	return s.Committed
 }
