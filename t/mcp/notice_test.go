@@ -17,7 +17,7 @@ func TestAnyCallTellsOfAConflictOnce(t *testing.T) {
 	a.call("dibs_status", nil)
 	bob.Write("a.txt", "bob\n")
 	bob.Commit("bob")
-	a.want("dibs_status", nil, "conflict: your change to a.txt:1 will not merge with bob's", "yours came first")
+	a.want("dibs_status", nil, "You are ann", "conflict: your change to a.txt:1 will not merge with bob's", "yours came first")
 	if again := a.call("dibs_status", nil); strings.Contains(again.text, "conflict:") {
 		t.Errorf("told again: %s", again.text)
 	}
