@@ -3,6 +3,10 @@ package lease
 // SameNumber is the Kind of a [Collision] between two new files with one leading number.
 const SameNumber = "same number"
 
+// FailsTogether is the Kind of a [Collision] between two pieces of work that pass the
+// verify command apart, and fail it together. It has no Path.
+const FailsTogether = "fails together"
+
 // A Collision tells an agent that its change to a path will not merge with another piece of work.
 type Collision struct {
 	Path  string `json:"path"`
@@ -10,6 +14,9 @@ type Collision struct {
 	Lines string `json:"lines,omitempty"` // in the agent's own file, such as "40-44"
 	// Other is the other work's file, if the kind is [SameNumber].
 	Other string `json:"other,omitempty"`
+	// Log and Output are the path and the last lines of the log, if the kind is [FailsTogether].
+	Log    string `json:"log,omitempty"`
+	Output string `json:"output,omitempty"`
 
 	Agent    string    `json:"agent,omitempty"` // "" unless the other work is in a worktree
 	Worktree string    `json:"worktree,omitempty"`

@@ -16,6 +16,7 @@ const (
 	EventNote      Kind = "note"
 	EventCommit    Kind = "commit"
 	EventViolation Kind = "violation"
+	EventLand      Kind = "land"
 )
 
 // An Event is one entry in the journal.
@@ -46,7 +47,8 @@ type Details struct {
 	To      string `json:"to,omitempty"`
 	Message string `json:"message,omitempty"`
 
-	// A commit.
+	// A commit, or a landing of Branch after which trunk was at Commit.
+	Branch   string   `json:"branch,omitempty"`
 	Commit   string   `json:"commit,omitempty"`
 	Files    []string `json:"files,omitempty"`
 	Worktree string   `json:"worktree,omitempty"`

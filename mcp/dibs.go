@@ -58,5 +58,17 @@ func dibsTools() []tool {
 	}, {
 		name: "dibs_conflicts", title: "Forecast merge conflicts", effect: reads, run: conflicts,
 		about: "Forecast which of this worktree's changes, committed or not, will conflict with other worktrees or trunk. Changes nothing.",
+	}, {
+		name: "dibs_verify", title: "Verify work", effect: runs, run: verify,
+		about: "Run the project's check on your work, committed or not, merged with trunk. Says whose work fails.",
+		params: []param{
+			{"branches", texts, optional, "Other local work to merge in."},
+			{"all", flag, optional, "Merge in all of it."},
+			{"again", flag, optional, "Ignore known results."},
+		},
+	}, {
+		name: "dibs_land", title: "Land a branch", effect: runs, run: land,
+		about:  "Merge committed work into trunk, if the result passes the project's check.",
+		params: []param{{"branches", texts, optional, "Local branches; yours by default."}},
 	}}
 }

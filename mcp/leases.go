@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -15,9 +13,10 @@ import (
 )
 
 func claim(ctx context.Context, c *call) (result, error) {
+	progress := c.progress(ctx)
 	g, err := c.board.Claim(ctx, board.ClaimRequest{
 		Patterns: c.Patterns, Reason: c.Reason, TTL: time.Duration(c.TTL),
-		Wait: time.Duration(c.Wait), Waiting: c.progress(ctx),
+		Wait: time.Duration(c.Wait), Waiting: func(conflicts []lease.Conflict) { progress("waiting: " + c.conflict(conflicts[0])) },
 	})
 	cycle, deadlock := errors.AsType[*lease.CycleError](err)
 	if deadlock { // a wait that could never end is a denial, not an error
@@ -49,23 +48,6 @@ func claim(ctx context.Context, c *call) (result, error) {
 	r.Unmerged = list(&r.reply, g.Unmerged, voice.Unmerged)
 	list(&r.reply, g.Lessons, func(l lessons.Lesson) string { return "lesson " + lesson(l) })
 	return r, nil
-}
-
-// progress tells a client that asked for it what a claim is waiting for. That
-// also keeps many clients from timing the call out.
-func (c *call) progress(ctx context.Context) func([]lease.Conflict) {
-	token := c.req.Params.GetProgressToken()
-	if token == nil {
-		return nil
-	}
-	var sent float64
-	return func(conflicts []lease.Conflict) {
-		sent++
-		// If the client has gone, the wait ends with ctx.
-		_ = c.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
-			ProgressToken: token, Progress: sent, Message: "waiting: " + c.conflict(conflicts[0]),
-		})
-	}
 }
 
 func (c *call) conflict(conflict lease.Conflict) string { return voice.Conflict(conflict, c.now()) }

@@ -38,6 +38,9 @@ type Options struct {
 	Tools Toolset
 	// Version is what the server tells clients that it is.
 	Version string
+	// LandOverHTTP serves dibs_verify and dibs_land over HTTP too. Whoever can call them
+	// can run code on this machine.
+	LandOverHTTP bool
 }
 
 // A Server answers any number of connections.
@@ -97,6 +100,9 @@ func (s *Server) newEndpoint(ctx context.Context, remote bool) *endpoint {
 		e.protocol.AddReceivingMiddleware(preferHandshake)
 	}
 	for _, t := range s.tools {
+		if t.effect == runs && remote && !s.opts.LandOverHTTP {
+			continue
+		}
 		e.protocol.AddTool(t.describe(), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return e.answer(ctx, t, req), nil
 		})

@@ -32,6 +32,7 @@ const (
 	reads    effect = iota
 	adds            // it adds something, or gives up something of the caller's
 	destroys        // it removes something of another agent's
+	runs            // it runs the project's code, outside the client's sandbox
 )
 
 // A param is one of a tool's arguments. Its schema is kept to the few types
@@ -70,7 +71,7 @@ func (t tool) describe() *sdk.Tool {
 	return &sdk.Tool{
 		Name: t.name, Title: t.title, Description: t.about, InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{
-			ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == destroys), OpenWorldHint: new(false),
+			ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect >= destroys), OpenWorldHint: new(t.effect == runs),
 		},
 	}
 }
@@ -90,6 +91,8 @@ type arguments struct {
 	Tags     []string  `json:"tags"`
 	Query    string    `json:"query"`
 	Limit    int       `json:"limit"`
+	Branches []string  `json:"branches"`
+	Again    bool      `json:"again"`
 
 	Filepath  string `json:"filepath"`
 	AgentName string `json:"agent_name"`

@@ -22,13 +22,15 @@ var layers = [][]string{
 	{"cmd/internal"},
 	{"mcp", "hooks"},
 	{"lease/board"},
-	{"lease/internal/collide", "lease/internal/guard", "lease/internal/queue", "lease/internal/worklease"},
+	{"lease/internal/land"},
+	{"lease/internal/verify", "lease/internal/collide", "lease/internal/guard", "lease/internal/queue", "lease/internal/worklease"},
 	{"lease/internal/checkout", "lease/internal/work", "lease/internal/share"},
+	{"lease/internal/git/change"},
 	{"lease/internal/notes", "lease/internal/git", "lease/internal/share/replica"},
 	{"lease/internal/state"},
 	{"lease/internal/paths"},
 	{"lease/internal/ledger"},
-	{"lease/internal/memo", "lease/internal/identity", "lease/internal/lines"},
+	{"lease/internal/memo", "lease/internal/identity", "lease/internal/lines", "lease/internal/tether"},
 	{"lease/prose"},
 	{"lease"},
 	{"lease/pattern", "lessons", "refstore"},
@@ -83,7 +85,7 @@ func TestImportsPointDown(t *testing.T) {
 func TestEachJobHasItsOwner(t *testing.T) {
 	t.Parallel()
 	jobs := []struct{ what, sign, owners string }{
-		{"builds a git command line", `\.Git\(|\.Command\(ctx|gitrepo\.Output\(`, `^(refstore|lease/internal/git$)`},
+		{"builds a git command line", `\.Git\(|\.Command\(ctx|gitrepo\.Output\(`, `^(refstore|lease/internal/git(/change)?$)`},
 		{"names the private folder", `Join\(.*"dibs"|Refs\.Dir\(\)`, `^(refstore|lease/internal/memo)$`},
 		{"asks whether the clone is shared", `(ettings(\(\))?|set|Address\(\))\.Remote [!=]=`, `^lease/internal/share$`},
 		{"looks at the ledger's link to a remote", `\b[lv]\.Link\b`, `^lease/internal/(share|ledger$|work$)`},

@@ -8,6 +8,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/collide"
+	"github.com/git-dibs/git-dibs/lease/internal/verify"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -36,6 +37,9 @@ const (
 // changed since the last call, and returns the collisions that are news to the audience.
 // If nothing has changed that another piece of work has changed too, it runs no process.
 func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lease.Collision, _ error) {
+	if req.MayWrite {
+		b.state.Memos.Turn(b.Repo().Worktree).Touch(b.state.Now())
+	}
 	if b.settings.Notices == Off {
 		return nil, nil
 	}
@@ -70,7 +74,11 @@ func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lea
 }
 
 func (b *Board) tell(ctx context.Context, w *collide.Watcher, to Audience) ([]lease.Collision, error) {
-	if to == Nobody || !w.Any() {
+	if to == Nobody {
+		return nil, nil
+	}
+	failed := verify.NoticesIn(b.state, w.Finder)
+	if !w.Any() && !failed.Any() {
 		return nil, nil
 	}
 	v, err := b.state.Read(ctx)
@@ -82,7 +90,11 @@ func (b *Board) tell(ctx context.Context, w *collide.Watcher, to Audience) ([]le
 	if to == ThePerson {
 		listener.Sub = ""
 	}
-	untold := w.Untold(fmt.Sprint(to, listener.Listener()), onlyFresh)
+	key := fmt.Sprint(to, listener.Listener())
+	untold := w.Untold(key, onlyFresh)
+	if !onlyFresh {
+		untold = append(untold, failed.Untold(ctx, key)...)
+	}
 	worktrees, _ := b.state.Paths.Worktrees()
 	for i, c := range untold {
 		if at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Root == c.Worktree }); at >= 0 {

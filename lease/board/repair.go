@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/notes"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/internal/verify"
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
@@ -39,7 +41,7 @@ func (b *Board) Destroy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := b.state.Refs.Destroy(ctx); err != nil {
+	if err := errors.Join(b.state.Refs.Destroy(ctx), verify.Destroy(b.Repo())); err != nil {
 		return err
 	}
 	for _, w := range all {

@@ -63,5 +63,8 @@ func (b *Board) end(ctx context.Context, session bool, end func(*ledger.Ledger, 
 		own.Publish(ctx, v, v.Ending(v.Actor, session))
 		end(v.Ledger, v.Actor, v.Now)
 	})
+	if b.opts.Session.Sub == "" {
+		b.state.Memos.Turn(b.Repo().Worktree).Remove()
+	}
 	return err
 }

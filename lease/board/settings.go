@@ -32,6 +32,9 @@ const (
 	Provisional Mode = "provisional"
 	Conflicts   Mode = "conflicts"
 	Overlaps    Mode = "overlaps"
+	Merge       Mode = "merge"
+	Squash      Mode = "squash"
+	Rebase      Mode = "rebase"
 )
 
 // Settings are the dibs.* keys of git's config, over a team's .dibs/config.
@@ -43,9 +46,13 @@ type Settings struct {
 	Notices   Mode // Conflicts, Overlaps or Off
 	Dormant   time.Duration
 	Trunk     string
+	Land      Mode // Merge, Squash or Rebase
+
+	VerifyTimeout time.Duration
 
 	// These are never read from .dibs/config: a clone must not be able to make
-	// a machine send anything anywhere.
+	// a machine run anything, or send anything anywhere.
+	Verify    string
 	Remote    string
 	RemoteRef string
 	Offline   Mode // Provisional or Deny
@@ -79,7 +86,10 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 		Guard:     r.mode("dibs.guard", Block, Warn, Off),
 		AutoClaim: r.mode("dibs.autoClaim", Checkout, Everywhere, Off),
 		Unmerged:  r.mode("dibs.unmerged", Warn, Deny, Off),
-		Dormant:   r.duration("dibs.dormant", 72*time.Hour, func(time.Duration) error { return nil }),
+		Dormant:   r.duration("dibs.dormant", 72*time.Hour, anyDuration),
+		Land:      r.mode("dibs.land", Merge, Squash, Rebase),
+
+		VerifyTimeout: r.duration("dibs.verifyTimeout", 30*time.Minute, anyDuration),
 	}
 	s.Notices = r.mode("dibs.notices", Conflicts, Overlaps, Off)
 	if _, source := r.get("dibs.notices"); source == "" && s.Unmerged == Off {
@@ -91,6 +101,8 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 
 	r.team = new(gitrepo.Config)
 	s.Offline = r.mode("dibs.offline", Provisional, Deny)
+	s.Verify, _ = r.get("dibs.verify")
+	s.Verify = strings.TrimSpace(s.Verify)
 	s.Webhooks = r.own.All("dibs.webhook")
 	to := share.Configured(r.own)
 	s.Remote, s.RemoteRef = to.Remote, to.Ref
@@ -130,6 +142,8 @@ func (r *settingsReader) duration(key string, fallback time.Duration, check func
 	}
 	return d
 }
+
+func anyDuration(time.Duration) error { return nil }
 
 // mode reads a key that takes one of modes. The first is the default.
 func (r *settingsReader) mode(key string, modes ...Mode) Mode {
@@ -194,7 +208,7 @@ func (r *settingsReader) exemptions() (exempt []pattern.Pattern, lockFiles bool)
 }
 
 // exempts reports whether a file is never claimed automatically or warned of.
-func (s *Settings) exempts(file string) bool {
+func (s Settings) exempts(file string) bool {
 	return s.lockFiles && isLockFile(path.Base(file)) ||
 		slices.ContainsFunc(s.exempt, func(p pattern.Pattern) bool { return p.Match(file) })
 }
@@ -209,4 +223,12 @@ func isLockFile(name string) bool {
 		return true
 	}
 	return false
+}
+
+// Update returns the git command with which a branch should take in trunk: "merge" or "rebase".
+func (s Settings) Update() string {
+	if s.Land == Rebase {
+		return "rebase"
+	}
+	return "merge"
 }

@@ -19,6 +19,7 @@ func Collisions(all []lease.Collision) (lines []string) {
 	var hints []string
 	for _, c := range all[:min(len(all), mostCollisions)] {
 		lines = append(lines, "conflict: "+collision(c))
+		lines = append(lines, Model.Output(c.Output)...)
 		if hint := "hint: " + advice(c); !slices.Contains(hints, hint) {
 			hints = append(hints, hint)
 		}
@@ -31,7 +32,7 @@ func Collisions(all []lease.Collision) (lines []string) {
 
 func collision(c lease.Collision) string {
 	var details []string
-	if c.Kind != "content" && c.Kind != lease.SameNumber {
+	if c.Kind != "content" && c.Kind != lease.SameNumber && c.Kind != lease.FailsTogether {
 		details = append(details, c.Kind)
 	}
 	whose := "the branch " + c.Branch
@@ -46,9 +47,12 @@ func collision(c lease.Collision) string {
 	if details != nil {
 		whose += " (" + strings.Join(details, ", ") + ")"
 	}
+	work := strings.Replace(whose, "'s (", "'s work (", 1)
 	switch {
+	case c.Kind == lease.FailsTogether:
+		return Line(fmt.Sprintf("your work passes dibs.verify alone, but fails together with %s; the log is %s", work, c.Log))
 	case c.Kind == lease.SameNumber:
-		return Line(fmt.Sprintf("your new %s has the same number as %s, new in %s", c.Path, path.Base(c.Other), strings.Replace(whose, "'s (", "'s work (", 1)))
+		return Line(fmt.Sprintf("your new %s has the same number as %s, new in %s", c.Path, path.Base(c.Other), work))
 	case c.Lines != "":
 		return Line(fmt.Sprintf("your change to %s:%s will not merge with %s", c.Path, c.Lines, whose))
 	}
@@ -59,6 +63,10 @@ func advice(c lease.Collision) string {
 	other := Line(cmp.Or(c.Agent, "that branch"))
 	see := "see both with: git dibs conflicts --diff " + Arg(cmp.Or(c.Branch, c.Worktree))
 	switch {
+	case c.Kind == lease.FailsTogether && c.GiveWay:
+		return "it is for you to adapt; try again with: git dibs verify " + Arg(cmp.Or(c.Branch, c.Worktree))
+	case c.Kind == lease.FailsTogether:
+		return "carry on; it is for " + other + " to adapt"
 	case c.Kind == lease.SameNumber && c.GiveWay:
 		return "theirs came first, so give yours the next free number"
 	case c.Kind == lease.SameNumber:

@@ -128,6 +128,8 @@ func (v Voice) Event(e lease.Event) string {
 		return "to " + Line(d.To) + ": " + v.Said(d.Message)
 	case e.Kind == lease.EventCommit:
 		return fmt.Sprintf("%.7s %s", Line(d.Commit), List(d.Files))
+	case e.Kind == lease.EventLand:
+		return fmt.Sprintf("%s, as %.7s", Line(d.Branch), Line(d.Commit))
 	case d.Lease == nil:
 		return List(d.Patterns) + ", held by " + Line(d.Holder)
 	}

@@ -90,7 +90,7 @@ func request(id int, tool string, args object) string {
 func TestToolListIsSmallAndTruthful(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
-	for set, count := range map[string]int{"dibs": 9, "agnt-lock": 4} {
+	for set, count := range map[string]int{"dibs": 11, "agnt-lock": 4} {
 		line := dial(t, r.Dibs("mcp", "--tools", set)).greet().ask(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 		t.Logf("%s: %d bytes", set, len(line))
 		var reply struct {
@@ -110,7 +110,8 @@ func TestToolListIsSmallAndTruthful(t *testing.T) {
 		// Both hints are true if they are left out, and Codex then asks at each call.
 		for _, tool := range reply.Result.Tools {
 			a := tool.Annotations
-			if a.OpenWorldHint == nil || *a.OpenWorldHint || a.DestructiveHint == nil || *a.DestructiveHint != (tool.Name == "force_release_all") {
+			runs := tool.Name == "dibs_verify" || tool.Name == "dibs_land"
+			if a.OpenWorldHint == nil || *a.OpenWorldHint != runs || a.DestructiveHint == nil || *a.DestructiveHint != (runs || tool.Name == "force_release_all") {
 				t.Errorf("%s is wrongly annotated", tool.Name)
 			}
 		}

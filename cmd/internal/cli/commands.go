@@ -45,11 +45,15 @@ func groups() []group {
 			resetCommand(),
 			pauseCommand(),
 		}},
+		{"Merging", []command{
+			conflictsCommand(),
+			verifyCommand(),
+			landCommand(),
+		}},
 		{"Who is doing what", []command{
 			statusCommand(),
 			listCommand(),
 			logCommand(),
-			conflictsCommand(),
 			tuiCommand(),
 			webCommand(),
 			conformanceCommand(),

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease"
@@ -69,10 +68,7 @@ func postCommitCommand() command {
 					a.sayConflicts("violation", conflicts)
 					a.say(a.Stderr, "hint", "the commit went into that claim; tell its holder with '"+noteCommandLine(conflicts[0].Holder)+"'")
 				}
-				for _, line := range prose.Collisions(hooks.CommitCollisions(ctx, a.boardOptions())) {
-					label, text, _ := strings.Cut(line, ": ")
-					a.say(a.Stderr, label, text)
-				}
+				a.sayLines(a.Stderr, prose.Collisions(hooks.CommitCollisions(ctx, a.boardOptions())))
 				return nil
 			}
 		},

@@ -28,18 +28,23 @@ DIBS_MCP_TOKEN; without that variable, one is made up and printed too.`,
 			f.stringVar(&tools, "tools", "serve the tools called `SET`: dibs or agnt-lock", offerWords(string(mcp.Dibs), string(mcp.AgntLock)))
 			f.nonEmptyVar(&addr, "http", "serve HTTP at `ADDR`: a port on loopback, or host:port", nil)
 			f.listVar(&hosts, "allow-host", "with --http, also answer to the host `NAME`", nil)
+			allowRun := f.Bool("allow-land", false, "with --http, also serve dibs_verify and dibs_land, which run agents' code here")
 			return func(ctx context.Context, _ []string) error {
 				switch {
 				case addr != "" && a.agent != "":
 					return usagef("--agent cannot go with --http, where each connection is its own agent")
 				case addr == "" && len(hosts) > 0:
 					return usagef("--allow-host needs --http")
+				case addr == "" && *allowRun:
+					return usagef("--allow-land needs --http")
 				}
 				opts := a.boardOptions()
 				if opts.Dir = filepath.Join(a.Dir, repo); filepath.IsAbs(repo) {
 					opts.Dir = repo
 				}
-				server, err := mcp.NewServer(mcp.Options{Board: opts, IgnoreRoots: repo != "", Tools: mcp.Toolset(tools), Version: version()})
+				server, err := mcp.NewServer(mcp.Options{
+					Board: opts, IgnoreRoots: repo != "", Tools: mcp.Toolset(tools), Version: version(), LandOverHTTP: *allowRun,
+				})
 				if err != nil {
 					return usageError{err}
 				}

@@ -22,17 +22,25 @@ func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.Stdout, format,
 func (a *app) say(w io.Writer, label, text string) {
 	colour := "33"
 	switch label {
-	case "error", "denied", "held", "conflict", "violation", "lost":
+	case "error", "denied", "held", "conflict", "violation", "lost", "failed", "refused":
 		colour = "31"
-	case "granted", "free", "released", "renewed":
+	case "granted", "free", "released", "renewed", "landed":
 		colour = "32"
-	case "hint", "lesson":
+	case "hint", "lesson", "output", "log":
 		colour = "36"
 	}
 	if a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb" && isTerminal(w) {
 		label = "\x1b[" + colour + "m" + label + "\x1b[0m"
 	}
 	fmt.Fprintf(w, "%s: %s\n", label, text)
+}
+
+// sayLines prints lines that each start with a label and a colon.
+func (a *app) sayLines(w io.Writer, lines []string) {
+	for _, line := range lines {
+		label, text, _ := strings.Cut(line, ": ")
+		a.say(w, label, text)
+	}
 }
 
 // sayEach prints a labelled line for each of the first few items.

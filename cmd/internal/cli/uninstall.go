@@ -14,8 +14,8 @@ func uninstallCommand() command {
 	return command{
 		name: "uninstall", repairs: true, json: jsonOf[install.Report](),
 		summary: "Remove dibs from this repository",
-		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, and every lease,
-note and event in this clone. It stops sharing, and leaves the remote as it is.
+		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, the scratch
+checkout, and every lease, note and event in this clone. It stops sharing, and leaves the remote as it is.
 Lessons are kept.`,
 		define: func(a *app, f *flagSet) action {
 			yes := f.BoolP("yes", "y", false, "do not ask")

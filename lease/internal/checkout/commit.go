@@ -48,8 +48,11 @@ func AfterCommit(ctx context.Context, repo *gitrepo.Repo) (commit string, files 
 	if strings.HasPrefix(how, "commit (amend)") {
 		earlier = append(earlier, replaced)
 	}
+	merged := ""
 	if tip := squashed(repo).Read(); repo.Format.IsID(tip) && squashed(repo).Remove() {
-		earlier = append(earlier, tip)
+		earlier, merged = append(earlier, tip), tip
+	} else if strings.HasPrefix(how, "commit (merge)") {
+		merged = commit + "^2"
 	}
 	if files, err = git.ChangedBy(ctx, repo, commit); err != nil {
 		return "", nil, err
@@ -61,12 +64,17 @@ func AfterCommit(ctx context.Context, repo *gitrepo.Repo) (commit string, files 
 		}
 		files = among(files, differing, true)
 	}
+	if merged != "" && len(files) > 0 {
+		if files, err = git.NotAsMerged(ctx, repo, commit+"^", merged, commit, files); err != nil {
+			return "", nil, err
+		}
+	}
 	files, err = withoutReplayed(ctx, repo, files)
 	return commit, files, err
 }
 
 // withoutMerged leaves out the staged files that a merge in progress, or a squash,
-// takes as they are from the other side.
+// takes as they are from the other side, or has merged by itself.
 func withoutMerged(ctx context.Context, repo *gitrepo.Repo, files []string) ([]string, error) {
 	heads := append(git.MergeHeads(repo), git.Squashing(repo))
 	// At pre-merge-commit, git has so far named them only in the environment.
@@ -83,6 +91,12 @@ func withoutMerged(ctx context.Context, repo *gitrepo.Repo, files []string) ([]s
 				return nil, err
 			}
 			files = among(files, differing, true)
+		}
+		if len(files) > 0 && repo.Format.IsID(head) {
+			var err error
+			if files, err = git.NotAsMerged(ctx, repo, "HEAD", head, "", files); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return files, nil

@@ -1,7 +1,7 @@
 // Package git is where the packages under lease run git. Each question is a typed
 // call, and no caller builds a command line or parses git's output.
 //
-// Nothing here fetches, takes a lock, or changes the repository.
+// Nothing here fetches, takes a lock, or changes a ref or a file. Its package change does.
 package git
 
 import (

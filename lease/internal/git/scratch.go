@@ -33,14 +33,20 @@ func NewScratch(repo *gitrepo.Repo) (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Quoted, or a colon in the path would split it.
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	env := []string{
 		"GIT_OBJECT_DIRECTORY=" + dir,
-		`GIT_ALTERNATE_OBJECT_DIRECTORIES="` + quote.Replace(filepath.Join(repo.CommonDir, "objects")) + `"`,
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + QuotePath(filepath.Join(repo.CommonDir, "objects")),
 	}
 	packer, err := zlib.NewWriterLevel(nil, zlib.NoCompression)
 	return &Scratch{dir: dir, format: repo.Format, env: env, packer: packer, written: map[string]bool{}}, err
+}
+
+// QuotePath writes a folder for one of git's lists of object stores, which a colon would split.
+func QuotePath(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(dir) + `"`
 }
 
 // Remove deletes the store.
@@ -105,7 +111,11 @@ func (s *Scratch) Snapshot(ctx context.Context, objects *Objects, repo *gitrepo.
 	if !root.Exists() {
 		root.ID = EmptyTree(s.format)
 	}
-	commit := "tree " + strings.Join(slices.Concat([]string{root.ID}, strings.Fields(tip), MergeHeads(repo)), "\nparent ") + "\n"
+	return s.commit(root.ID, append(strings.Fields(tip), MergeHeads(repo)...)...)
+}
+
+func (s *Scratch) commit(tree string, parents ...string) (string, error) {
+	commit := "tree " + strings.Join(slices.Insert(parents, 0, tree), "\nparent ") + "\n"
 	// Git walks history newest first, so a date in the past would make it walk all of it.
 	const stamp = " dibs <> 4000000000 +0000\n"
 	return s.write("commit", commit+"author"+stamp+"committer"+stamp+"\nsnapshot\n")

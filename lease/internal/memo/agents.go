@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // See records that an agent is active, without the cost of a write to the ledger.
@@ -22,13 +24,17 @@ func (f Folder) Seen(agent string) File { return f.File(seen, agent) }
 
 // SeenNames returns the agents that have been active in about the last week.
 func (f Folder) SeenNames() (names []string) {
-	for _, file := range f.files(seen) {
+	for _, file := range f.Files(seen) {
 		if name := file.Read(); name != "" {
 			names = append(names, name)
 		}
 	}
 	return names
 }
+
+// Turn returns the memo whose time is when an agent's tool last wrote in a worktree.
+// It is removed when the turn ends.
+func (f Folder) Turn(w gitrepo.Worktree) File { return f.File(When, "turn", w.ID) }
 
 // LockTicket shows that a waiter is alive, until it calls unlock or dies.
 func (f Folder) LockTicket(ticket string) (unlock func(), err error) {

@@ -6,6 +6,7 @@
 package memo
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -32,6 +33,8 @@ const (
 	Index   Kind = "index"   // the index of a version of the ledger
 	Handoff Kind = "memos"   // what one hook leaves for a later one
 	Collide Kind = "collide" // what each piece of work was last found to collide with
+	Landing Kind = "landing" // the branches that wait to land, and what became of them
+	Results Kind = "results" // whether a tree passed, and the log
 	seen    Kind = "seen"    // an agent's name, touched at each of its calls
 	tickets Kind = "waiting" // a file that a waiter keeps locked
 	answers Kind = "cache/git"
@@ -60,14 +63,15 @@ func (f Folder) CacheDir() string { return string(f.Named("cache")) }
 
 // RemoveIf removes the memos of a kind that are stale.
 func (f Folder) RemoveIf(kind Kind, stale func(File) bool) {
-	for _, file := range f.files(kind) {
+	for _, file := range f.Files(kind) {
 		if stale(file) {
 			file.Remove()
 		}
 	}
 }
 
-func (f Folder) files(kind Kind) (files []File) {
+// Files returns all the memos of a kind.
+func (f Folder) Files(kind Kind) (files []File) {
 	entries, _ := os.ReadDir(string(f.Named(string(kind))))
 	for _, e := range entries {
 		files = append(files, f.Named(filepath.Join(string(kind), e.Name())))
@@ -79,7 +83,7 @@ func (f Folder) files(kind Kind) (files []File) {
 func (f Folder) Tidy() {
 	if tidied, now := f.File(When, "tidied"), time.Now(); !tidied.Within(24*time.Hour, now) {
 		tidied.Touch(now)
-		for _, kind := range []Kind{Told, Wrote, Handoff, Collide, seen, tickets} {
+		for _, kind := range []Kind{Told, Wrote, Handoff, Collide, Landing, Results, seen, tickets} {
 			f.RemoveIf(kind, func(file File) bool { return now.Sub(file.Time()) > 7*24*time.Hour })
 		}
 	}
@@ -116,6 +120,21 @@ func (f File) Lock() (unlock func()) {
 	lock := flock.New(string(f), flock.SetPermissions(0o666))
 	_ = f.create(lock.Lock)
 	return func() { _ = lock.Close() }
+}
+
+// Await is Lock for a wait that may be long, and a lock that cannot be done without.
+// It calls waiting first, if it has to wait.
+func (f File) Await(ctx context.Context, waiting func()) (unlock func(), _ error) {
+	lock, locked := flock.New(string(f), flock.SetPermissions(0o666)), false
+	err := f.create(func() (err error) {
+		locked, err = lock.TryLock()
+		return err
+	})
+	if err == nil && !locked {
+		waiting()
+		_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
+	}
+	return func() { _ = lock.Close() }, err
 }
 
 // Write is WriteBytes for text that can be done without.

@@ -99,3 +99,44 @@ func (r *reader) named(ctx context.Context, resolver *paths.Resolver, name strin
 	}
 	return byWorktree, nil
 }
+
+// Piece returns the work that a name stands for in [Finder.Named], or for "" this worktree's.
+func (f *Finder) Piece(ctx context.Context, resolver *paths.Resolver, name string) (Piece, error) {
+	r, err := f.open(ctx)
+	if err != nil {
+		return Piece{}, err
+	}
+	defer r.close()
+	s := r.here
+	if name != "" {
+		if s, err = r.named(ctx, resolver, name); err != nil {
+			return Piece{}, err
+		}
+	}
+	return s.piece(), nil
+}
+
+// Local returns all live work on this machine that has yet to land: that of the active
+// worktrees, and of the local branches that no worktree has.
+func (f *Finder) Local(ctx context.Context) ([]Scanned, error) {
+	all, err := f.Active(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	all = slices.DeleteFunc(all, func(s Scanned) bool { return s.Trunk })
+	r, err := f.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer r.close()
+	live, err := f.Live(ctx)
+	for _, p := range live.Pieces {
+		if err == nil && !p.Trunk && !p.Remote && p.Worktree.Root == "" {
+			var state State
+			if state, err = r.progress(ctx, worktreeWork{side: &side{branch: p.Branch, tip: p.Tip}}, tips(r.trunks...)); state == Active {
+				all = append(all, Scanned{Piece: p})
+			}
+		}
+	}
+	return all, err
+}

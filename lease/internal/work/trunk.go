@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -108,4 +109,31 @@ func (r *reader) leadingTrunks(ctx context.Context) ([]*side, error) {
 		return []*side{remote}, nil
 	}
 	return r.trunks, err
+}
+
+// A Trunk is the branch where work lands.
+type Trunk struct {
+	Branch string // such as "main", which need not exist in this clone
+	Remote string // which need not exist
+	// Leading is the local branch, unless the remote-tracking one is ahead of it.
+	Leading Piece
+}
+
+// FindTrunk returns trunk, or [ErrNoTrunk].
+func (f *Finder) FindTrunk(ctx context.Context) (Trunk, error) {
+	r, err := f.open(ctx)
+	if err != nil {
+		return Trunk{}, err
+	}
+	defer r.close()
+	leading, err := r.trunkPieces(ctx)
+	if err != nil || len(leading) == 0 {
+		return Trunk{}, cmp.Or(err, ErrNoTrunk)
+	}
+	t := Trunk{Branch: leading[0].LocalName(), Leading: leading[0]}
+	t.Remote = remoteOf(f.Repo, t.Branch)
+	if last := r.trunks[len(r.trunks)-1]; last.remote {
+		t.Remote = strings.TrimSuffix(last.branch, "/"+t.Branch)
+	}
+	return t, nil
 }

@@ -1,0 +1,15 @@
+// Package change has the calls of git that make commits, move branches, push, or write
+// a checkout. Only verify and land use it.
+package change
+
+import (
+	"os/exec"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+func line(cmd *exec.Cmd) (string, error) {
+	out, err := gitrepo.Output(cmd)
+	return strings.TrimSpace(string(out)), err
+}

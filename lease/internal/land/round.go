@@ -1,0 +1,220 @@
+package land
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sort"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/git/change"
+	"github.com/git-dibs/git-dibs/lease/internal/verify"
+)
+
+// A step is one branch, put on top of trunk and the steps before it.
+type step struct {
+	entry
+	verify.Candidate
+	diff git.Diff // what it changes there
+}
+
+// A round is one try at moving trunk from one commit. It answers some of the requests.
+// The others, or all of them if trunk has moved meanwhile, are left for the next.
+type round struct {
+	*Lander
+	base verify.Candidate
+}
+
+func (l *Lander) play(ctx context.Context, batch []entry) error {
+	r := round{Lander: l, base: verify.Candidate{What: l.trunk.name()}}
+	var err error
+	if r.base.Commit, err = l.trunk.tip(ctx); err != nil {
+		return err
+	}
+	if r.base.Tree, err = git.TreeOf(ctx, l.State.Repo, nil, r.base.Commit); err != nil {
+		return err
+	}
+	steps, err := r.stack(ctx, batch)
+	if err != nil || len(steps) == 0 {
+		return err
+	}
+	good, failure, err := r.bisect(ctx, steps)
+	if err != nil {
+		return err
+	}
+	if moved, err := r.move(ctx, steps[:good]); err != nil || !moved || failure.Passed {
+		return err
+	}
+	return r.blame(ctx, steps[:good], steps[good], failure)
+}
+
+// stack puts each branch on top of the last. It answers those that trunk already has,
+// and those that cannot land whatever the command says.
+func (r round) stack(ctx context.Context, batch []entry) (steps []step, _ error) {
+	top := r.base
+	for _, e := range batch {
+		s, conflicts, err := r.put(ctx, top, e)
+		var refusal *lease.Refusal
+		if err == nil && conflicts == nil {
+			refusal, err = r.obstacle(ctx, s)
+		}
+		switch {
+		case err != nil && len(steps) == 0 && e.ticket == batch[0].ticket:
+			return nil, err
+		case err != nil: // for its own lander to meet
+		case conflicts != nil && len(steps) > 0: // what it conflicts with may yet be refused
+		case conflicts != nil:
+			r.refuse(e, &lease.Refusal{Cause: lease.FaultConflict, With: r.whoChanged(conflicts), Evidence: lease.Evidence{Paths: conflicts}})
+		case refusal != nil && len(steps) > 0: // the claim may be that of a branch ahead, and end with its landing
+		case refusal != nil:
+			r.refuse(e, refusal)
+		case s.Commit == r.base.Commit:
+			e.reply(answer{Trunk: r.base.Commit})
+		default:
+			steps, top = append(steps, s), s.Candidate
+		}
+	}
+	return steps, nil
+}
+
+func (r round) refuse(e entry, refusal *lease.Refusal) {
+	e.reply(answer{Trunk: r.base.Commit, Refusal: refusal})
+}
+
+// obstacle returns what stops a step from landing even if it passes, or nil.
+func (r round) obstacle(ctx context.Context, s step) (*lease.Refusal, error) {
+	if s.diff == "" {
+		return nil, nil
+	}
+	if refusal, err := r.claimed(ctx, s); refusal != nil || err != nil {
+		return refusal, err
+	}
+	return r.trunk.overwritten(ctx, s.diff)
+}
+
+// whoChanged names the branches that this lander has landed on some paths, or else trunk.
+func (r round) whoChanged(paths []string) (branches []string) {
+	for _, s := range r.landed {
+		if slices.ContainsFunc(paths, func(path string) bool { return slices.Contains(s.diff.Paths(), path) }) {
+			branches = append(branches, s.Branch)
+		}
+	}
+	if branches == nil {
+		return []string{r.base.What}
+	}
+	return branches
+}
+
+// bisect returns how many of the steps pass together. Unless the result has passed, it
+// is that of the next step.
+func (r round) bisect(ctx context.Context, steps []step) (good int, _ verify.Result, err error) {
+	if r.NoVerify {
+		return len(steps), verify.Result{Passed: true}, nil
+	}
+	fails := r.fails(ctx, &err, func(i int) (verify.Candidate, error) { return steps[i].Candidate, nil })
+	if last := len(steps) - 1; !fails(last) {
+		return len(steps), verify.Result{Passed: true}, err
+	}
+	if good = sort.Search(len(steps)-1, fails); err != nil {
+		return 0, verify.Result{}, err
+	}
+	result, err := r.Checker.Confirm(ctx, steps[good].Candidate)
+	if result.Passed {
+		good++
+	}
+	return good, result, err
+}
+
+// fails returns a test for [sort.Search]. It keeps its first error, and runs nothing after that.
+func (r round) fails(ctx context.Context, err *error, candidate func(i int) (verify.Candidate, error)) func(int) bool {
+	return func(i int) bool {
+		var c verify.Candidate
+		var result verify.Result
+		if *err == nil {
+			c, *err = candidate(i)
+		}
+		if *err == nil {
+			result, *err = r.Checker.Check(ctx, c)
+		}
+		return !result.Passed
+	}
+}
+
+// move moves trunk to the last of some steps, unless anything has changed during the run.
+func (r round) move(ctx context.Context, steps []step) (moved bool, _ error) {
+	for _, s := range steps {
+		if refusal, err := r.claimed(ctx, s); refusal != nil || err != nil {
+			return false, err
+		}
+	}
+	if slices.ContainsFunc(steps, func(s step) bool { return !r.State.Memos.Waiting(s.ticket) }) || ctx.Err() != nil {
+		return false, context.Cause(ctx)
+	}
+	if len(steps) == 0 {
+		tip, err := r.trunk.tip(ctx)
+		return tip == r.base.Commit, err
+	}
+	to := steps[len(steps)-1].Commit
+	err := r.trunk.move(ctx, r.base.Commit, to)
+	if err != nil {
+		return false, r.explain(ctx, steps, err)
+	}
+	for _, s := range steps {
+		s.reply(answer{Trunk: to, Paths: s.diff.Paths()})
+	}
+	r.landed = append(r.landed, steps...)
+	return true, nil
+}
+
+// explain returns the error of a move, unless another round can do better.
+func (r round) explain(ctx context.Context, steps []step, moveErr error) error {
+	if tip, err := r.trunk.tip(ctx); err == nil && tip != r.base.Commit {
+		r.Checker.Progress(r.base.What + " has moved; starting again")
+		return nil
+	}
+	if _, declined := errors.AsType[change.DeclinedError](moveErr); declined {
+		r.refuse(steps[0].entry, &lease.Refusal{Cause: lease.FaultProtected, With: []string{r.base.What}, Evidence: lease.Evidence{Output: moveErr.Error()}})
+		return nil
+	}
+	for _, s := range steps {
+		if refusal, _ := r.trunk.overwritten(ctx, s.diff); refusal != nil {
+			r.refuse(s.entry, refusal)
+			return nil
+		}
+	}
+	return moveErr
+}
+
+// blame refuses a step that fails on top of those that have just landed, and says why.
+func (r round) blame(ctx context.Context, landed []step, culprit step, failure verify.Result) (err error) {
+	refusal := &lease.Refusal{Cause: failure.Fault(lease.FaultFails), With: []string{r.base.What}, Evidence: failure.Evidence()}
+	after := r.base.Commit
+	if len(landed) == 0 {
+		var trunk verify.Result
+		if trunk, err = r.Checker.Confirm(ctx, r.base); !trunk.Passed {
+			refusal.Cause = lease.FaultTrunk
+		}
+	} else {
+		after = landed[len(landed)-1].Commit
+		fails := r.fails(ctx, &err, func(i int) (verify.Candidate, error) {
+			under := r.base
+			if i > 0 {
+				under = landed[i-1].Candidate
+			}
+			s, conflicts, err := r.put(ctx, under, culprit.entry)
+			if conflicts != nil {
+				return under, err
+			}
+			return s.Candidate, err
+		})
+		if !fails(0) {
+			partner := landed[sort.Search(len(landed)-1, func(i int) bool { return fails(i + 1) })]
+			refusal.Cause, refusal.With = failure.Fault(lease.FaultTogether), []string{partner.Branch}
+		}
+	}
+	if err == nil {
+		culprit.reply(answer{Trunk: after, Refusal: refusal})
+	}
+	return err
+}
