@@ -33,16 +33,23 @@ type TreeEntry struct {
 
 // EncodeTree returns the content of the tree that holds entries, which it sorts.
 func EncodeTree(entries []TreeEntry) []byte {
-	key := func(e TreeEntry) string {
+	key := func(e TreeEntry, from int) string {
 		if e.Mode == TreeMode {
-			return e.Name + "/" // as git sorts folders
+			return e.Name[from:] + "/" // as git sorts folders
 		}
-		return e.Name
+		return e.Name[from:]
 	}
-	slices.SortFunc(entries, func(a, b TreeEntry) int { return strings.Compare(key(a), key(b)) })
-	var data []byte
+	slices.SortFunc(entries, func(a, b TreeEntry) int {
+		n := min(len(a.Name), len(b.Name))
+		if order := strings.Compare(a.Name[:n], b.Name[:n]); order != 0 {
+			return order
+		}
+		return strings.Compare(key(a, n), key(b, n))
+	})
+	data := make([]byte, 0, 64*len(entries))
 	for _, e := range entries {
-		data, _ = hex.AppendDecode(fmt.Appendf(data, "%s %s\x00", e.Mode, e.Name), []byte(e.ID))
+		data = append(append(append(append(data, e.Mode...), ' '), e.Name...), 0)
+		data, _ = hex.AppendDecode(data, []byte(e.ID))
 	}
 	return data
 }
