@@ -1,0 +1,292 @@
+package replay
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
+	"github.com/git-dibs/git-dibs/t/internal/rig"
+)
+
+// TestRealMerges replays the merges behind the HEAD of the clone that DIBS_TEST_HISTORY
+// names. One side lies committed in a worktree, while an agent writes the other, file by
+// file, and then ends its turn. The notices are held to what git merge then does.
+func TestRealMerges(t *testing.T) {
+	source := os.Getenv("DIBS_TEST_HISTORY")
+	if source == "" {
+		t.Skip("DIBS_TEST_HISTORY names no clone")
+	}
+	if !filepath.IsAbs(source) {
+		source = filepath.Join(rig.Root(), source)
+	}
+	score := replayMerges(t, source)
+	if t.Log(score); score.replayed == 0 {
+		t.Error("there was no merge to replay")
+	}
+}
+
+// TestMergeReplay holds the replay itself to a history whose figures are known.
+func TestMergeReplay(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	text := func(file string, line int, with string) string {
+		return strings.Replace(blank(file), fmt.Sprintf("line %d\n", line), with+"\n", 1)
+	}
+	for _, file := range []string{"clash", "apart", "moved", "go.sum"} {
+		r.Write(file, blank(file))
+	}
+	r.Commit("first")
+	r.Git("checkout", "--quiet", "-b", "topic")
+	r.Git("mv", "moved", "renamed")
+	r.Write("renamed", text("moved", 3, "topic"))
+	for _, file := range []string{"clash", "apart", "go.sum"} {
+		r.Write(file, text(file, 3, "topic"))
+	}
+	r.Commit("topic")
+	r.Git("checkout", "--quiet", "main")
+	for file, line := range map[string]int{"clash": 3, "apart": 9, "moved": 3, "go.sum": 3, "new": 1, "newer": 1} {
+		r.Write(file, text(file, line, "main"))
+	}
+	r.Commit("main")
+	r.Git("merge", "--quiet", "--no-edit", "-Xours", "topic")
+
+	got := replayMerges(t, r.Dir)
+	got.atEdit, got.atTurnEnd = got.atEdit+got.atTurnEnd, 0
+	if want := (score{merges: 1, diverged: 1, replayed: 1, bothChanged: 3, conflicts: 2, atEdit: 2}); got != want {
+		t.Errorf("got %v\nwant %v", got, want)
+	}
+}
+
+// A score counts merges, and then paths in them. Exempt files are left out.
+type score struct {
+	merges, diverged, replayed int
+
+	bothChanged, conflicts    int
+	atEdit, atTurnEnd, missed int
+	wrong, undone             int
+	otherMissed, otherWrong   int
+}
+
+func (s score) String() string {
+	return fmt.Sprintf(`
+%d merges of two parents, %d with work on both sides, %d replayed
+%d files changed on both sides
+%d conflicts: %d told at the edit, %d told at the end of the turn, %d missed
+%d false notices, and %d that were true until a later edit
+the other agent, at its next hook: %d missed, %d false`,
+		s.merges, s.diverged, s.replayed, s.bothChanged, s.conflicts, s.atEdit, s.atTurnEnd, s.missed, s.wrong, s.undone, s.otherMissed, s.otherWrong)
+}
+
+// exempt takes the place of the default list, so that the test knows which files those are.
+var exempt = []string{"go.sum", "package-lock.json", "pnpm-lock.yaml", "*.lock"}
+
+func isExempt(file string) bool {
+	return slices.ContainsFunc(exempt, func(glob string) bool {
+		ok, _ := path.Match(glob, path.Base(file))
+		return ok
+	})
+}
+
+// replayMerges works on a copy of source, since git touches the packs of a store that it only borrows from.
+func replayMerges(t *testing.T, source string) score {
+	store := gittest.New(t, "--bare")
+	store.Git("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--update-shallow", source, "HEAD:refs/heads/main")
+	t.Log("replaying the merges behind", store.Git("rev-parse", "main"))
+	merges := slices.Collect(strings.Lines(store.Git("rev-list", "--parents", "--min-parents=2", "--max-parents=2", "main")))
+
+	total := &tally{score: score{merges: len(merges)}}
+	t.Run("stage", func(t *testing.T) {
+		stages := min(runtime.GOMAXPROCS(0), len(merges))
+		for n := range stages {
+			t.Run(fmt.Sprint(n), func(t *testing.T) {
+				t.Parallel()
+				s := newStage(t, store, total)
+				for i := n; i < len(merges); i += stages {
+					ids := strings.Fields(merges[i])
+					t.Run(ids[0][:10], func(t *testing.T) { s.replay(t, ids[1], ids[2]) })
+				}
+			})
+		}
+	})
+	return total.score
+}
+
+type tally struct {
+	sync.Mutex
+	score
+}
+
+func (t *tally) add(counter *int, n int) {
+	t.Lock()
+	defer t.Unlock()
+	*counter += n
+}
+
+// A stage is a bare repository with two worktrees, in which merges are replayed one after another.
+type stage struct {
+	bare, first, second *gittest.Repo
+	total               *tally
+}
+
+func newStage(t *testing.T, store *gittest.Repo, total *tally) *stage {
+	bare := gittest.New(t, "--bare", "--object-format="+store.Git("rev-parse", "--show-object-format"))
+	bare.Write("objects/info/alternates", filepath.Join(store.Dir, "objects")+"\n")
+	if shallow, err := os.ReadFile(filepath.Join(store.Dir, "shallow")); err == nil {
+		bare.Write("shallow", string(shallow))
+	}
+	bare.Git("config", "gc.auto", "0")
+	for _, glob := range append([]string{""}, exempt...) {
+		bare.Git("config", "--add", "dibs.exempt", glob)
+	}
+	bare.Git("update-ref", "refs/heads/main", store.Git("rev-parse", "main"))
+	return &stage{bare, bare.Worktree("first"), bare.Worktree("second"), total}
+}
+
+// A change is what one side of a merge did to a file.
+type change struct {
+	file    string
+	deleted bool
+}
+
+// changes lists what was done between two commits. A submodule is no file that a tool writes.
+func (s *stage) changes(base, tip string) (all []change) {
+	fields := strings.Split(s.bare.Git("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules", base, tip), "\x00")
+	for ; len(fields) > 1; fields = fields[2:] {
+		all = append(all, change{fields[1], fields[0] == "D"})
+	}
+	return all
+}
+
+// replay has the agent write the side with fewer files. Unless a long run is asked for, it
+// passes over a merge that is clean and whose sides have no file in common.
+func (s *stage) replay(t *testing.T, lying, written string) {
+	base := strings.TrimSpace(rig.Run(s.bare.Command("merge-base", lying, written)).Stdout)
+	if base == "" || base == lying || base == written {
+		return
+	}
+	s.total.add(&s.total.diverged, 1)
+	theirs, ours := s.changes(base, lying), s.changes(base, written)
+	if len(theirs) < len(ours) {
+		lying, written, theirs, ours = written, lying, ours, theirs
+	}
+	common := slices.DeleteFunc(slices.Clone(ours), func(c change) bool {
+		return isExempt(c.file) || !slices.ContainsFunc(theirs, func(other change) bool { return other.file == c.file })
+	})
+	if len(common) == 0 && !rig.Long() && s.bare.Command("merge-tree", "--write-tree", lying, written).Run() == nil {
+		return
+	}
+	s.total.add(&s.total.replayed, 1)
+	s.total.add(&s.total.bothChanged, len(common))
+
+	first, second := &agent{Repo: s.first, t: t, name: "first"}, &agent{Repo: s.second, t: t, name: "second"}
+	s.reset(t, base, map[*agent]string{first: lying, second: base})
+	first.startTurn()
+	second.startTurn()
+	toldAt := map[string]string{} // the worktree as it was at the last notice of a path
+	for _, c := range inWritingOrder(ours) {
+		before := len(second.heard)
+		if c.deleted {
+			second.shell("rm " + quote(c.file) + " && (rmdir -p " + quote(path.Dir(c.file)) + " || true)")
+		} else {
+			second.write(c.file, func() { second.Git("--literal-pathspecs", "restore", "--source="+written, "--", c.file) })
+		}
+		if len(second.heard) > before {
+			snapshot := second.snapshot()
+			for _, n := range second.heard[before:] {
+				toldAt[n.path] = snapshot
+			}
+		}
+	}
+	s.judge(t, lying, toldAt, second.endTurn(), first.startTurn(), second.snapshot())
+}
+
+// reset leaves nothing of the last merge, and puts main and each agent's branch at a commit.
+func (s *stage) reset(t *testing.T, base string, tips map[*agent]string) {
+	rig.Check(t, os.RemoveAll(filepath.Join(s.bare.Dir, "dibs")))
+	rig.Check(t, os.RemoveAll(filepath.Join(s.bare.Dir, "refs", "dibs")))
+	s.bare.Git("update-ref", "refs/heads/main", base)
+	for a, tip := range tips {
+		a.Git("checkout", "--quiet", "--force", "-B", a.name, tip)
+		a.Git("clean", "-qffdx")
+	}
+}
+
+// inWritingOrder puts deletions last, as a moved file is written before the old one goes.
+// Only what is in the way of a new file or folder goes first.
+func inWritingOrder(changes []change) []change {
+	turn := func(c change) int {
+		switch {
+		case !c.deleted:
+			return 1
+		case slices.ContainsFunc(changes, func(other change) bool {
+			return strings.HasPrefix(other.file, c.file+"/") || strings.HasPrefix(c.file, other.file+"/")
+		}):
+			return 0
+		}
+		return 2
+	}
+	var turns [3][]change
+	for _, c := range changes {
+		n := turn(c)
+		turns[n] = append(turns[n], c)
+	}
+	return slices.Concat(turns[:]...)
+}
+
+// judge holds the notices to git. One of a path that merges in the end is false, unless
+// git would have stopped there when it was given.
+func (s *stage) judge(t *testing.T, lying string, toldAt map[string]string, atTurnEnd, toOther []notice, final string) {
+	conflicts := slices.DeleteFunc(stopsAt(t, s.second, final, lying), isExempt)
+	s.total.add(&s.total.conflicts, len(conflicts))
+	fault := func(counter *int, what, file string) {
+		s.total.add(counter, 1)
+		t.Errorf("%s: %s", what, file)
+	}
+	for _, file := range conflicts {
+		about := func(n notice) bool { return n.path == file }
+		switch {
+		case toldAt[file] != "":
+			s.total.add(&s.total.atEdit, 1)
+		case slices.ContainsFunc(atTurnEnd, about):
+			s.total.add(&s.total.atTurnEnd, 1)
+			t.Log("told at the end of the turn:", file)
+		default:
+			fault(&s.total.missed, "missed", file)
+		}
+		if !slices.ContainsFunc(toOther, about) {
+			fault(&s.total.otherMissed, "the other agent was not told", file)
+		}
+	}
+	then := map[string][]string{}
+	for file, snapshot := range toldAt {
+		if slices.Contains(conflicts, file) {
+			continue
+		}
+		if _, merged := then[snapshot]; !merged {
+			then[snapshot] = stopsAt(t, s.second, snapshot, lying)
+		}
+		if slices.Contains(then[snapshot], file) {
+			s.total.add(&s.total.undone, 1)
+			t.Log("true until a later edit:", file)
+		} else {
+			fault(&s.total.wrong, "false notice at an edit", file)
+		}
+	}
+	for _, n := range atTurnEnd {
+		if !slices.Contains(conflicts, n.path) {
+			fault(&s.total.wrong, "false notice at the end of the turn", n.path)
+		}
+	}
+	for _, n := range toOther {
+		if !slices.Contains(conflicts, n.path) {
+			fault(&s.total.otherWrong, "false notice to the other agent", n.path)
+		}
+	}
+}
