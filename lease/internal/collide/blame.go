@@ -40,30 +40,61 @@ func (c *comparer) isOwnCopy(ours, theirs *side) bool {
 // of the conflict the regions that do not.
 func (c *comparer) owns(p *pair, i int, found *conflict, trunks []work.Piece) bool {
 	s, other := p.sides[i], p.sides[1-i]
-	sameFork := s.Fork.Commit == other.Fork.Commit
 	if s.Trunk || found.Kind == unknown {
 		return true
 	}
-	name := c.nameIn(s, found.Sides[i], append([]string{found.Path}, found.Related...), p.atRisk)
-	if name == "" { // then its part can only be that it has moved a folder
-		return sameFork || strings.Contains(found.Kind, "location") || strings.Contains(found.Kind, "dir")
+	named := append([]string{found.Path}, found.Related...)
+	sameStart := s.Fork.Commit == other.Fork.Commit || !other.Trunk &&
+		!slices.ContainsFunc(named, func(file string) bool { return c.at(s.Fork.Commit, file) != c.at(other.Fork.Commit, file) })
+	name := c.nameIn(s, found.Sides[i], named, p.atRisk)
+	if name == "" { // it has moved a folder, or has undone a change that the other is stacked on
+		return sameStart || strings.Contains(found.Kind, "location") || strings.Contains(found.Kind, "dir")
 	}
-	from := c.at(s.Fork.Commit, name)
-	trunkMoved := slices.ContainsFunc(trunks, func(t work.Piece) bool { return t.Tip != s.Tip && c.at(t.Tip, name) != from })
-	if trunkMoved {
-		unlanded, ok, err := c.finder.Unlanded(c.ctx, s.Piece, name)
-		if c.fail(err); !ok {
-			return false
-		}
-		from, sameFork = unlanded, sameFork && from == unlanded
+	from, unlanded := c.unlanded(s, name, trunks)
+	switch {
+	case other.Trunk:
+		// The merge will stop even at a change that has landed, if there is still anything to merge.
+		// And a file that trunk has renamed is gone there too, though its removal has not landed.
+		return unlanded || strings.HasPrefix(found.Kind, "rename/") || c.hasUnlanded(s, trunks)
+	case !unlanded:
+		return false
+	}
+	sameStart = sameStart && from == c.at(s.Fork.Commit, name)
+	if sameStart || len(found.regions) == 0 || !from.Exists() {
+		return true
 	}
 	before, after := c.text(from), c.text(found.Sides[i])
-	if sameFork || other.Trunk || len(found.regions) == 0 || before == nil || after == nil || !from.Exists() {
+	if before == nil || after == nil {
 		return true
 	}
 	changed := lines.Changed(before, after)
 	found.regions = slices.DeleteFunc(found.regions, func(r region) bool { return !slices.ContainsFunc(changed, r.lines[i].Touches) })
 	return len(found.regions) > 0
+}
+
+// unlanded returns the version of a file from which s's change to it has yet to land, if any of it has.
+func (c *comparer) unlanded(s *side, file string, trunks []work.Piece) (from git.Version, ok bool) {
+	if !c.trunkChanged(s, file, trunks) {
+		return c.at(s.Fork.Commit, file), true
+	}
+	from, ok, err := c.finder.Unlanded(c.ctx, s.Piece, file)
+	c.fail(err)
+	return from, ok
+}
+
+func (c *comparer) trunkChanged(s *side, file string, trunks []work.Piece) bool {
+	return slices.ContainsFunc(trunks, func(t work.Piece) bool { return t.Tip != s.Tip && c.at(t.Tip, file) != c.at(s.Fork.Commit, file) })
+}
+
+// hasUnlanded reports whether trunk lacks any of s's changes.
+func (c *comparer) hasUnlanded(s *side, trunks []work.Piece) bool {
+	c.scan(s)
+	paths := s.paths()
+	return slices.ContainsFunc(paths, func(file string) bool { return !c.trunkChanged(s, file, trunks) }) || // which is quicker to see
+		slices.ContainsFunc(paths, func(file string) bool {
+			_, ok := c.unlanded(s, file, trunks)
+			return ok
+		})
 }
 
 // nameIn returns the path under which s has changed a conflicted file, or "". After a

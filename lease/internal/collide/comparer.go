@@ -112,6 +112,9 @@ func (c *comparer) exactPair(a, b *side) *pair {
 // paths returns the files on which what was found depends.
 func (p *pair) paths() []string {
 	paths := slices.Clone(p.atRisk)
+	for _, found := range p.conflicts { // which may be under a renamed file's new name
+		paths = append(append(paths, found.Path), found.Related...)
+	}
 	for _, files := range p.numbers {
 		paths = append(paths, files[:]...)
 	}

@@ -40,7 +40,7 @@ func (c *comparer) merge(pairs []*pair) {
 	c.scratch.Merge(c.ctx, c.finder.Repo, merges)
 	for i, m := range merges {
 		if errors.Is(m.Err, git.ErrMissingContent) {
-			for _, file := range slices.Compact(slices.Sorted(slices.Values(pairs[i].atRisk))) {
+			for _, file := range pairs[i].atRisk {
 				m.Conflicts = append(m.Conflicts, git.Conflict{Path: file, Kind: unknown})
 			}
 		} else {
@@ -59,21 +59,23 @@ const unknown = "unknown"
 // at nothing that an uncommitted change has already mended.
 func (c *comparer) complete(p *pair) {
 	a, b := p.sides[0], p.sides[1]
-	for file := range a.diff.All() {
-		if b.committed(file) != 0 {
-			p.atRisk = append(p.atRisk, file)
-		}
+	// What is found on one side may be a reason to look at more of the other.
+	type knowledge struct {
+		files   int
+		scanned [2]bool
 	}
-	for again := true; again; {
-		again = false
+	now := func() knowledge { return knowledge{len(a.dirty) + len(b.dirty), [2]bool{a.scanned, b.scanned}} }
+	for known := (knowledge{files: -1}); known != now(); {
+		known = now()
+		onBothSides := slices.DeleteFunc(a.paths(), func(file string) bool { return !b.changes(file) })
+		p.atRisk = slices.Compact(slices.Sorted(slices.Values(append(p.atRisk, onBothSides...))))
 		paths := slices.Concat(p.atRisk, c.otherNames(a, p.atRisk), c.otherNames(b, p.atRisk))
 		paths = slices.AppendSeq(slices.AppendSeq(paths, maps.Keys(a.dirty)), maps.Keys(b.dirty))
 		for _, s := range p.sides {
 			c.look(s, paths)
 			// A file that has gone may have been renamed, and only git status finds the new name.
-			if !s.scanned && slices.ContainsFunc(p.atRisk, func(file string) bool { return s.deletes(file) && s.committed(file) != 'D' }) {
+			if slices.ContainsFunc(paths, func(file string) bool { return s.deletes(file) && s.committed(file) != 'D' }) {
 				c.scan(s)
-				again = true
 			}
 		}
 	}
@@ -86,8 +88,6 @@ func (c *comparer) snapshot(s, other *side) string {
 	largestDeleted := sync.OnceValue(func() int64 { return c.largestDeleted(s) })
 	for file, version := range s.dirty {
 		switch {
-		case version.Mode == "" && !s.scanned && !other.changes(file):
-			// Without a scan, the name that it may have been renamed to is not known.
 		case version.Mode == "" || version.Exists():
 			files[file] = version
 		case other.changes(file), c.adds(s, file) && mayBeRenamed(s, file, largestDeleted()):
