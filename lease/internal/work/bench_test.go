@@ -79,8 +79,8 @@ func BenchmarkFleet(b *testing.B) {
 		}
 	}
 	measure("forecast", "x-status-and-merges", statusAndMerges, func(f *fleet) {
-		if clashes, err := f.finder(here).Forecast(f.Context(), true); len(clashes) != 3 {
-			f.Fatalf("got %+v, %v", clashes, err)
+		if clashes := f.forecast(here, true); len(clashes) != 3 {
+			f.Fatalf("got %+v", clashes)
 		}
 	})
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/collide"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -164,13 +166,22 @@ func (f *fleet) stands(branch string, want work.State) {
 
 func (f *fleet) clashes(r *gittest.Repo, all bool, want ...string) {
 	f.Helper()
-	clashes, err := f.finder(r).Forecast(f.Context(), all)
-	f.must(err)
 	var got []string
-	for _, c := range clashes {
-		got = append(got, fmt.Sprintf("%s %s %s %s", c.Path, c.Kind, c.Between[0].Branch, c.Between[1].Branch))
+	for _, c := range f.forecast(r, all) {
+		got = append(got, fmt.Sprintf("%s %s %s %s", c.Path, c.Kind, c.Between[0], c.Between[1]))
 	}
 	f.equal("clashes", got, want)
+}
+
+// forecast merges the active work, for the tests that hold warnings and forecasts to the same case.
+func (f *fleet) forecast(r *gittest.Repo, all bool) []lease.MergeConflict {
+	f.Helper()
+	finder := f.finder(r)
+	pieces, err := finder.Active(f.Context(), all)
+	f.must(err)
+	conflicts, _, err := collide.Forecast{Finder: finder, AllPairs: all, Name: func(p work.Piece) string { return p.Branch }}.Of(f.Context(), pieces)
+	f.must(err)
+	return conflicts
 }
 
 // rounds is how many times a seeded test runs.

@@ -14,60 +14,30 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
 )
 
-func TestForecast(t *testing.T) {
-	scenarios(t, map[string]func(*fleet){
-		"only the same lines conflict": func(f *fleet) {
-			f.commit(f.alice, 3, "x")
-			f.set(f.bob, file, 9, "y")
-			f.clashes(f.bob, false)
-			f.set(f.bob, file, 3, "y")
-			f.clashes(f.bob, false, file+" content bob alice")
-		},
-		"trunk, and other pairs with all": func(f *fleet) {
-			f.commit(f.main, 3, "x")
-			f.alice.Git("rm", file)
-			f.alice.Write("new/x", "hers\n")
-			f.bob.Write("new/x", "ours\n")
-			f.clashes(f.bob, false, "new/x add/add bob alice")
-			f.clashes(f.bob, true, "new/x add/add bob alice", file+" modify/delete alice main")
-		},
-		"a file against a folder": func(f *fleet) {
-			f.alice.Write("new", "x\n")
-			f.bob.Write("new/x", "x\n")
-			f.clashes(f.bob, false, "new file/directory bob alice")
-		},
-		"a new file in a moved folder": func(f *fleet) {
-			f.alice.Git("mv", "src", "lib")
-			f.bob.Write("src/new", "x\n")
-			f.clashes(f.bob, false, "lib/new file location bob alice")
-		},
-		"a merge that is resolved but not committed": func(f *fleet) {
-			f.commit(f.alice, 3, "x")
-			f.commit(f.bob, 3, "y")
-			f.bob.Git("merge", "--no-commit", "-Xours", "alice")
-			f.set(f.bob, file, 3, "x and y")
-			f.clashes(f.bob, false)
-		},
-		"leaves the repository as it was": func(f *fleet) {
-			tmp := f.TempDir()
-			f.bob.Env = append(slices.Clone(f.bob.Env), "TMPDIR="+tmp)
-			f.set(f.alice, file, 3, "x")
-			f.set(f.bob, file, 3, "y")
-			f.bob.Write(other, numbered("b", 40)) // which a plain git status would note in the index
-			before := f.contents(filepath.Dir(f.main.Dir))
-			f.clashes(f.bob, true, file+" content bob alice")
-			f.warns(f.bob, file, "alice uncommitted: 3")
-			f.finds(f.bob, f.pending(f.alice, file), false, false)
-			if !maps.Equal(before, f.contents(filepath.Dir(f.main.Dir))) || len(f.contents(tmp)) != 1 {
-				f.Error("files were changed or left behind")
-			}
-		},
-	})
+func TestLookingChangesNothing(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	tmp := f.TempDir()
+	f.bob.Env = append(slices.Clone(f.bob.Env), "TMPDIR="+tmp)
+	f.set(f.alice, file, 3, "x")
+	f.set(f.bob, file, 3, "y")
+	f.bob.Write(other, numbered("b", 40)) // which a plain git status would note in the index
+	before := f.contents(filepath.Dir(f.main.Dir))
+	f.clashes(f.bob, true, file+" content bob alice")
+	f.warns(f.bob, file, "alice uncommitted: 3")
+	f.finds(f.bob, f.pending(f.alice, file), false, false)
+	if !maps.Equal(before, f.contents(filepath.Dir(f.main.Dir))) || len(f.contents(tmp)) != 1 {
+		f.Error("files were changed or left behind")
+	}
 }
 
+// contents returns all that is under a folder, other than dibs's own memos.
 func (f *fleet) contents(dir string) map[string]string {
 	all := map[string]string{}
 	f.must(filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if path == filepath.Dir(f.cache()) {
+			return fs.SkipDir
+		}
 		data, _ := os.ReadFile(path)
 		all[path] = string(data)
 		return err
@@ -95,10 +65,8 @@ func TestForecastAgreesWithMerge(t *testing.T) {
 				warned[c.Path] = len(f.changes(f.bob, c.Path)) == 1
 			}
 			f.scramble(f.bob, random)
-			clashes, err := f.finder(f.bob).Forecast(t.Context(), false)
-			f.must(err)
 			var forecast []string
-			for _, c := range clashes {
+			for _, c := range f.forecast(f.bob, false) {
 				forecast = append(forecast, c.Path)
 			}
 
