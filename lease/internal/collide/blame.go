@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,8 +48,8 @@ func (c *comparer) owns(p *pair, i int, found *conflict, trunks []work.Piece) bo
 	sameStart := s.Fork.Commit == other.Fork.Commit || !other.Trunk &&
 		!slices.ContainsFunc(named, func(file string) bool { return c.at(s.Fork.Commit, file) != c.at(other.Fork.Commit, file) })
 	name := c.nameIn(s, found.Sides[i], named, p.atRisk)
-	if name == "" { // it has moved a folder, or has undone a change that the other is stacked on
-		return sameStart || strings.Contains(found.Kind, "location") || strings.Contains(found.Kind, "dir")
+	if name == "" { // it may have undone a change that the other is stacked on
+		return sameStart || slices.ContainsFunc(named, func(name string) bool { return c.changesFolder(s, name) })
 	}
 	from, unlanded := c.unlanded(s, name, trunks)
 	switch {
@@ -97,13 +98,26 @@ func (c *comparer) hasUnlanded(s *side, trunks []work.Piece) bool {
 		})
 }
 
+// changesFolder reports whether s has itself changed a folder of that name, or has moved
+// away one that the name is in.
+func (c *comparer) changesFolder(s *side, name string) bool {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if c.at(s.Fork.Commit, dir).IsFolder() && c.removed(s, dir) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.paths(), func(file string) bool { return strings.HasPrefix(file, name+"/") && c.changedSinceFork(s, file) })
+}
+
+func (c *comparer) changedSinceFork(s *side, file string) bool {
+	_, dirty := s.dirty[file]
+	return dirty || s.committed(file) != 0 && c.at(s.Tip, file) != c.at(s.Fork.Commit, file)
+}
+
 // nameIn returns the path under which s has changed a conflicted file, or "". After a
 // rename by the other side that is not the path of the conflict, but has the same content.
 func (c *comparer) nameIn(s *side, version git.Version, named, atRisk []string) string {
-	differs := func(file string) bool {
-		_, dirty := s.dirty[file]
-		return dirty || s.committed(file) != 0 && c.at(s.Tip, file) != c.at(s.Fork.Commit, file)
-	}
+	differs := func(file string) bool { return c.changedSinceFork(s, file) }
 	if i := slices.IndexFunc(named, differs); i >= 0 {
 		return named[i]
 	}

@@ -56,7 +56,7 @@ func (c *comparer) inTheWay(s, other *side, file string, seen map[string]bool) (
 		}
 	case c.adds(s, file):
 		if inside := c.changedIn(other, file); len(inside) > 0 { // the other has a folder there
-			risky = append(inside, file)
+			risky = append(append(risky, inside...), file)
 		}
 		for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
 			switch {
