@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// An edit is one call of a tool: the Write tool if it has a file, and otherwise the shell.
+// An edit is a shell command, a call of the Write tool, or the one and then the other.
 type edit struct {
-	file, content string
 	command       string
+	file, content string
 }
 
 // A site is a folder in which two sides each make one edit. No other site has any of its
@@ -92,7 +92,9 @@ func (s site) scramble(from int, word string) edit {
 	return edit{file: s.path("file"), content: strings.Join(lines, "")}
 }
 
-func (s site) move(to string) edit { return s.run("%s @/file @/%s", []string{"mv", "git mv"}[s.IntN(2)], to) }
+func (s site) move(to string) edit {
+	return s.run("%s @/file @/%s", []string{"mv", "git mv"}[s.IntN(2)], to)
+}
 
 // kinds each have both outcomes.
 var kinds = []kind{
@@ -129,6 +131,12 @@ var kinds = []kind{
 		a.command += s.run(" && sed '%ds/^/a/' @/moved >@/draft && mv @/draft @/moved", n+1).command
 		return s.start("file"), a, s.write("file", map[int]string{m: "b"})
 	}},
+	{"edit of a renamed file", func(s site) (map[string]string, edit, edit) {
+		n, m := s.twoLines()
+		a := s.write("moved", map[int]string{n: "a"})
+		a.command = s.move("moved").command
+		return s.start("file"), a, s.write("file", map[int]string{m: "b"})
+	}},
 	{"two renames", func(s site) (map[string]string, edit, edit) {
 		return s.start("file"), s.move("moved"), s.move(choose(s, "elsewhere", "moved"))
 	}},
@@ -147,7 +155,7 @@ var kinds = []kind{
 	}},
 	{"moved folder", func(s site) (map[string]string, edit, edit) {
 		added := edit{file: s.path("old/new"), content: s.dir + " b\n"}
-		return s.start("old/file"), s.run("mv @/old @/moved"), choose(s, added, s.write("old/file", map[int]string{2: "b"}))
+		return s.start("old/file"), s.run("%smv @/old @/moved", []string{"", "git "}[s.IntN(2)]), choose(s, added, s.write("old/file", map[int]string{2: "b"}))
 	}},
 	{"script", func(s site) (map[string]string, edit, edit) { // no hook can tell what it writes
 		n, m := s.twoLines()

@@ -58,7 +58,6 @@ func TestMergeReplay(t *testing.T) {
 	r.Git("merge", "--quiet", "--no-edit", "-Xours", "topic")
 
 	got := replayMerges(t, r.Dir)
-	got.atEdit, got.atTurnEnd = got.atEdit+got.atTurnEnd, 0
 	if want := (score{merges: 1, diverged: 1, replayed: 1, bothChanged: 3, conflicts: 2, atEdit: 2}); got != want {
 		t.Errorf("got %v\nwant %v", got, want)
 	}
@@ -66,7 +65,7 @@ func TestMergeReplay(t *testing.T) {
 
 // A score counts merges, and then paths in them. Exempt files are left out.
 type score struct {
-	merges, diverged, replayed int
+	merges, diverged, replayed, incomplete int
 
 	bothChanged, conflicts    int
 	atEdit, atTurnEnd, missed int
@@ -76,12 +75,12 @@ type score struct {
 
 func (s score) String() string {
 	return fmt.Sprintf(`
-%d merges of two parents, %d with work on both sides, %d replayed
+%d merges of two parents, %d with work on both sides, %d replayed, %d left out for files that the clone lacks
 %d files changed on both sides
 %d conflicts: %d told at the edit, %d told at the end of the turn, %d missed
 %d false notices, and %d that were true until a later edit
 the other agent, at its next hook: %d missed, %d false`,
-		s.merges, s.diverged, s.replayed, s.bothChanged, s.conflicts, s.atEdit, s.atTurnEnd, s.missed, s.wrong, s.undone, s.otherMissed, s.otherWrong)
+		s.merges, s.diverged, s.replayed, s.incomplete, s.bothChanged, s.conflicts, s.atEdit, s.atTurnEnd, s.missed, s.wrong, s.undone, s.otherMissed, s.otherWrong)
 }
 
 // exempt takes the place of the default list, so that the test knows which files those are.
@@ -96,10 +95,11 @@ func isExempt(file string) bool {
 
 // replayMerges works on a copy of source, since git touches the packs of a store that it only borrows from.
 func replayMerges(t *testing.T, source string) score {
-	store := gittest.New(t, "--bare")
-	store.Git("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--update-shallow", source, "HEAD:refs/heads/main")
-	t.Log("replaying the merges behind", store.Git("rev-parse", "main"))
-	merges := slices.Collect(strings.Lines(store.Git("rev-list", "--parents", "--min-parents=2", "--max-parents=2", "main")))
+	store := gittest.New(t)
+	store.Git("clone", "--quiet", "--bare", "--no-hardlinks", "--dissociate", source, "copy")
+	store = store.At("copy")
+	t.Log("replaying the merges behind", store.Git("rev-parse", "HEAD"))
+	merges := slices.Collect(strings.Lines(store.Git("rev-list", "--parents", "--min-parents=2", "--max-parents=2", "HEAD")))
 
 	total := &tally{score: score{merges: len(merges)}}
 	t.Run("stage", func(t *testing.T) {
@@ -145,7 +145,7 @@ func newStage(t *testing.T, store *gittest.Repo, total *tally) *stage {
 	for _, glob := range append([]string{""}, exempt...) {
 		bare.Git("config", "--add", "dibs.exempt", glob)
 	}
-	bare.Git("update-ref", "refs/heads/main", store.Git("rev-parse", "main"))
+	bare.Git("update-ref", "refs/heads/main", store.Git("rev-parse", "HEAD"))
 	return &stage{bare, bare.Worktree("first"), bare.Worktree("second"), total}
 }
 
@@ -182,6 +182,10 @@ func (s *stage) replay(t *testing.T, lying, written string) {
 	if len(common) == 0 && !rig.Long() && s.bare.Command("merge-tree", "--write-tree", lying, written).Run() == nil {
 		return
 	}
+	if strings.Contains(s.bare.Git("rev-list", "--objects", "--no-walk", "--missing=print", base, lying, written), "\n?") {
+		s.total.add(&s.total.incomplete, 1)
+		t.Skip("the clone lacks some of its files")
+	}
 	s.total.add(&s.total.replayed, 1)
 	s.total.add(&s.total.bothChanged, len(common))
 
@@ -204,7 +208,9 @@ func (s *stage) replay(t *testing.T, lying, written string) {
 			}
 		}
 	}
-	s.judge(t, lying, toldAt, second.endTurn(), first.startTurn(), second.snapshot())
+	atTurnEnd, toOther, final := pathsOf(second.endTurn()), pathsOf(first.startTurn()), second.snapshot()
+	s.judge(t, final, lying, toldAt, atTurnEnd)
+	s.judgeOther(t, lying, final, toOther)
 }
 
 // reset leaves nothing of the last merge, and puts main and each agent's branch at a commit.
@@ -240,53 +246,63 @@ func inWritingOrder(changes []change) []change {
 	return slices.Concat(turns[:]...)
 }
 
-// judge holds the notices to git. One of a path that merges in the end is false, unless
-// git would have stopped there when it was given.
-func (s *stage) judge(t *testing.T, lying string, toldAt map[string]string, atTurnEnd, toOther []notice, final string) {
+func (s *stage) fault(t *testing.T, counter *int, what, file string) {
+	s.total.add(counter, 1)
+	t.Errorf("%s: %s", what, file)
+}
+
+func pathsOf(notices []notice) (paths []string) {
+	for _, n := range notices {
+		paths = append(paths, n.path)
+	}
+	return paths
+}
+
+// judge holds the writer's notices to git. One of a path that merges in the end is false,
+// unless git would have stopped there when it was given.
+func (s *stage) judge(t *testing.T, final, lying string, toldAt map[string]string, atTurnEnd []string) {
 	conflicts := slices.DeleteFunc(stopsAt(t, s.second, final, lying), isExempt)
 	s.total.add(&s.total.conflicts, len(conflicts))
-	fault := func(counter *int, what, file string) {
-		s.total.add(counter, 1)
-		t.Errorf("%s: %s", what, file)
-	}
 	for _, file := range conflicts {
-		about := func(n notice) bool { return n.path == file }
 		switch {
 		case toldAt[file] != "":
 			s.total.add(&s.total.atEdit, 1)
-		case slices.ContainsFunc(atTurnEnd, about):
+		case slices.Contains(atTurnEnd, file):
 			s.total.add(&s.total.atTurnEnd, 1)
 			t.Log("told at the end of the turn:", file)
 		default:
-			fault(&s.total.missed, "missed", file)
-		}
-		if !slices.ContainsFunc(toOther, about) {
-			fault(&s.total.otherMissed, "the other agent was not told", file)
+			s.fault(t, &s.total.missed, "missed", file)
 		}
 	}
-	then := map[string][]string{}
 	for file, snapshot := range toldAt {
-		if slices.Contains(conflicts, file) {
-			continue
-		}
-		if _, merged := then[snapshot]; !merged {
-			then[snapshot] = stopsAt(t, s.second, snapshot, lying)
-		}
-		if slices.Contains(then[snapshot], file) {
+		switch {
+		case slices.Contains(conflicts, file):
+		case slices.Contains(stopsAt(t, s.second, snapshot, lying), file):
 			s.total.add(&s.total.undone, 1)
 			t.Log("true until a later edit:", file)
-		} else {
-			fault(&s.total.wrong, "false notice at an edit", file)
+		default:
+			s.fault(t, &s.total.wrong, "false notice at an edit", file)
 		}
 	}
-	for _, n := range atTurnEnd {
-		if !slices.Contains(conflicts, n.path) {
-			fault(&s.total.wrong, "false notice at the end of the turn", n.path)
+	for _, file := range atTurnEnd {
+		if !slices.Contains(conflicts, file) {
+			s.fault(t, &s.total.wrong, "false notice at the end of the turn", file)
 		}
 	}
-	for _, n := range toOther {
-		if !slices.Contains(conflicts, n.path) {
-			fault(&s.total.otherWrong, "false notice to the other agent", n.path)
+}
+
+// judgeOther has git merge the other way round. That can end differently, since a merge
+// goes by the .gitattributes of the worktree in which it runs.
+func (s *stage) judgeOther(t *testing.T, lying, final string, told []string) {
+	conflicts := slices.DeleteFunc(stopsAt(t, s.first, lying, final), isExempt)
+	for _, file := range conflicts {
+		if !slices.Contains(told, file) {
+			s.fault(t, &s.total.otherMissed, "the other agent was not told", file)
+		}
+	}
+	for _, file := range told {
+		if !slices.Contains(conflicts, file) {
+			s.fault(t, &s.total.otherWrong, "false notice to the other agent", file)
 		}
 	}
 }

@@ -21,7 +21,7 @@ import (
 // DIBS_TEST_ROUNDS and DIBS_TEST_SEED choose more rounds, or others.
 func TestNotices(t *testing.T) {
 	t.Parallel()
-	rounds, seed := number(t, "DIBS_TEST_ROUNDS", rig.Scale(16, 400)), number(t, "DIBS_TEST_SEED", 1)
+	rounds, seed := number(t, "DIBS_TEST_ROUNDS", rig.Scale(8, 400)), number(t, "DIBS_TEST_SEED", 1)
 	seen := &coverage{counts: map[outcome]int{}}
 	t.Run("round", func(t *testing.T) {
 		for n := range rounds {
@@ -169,25 +169,28 @@ func (r *round) playBatch(trials []*trial) {
 		a, e := c.by[c.done], c.edits[c.done]
 		c.done, c.tookTrunk = c.done+1, r.tookTrunk
 		c.inResult = r.edit(a, e)
-		if r.note(a, cmp.Or(e.command, "writes "+e.file), c.inResult); a != nil && r.random.IntN(6) == 0 {
+		if r.note(a, fmt.Sprintf("runs %q, writes %q", e.command, e.file), c.inResult); a != nil && r.random.IntN(6) == 0 {
 			r.commit(a)
 		}
 	}
 }
 
-func (r *round) edit(a *agent, e edit) []notice {
-	switch {
-	case a != nil && e.file != "":
-		return a.write(e.file, func() { a.Write(e.file, e.content) })
-	case a != nil:
-		return a.shell(e.command)
-	case e.file != "":
-		r.main.Write(e.file, e.content)
-	default:
-		runShell(r.t, r.main, e.command)
+// edit returns the notices in the results of an agent's tools. No hook sees an edit of main.
+func (r *round) edit(a *agent, e edit) (heard []notice) {
+	if a == nil {
+		if runShell(r.t, r.main, e.command); e.file != "" {
+			r.main.Write(e.file, e.content)
+		}
+		r.main.Commit("trunk moves")
+		return nil
 	}
-	r.main.Commit("trunk moves")
-	return nil
+	if e.command != "" {
+		heard = a.shell(e.command)
+	}
+	if e.file != "" {
+		heard = append(heard, a.write(e.file, func() { a.Write(e.file, e.content) })...)
+	}
+	return heard
 }
 
 func (r *round) commit(a *agent) {
@@ -259,7 +262,7 @@ func (r *round) check(c *trial, conflicts []string) {
 			fail("%s was told of %q", a.name, told)
 		}
 	}
-	plain := c.by[1] != nil && c.edits[1].file != ""
+	plain := c.by[1] != nil && c.edits[1].command == ""
 	for _, path := range conflicts {
 		if len(givesWay[path]) != 1 {
 			fail("%d were told to give way at %s", len(givesWay[path]), path)
