@@ -45,11 +45,16 @@ func (c *comparer) owns(p *pair, i int, found *conflict, trunks []work.Piece) bo
 		return true
 	}
 	named := append([]string{found.Path}, found.Related...)
-	sameStart := s.Fork.Commit == other.Fork.Commit || !other.Trunk &&
-		!slices.ContainsFunc(named, func(file string) bool { return c.at(s.Fork.Commit, file) != c.at(other.Fork.Commit, file) })
+	sameFork := s.Fork.Commit == other.Fork.Commit
+	sameStart := func(files ...string) bool {
+		return sameFork || !other.Trunk &&
+			!slices.ContainsFunc(files, func(file string) bool { return c.at(s.Fork.Commit, file) != c.at(other.Fork.Commit, file) })
+	}
 	name := c.nameIn(s, found.Sides[i], named, p.atRisk)
-	if name == "" { // it may have undone a change that the other is stacked on
-		return sameStart || slices.ContainsFunc(named, func(name string) bool { return c.changesFolder(s, name) })
+	if name == "" {
+		// It may have undone a change that the other is stacked on, which leaves the file as at its fork.
+		undid := slices.ContainsFunc(named, s.changes) && sameStart(named...)
+		return sameFork || undid || slices.ContainsFunc(named, func(name string) bool { return c.changesFolder(s, other, name) })
 	}
 	from, unlanded := c.unlanded(s, name, trunks)
 	switch {
@@ -60,8 +65,7 @@ func (c *comparer) owns(p *pair, i int, found *conflict, trunks []work.Piece) bo
 	case !unlanded:
 		return false
 	}
-	sameStart = sameStart && from == c.at(s.Fork.Commit, name)
-	if sameStart || len(found.regions) == 0 || !from.Exists() {
+	if sameStart(name) && from == c.at(s.Fork.Commit, name) || len(found.regions) == 0 || !from.Exists() {
 		return true
 	}
 	before, after := c.text(from), c.text(found.Sides[i])
@@ -100,9 +104,10 @@ func (c *comparer) hasUnlanded(s *side, trunks []work.Piece) bool {
 
 // changesFolder reports whether s has itself changed a folder of that name, or has moved
 // away one that the name is in.
-func (c *comparer) changesFolder(s *side, name string) bool {
+func (c *comparer) changesFolder(s, other *side, name string) bool {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if c.at(s.Fork.Commit, dir).IsFolder() && c.removed(s, dir) {
+		byTrunk := !c.at(s.Fork.Commit, dir).IsFolder() && c.at(other.Fork.Commit, dir).IsFolder()
+		if !byTrunk && c.removed(s, dir) {
 			return true
 		}
 	}

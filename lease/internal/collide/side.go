@@ -168,8 +168,12 @@ func (c *comparer) tipVersion(s *side, file string) git.Version {
 // scan finds all of s's uncommitted changes.
 func (c *comparer) scan(s *side) {
 	if !s.scanned && s.settled() {
-		clear(s.dirty)
-		c.status(s, []string{""})
+		// Those that have been merged keep their ids, by which a conflict's file is known under a new name.
+		maps.DeleteFunc(s.dirty, func(_ string, version git.Version) bool { return !version.Exists() })
+		stored := maps.Clone(s.dirty)
+		if c.status(s, []string{""}); !s.scanned {
+			maps.Copy(s.dirty, stored)
+		}
 	}
 	s.scanned = true
 }
