@@ -21,7 +21,7 @@ import (
 // DIBS_TEST_ROUNDS and DIBS_TEST_SEED choose more rounds, or others.
 func TestNotices(t *testing.T) {
 	t.Parallel()
-	rounds, seed := number(t, "DIBS_TEST_ROUNDS", rig.Scale(8, 400)), number(t, "DIBS_TEST_SEED", 1)
+	rounds, seed := number(t, "DIBS_TEST_ROUNDS", rig.Scale(12, 400)), number(t, "DIBS_TEST_SEED", 1)
 	seen := &coverage{counts: map[outcome]int{}}
 	t.Run("round", func(t *testing.T) {
 		for n := range rounds {
