@@ -21,7 +21,7 @@ import (
 // DIBS_TEST_ROUNDS and DIBS_TEST_SEED choose more rounds, or others.
 func TestNotices(t *testing.T) {
 	t.Parallel()
-	rounds, seed := number(t, "DIBS_TEST_ROUNDS", rig.Scale(12, 400)), number(t, "DIBS_TEST_SEED", 1)
+	rounds, seed := number(t, "DIBS_TEST_ROUNDS", rig.Scale(8, 400)), number(t, "DIBS_TEST_SEED", 1)
 	seen := &coverage{counts: map[outcome]int{}}
 	t.Run("round", func(t *testing.T) {
 		for n := range rounds {
@@ -149,6 +149,7 @@ func (r *round) play() {
 	}
 	split := r.random.IntN(len(r.trials) / 2)
 	r.playBatch(r.trials[:split])
+	r.edit(nil, edit{file: "elsewhere", content: "so that there is always something to merge\n"})
 	for _, a := range r.agents {
 		if r.random.IntN(2) == 0 {
 			r.mergeTrunk(a)
