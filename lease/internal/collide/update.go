@@ -120,6 +120,8 @@ func (u *update) compare(others []work.Piece, known, found map[string]*meeting) 
 			paths = append(paths, p.sides[1].paths()...)
 		}
 		if u.examine(p, paths); old != nil && (again || len(p.atRisk)+len(p.numbers) > 0) {
+			u.look(p.sides[0], old.paths())
+			u.look(p.sides[1], old.paths())
 			u.examine(p, append(paths, old.paths()...))
 		} else if len(p.atRisk)+len(p.numbers) == 0 {
 			continue
@@ -166,7 +168,7 @@ func (u *update) meeting(p *pair) *meeting {
 		if _, dirty := theirs.dirty[theirFile]; dirty {
 			c.State = lease.Uncommitted
 		}
-		c.fresh = slices.Contains(u.written, ourFile)
+		c.fresh = slices.ContainsFunc(u.written, func(file string) bool { return strings.HasPrefix(file+"/", ourFile+"/") })
 		c.GiveWay = theirs.Trunk || c.fresh || !changedAt(ours, ourFile).Before(changedAt(theirs, theirFile))
 		c.Rank = u.rank(theirs, theirFile)
 		m.Collisions = append(m.Collisions, c)
