@@ -103,9 +103,12 @@ func (c *comparer) snapshot(s, other *side) string {
 		maps.Copy(s.dirty, needed)
 		maps.Copy(files, needed)
 	}
-	commit, err := c.scratch.Snapshot(c.ctx, c.objects, s.repo, s.Tip, files)
-	c.fail(err)
-	return commit
+	if last := &s.lastSnapshot; last.commit == "" || !maps.Equal(last.files, files) {
+		commit, err := c.scratch.Snapshot(c.ctx, c.objects, s.repo, s.Tip, files)
+		last.files, last.commit = files, commit
+		c.fail(err)
+	}
+	return s.lastSnapshot.commit
 }
 
 // largestDeleted returns the size of the largest file that s has deleted, or -1.

@@ -29,6 +29,11 @@ type disk struct {
 	dirty   map[string]git.Version // the zero Version for a deletion; no id until it is stored
 	looked  map[string]bool
 	scanned bool // dirty is complete
+
+	lastSnapshot struct { // most often the same for each pair that this side is in
+		files  map[string]git.Version
+		commit string
+	}
 }
 
 // scanAbove is how many files are quicker to leave to git status than to read.
