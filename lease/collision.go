@@ -26,6 +26,8 @@ type Collision struct {
 
 	// GiveWay says that it is for this agent to adapt: its edit was the later, or the other work is trunk.
 	GiveWay bool `json:"give_way"`
+	// Update is the command that brings trunk in, if the other work is trunk.
+	Update string `json:"update,omitempty"`
 }
 
 // A Risk is two new files that would merge cleanly, but start with the same number in a

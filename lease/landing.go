@@ -17,9 +17,10 @@ const (
 
 // Evidence is what shows a fault.
 type Evidence struct {
-	Paths  []string `json:"paths"`            // the files at fault, where some are
-	Log    string   `json:"log"`              // the path of the verify command's output, if it ran
-	Output string   `json:"output,omitempty"` // the last lines of that, or what the remote said
+	Paths      []string `json:"paths"`                // the files at fault, where some are
+	Log        string   `json:"log"`                  // the path of the verify command's output, if it ran
+	Output     string   `json:"output,omitempty"`     // the last lines of that, or what the remote said
+	Remembered bool     `json:"remembered,omitempty"` // the log is that of an earlier call
 }
 
 // A Failure is some work that did not pass.
@@ -36,5 +37,7 @@ type Refusal struct {
 	// With are the branches that it conflicts or fails with, the agents that have
 	// claimed its paths, or the folder of trunk's checkout.
 	With []string `json:"with"`
+	// Update is the command that brings trunk into the branch, such as "git merge main".
+	Update string `json:"update"`
 	Evidence
 }

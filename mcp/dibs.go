@@ -68,7 +68,10 @@ func dibsTools() []tool {
 		},
 	}, {
 		name: "dibs_land", title: "Land a branch", effect: runs, run: land,
-		about:  "Merge committed work into trunk, if the result passes the project's check.",
-		params: []param{{"branches", texts, optional, "Local branches; yours by default."}},
+		about: "Merge committed work into trunk, if the result passes the project's check.",
+		params: []param{
+			{"branches", texts, optional, "Local branches; yours by default."},
+			{"again", flag, optional, "Ignore known results."},
+		},
 	}}
 }

@@ -35,7 +35,7 @@ func verify(ctx context.Context, c *call) (result, error) {
 func land(ctx context.Context, c *call) (result, error) {
 	progress, stop := c.steadyProgress(ctx)
 	defer stop()
-	l, err := c.board.Land(ctx, board.LandRequest{Branches: c.Branches, LocalOnly: true, Progress: progress})
+	l, err := c.board.Land(ctx, board.LandRequest{Branches: c.Branches, Again: c.Again, LocalOnly: true, Progress: progress})
 	if err != nil && len(l.Landed) > 0 {
 		return nil, fmt.Errorf("%s landed, but then: %w", strings.Join(l.Landed, ", "), err)
 	} else if err != nil {
@@ -51,7 +51,7 @@ func land(ctx context.Context, c *call) (result, error) {
 		r.say("REFUSED: nothing landed")
 	}
 	r.Refused = list(&r.reply, l.Refused, func(refusal lease.Refusal) string {
-		return strings.Join(voice.Refusal(refusal, l.Onto, c.board.Settings().Update()), "\n")
+		return strings.Join(voice.Refusal(refusal), "\n")
 	})
 	list(&r.reply, slices.Sorted(maps.Keys(l.Uncommitted)), func(branch string) string {
 		l.Uncommitted[branch] = capped(l.Uncommitted[branch])

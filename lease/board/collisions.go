@@ -2,12 +2,12 @@ package board
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/collide"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/verify"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -85,18 +85,13 @@ func (b *Board) tell(ctx context.Context, w *collide.Watcher, to Audience) ([]le
 	if err != nil {
 		return nil, err
 	}
-	// A sub-agent hears only of what it has done itself. The rest is for its parent.
-	listener, onlyFresh := v.Actor, v.Actor.Sub != ""
-	if to == ThePerson {
-		listener.Sub = ""
-	}
-	key := fmt.Sprint(to, listener.Listener())
-	untold := w.Untold(key, onlyFresh)
-	if !onlyFresh {
-		untold = append(untold, failed.Untold(ctx, key)...)
-	}
+	listener := ledger.Listener{Actor: v.Actor, Person: to == ThePerson}
+	untold := append(w.Untold(listener), failed.Untold(ctx, listener)...)
 	worktrees, _ := b.state.Paths.Worktrees()
 	for i, c := range untold {
+		if c.Trunk {
+			untold[i].Update = b.settings.update(c.Branch)
+		}
 		if at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Root == c.Worktree }); at >= 0 {
 			untold[i].Agent = b.state.AgentIn(v, worktrees[at])
 		}

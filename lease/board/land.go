@@ -91,7 +91,7 @@ func (b *Board) Land(ctx context.Context, req LandRequest) (Landing, error) {
 	}
 	o, err := l.Land(ctx, req.Branches)
 	for i := range o.Refused {
-		o.Refused[i].Paths = orEmpty(o.Refused[i].Paths)
+		o.Refused[i].Paths, o.Refused[i].Update = orEmpty(o.Refused[i].Paths), b.settings.update(o.TrunkName)
 	}
 	return Landing{orEmpty(o.Landed), orEmpty(o.Refused), o.Trunk, o.TrunkName, o.Uncommitted}, err
 }

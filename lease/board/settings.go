@@ -15,6 +15,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/paths"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/pattern"
+	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -208,7 +209,7 @@ func (r *settingsReader) exemptions() (exempt []pattern.Pattern, lockFiles bool)
 }
 
 // exempts reports whether a file is never claimed automatically or warned of.
-func (s Settings) exempts(file string) bool {
+func (s *Settings) exempts(file string) bool {
 	return s.lockFiles && isLockFile(path.Base(file)) ||
 		slices.ContainsFunc(s.exempt, func(p pattern.Pattern) bool { return p.Match(file) })
 }
@@ -225,10 +226,10 @@ func isLockFile(name string) bool {
 	return false
 }
 
-// Update returns the git command with which a branch should take in trunk: "merge" or "rebase".
-func (s Settings) Update() string {
+// update returns the command with which a branch should take in trunk.
+func (s *Settings) update(trunk string) string {
 	if s.Land == Rebase {
-		return "rebase"
+		return "git rebase " + prose.Arg(trunk)
 	}
-	return "merge"
+	return "git merge " + prose.Arg(trunk)
 }

@@ -19,7 +19,7 @@ func Collisions(all []lease.Collision) (lines []string) {
 	var hints []string
 	for _, c := range all[:min(len(all), mostCollisions)] {
 		lines = append(lines, "conflict: "+collision(c))
-		lines = append(lines, Model.Output(c.Output)...)
+		lines = append(lines, Model.output(c.Output)...)
 		if hint := "hint: " + advice(c); !slices.Contains(hints, hint) {
 			hints = append(hints, hint)
 		}
@@ -61,10 +61,14 @@ func collision(c lease.Collision) string {
 
 func advice(c lease.Collision) string {
 	other := Line(cmp.Or(c.Agent, "that branch"))
-	see := "see both with: git dibs conflicts --diff " + Arg(cmp.Or(c.Branch, c.Worktree))
+	name := Arg(cmp.Or(c.Branch, c.Worktree))
+	if strings.HasPrefix(c.Branch, "-") {
+		name = "-- " + name
+	}
+	see := "see both with: git dibs conflicts --diff " + name
 	switch {
 	case c.Kind == lease.FailsTogether && c.GiveWay:
-		return "it is for you to adapt; try again with: git dibs verify " + Arg(cmp.Or(c.Branch, c.Worktree))
+		return "it is for you to adapt; try again with: git dibs verify " + name
 	case c.Kind == lease.FailsTogether:
 		return "carry on; it is for " + other + " to adapt"
 	case c.Kind == lease.SameNumber && c.GiveWay:
@@ -72,7 +76,7 @@ func advice(c lease.Collision) string {
 	case c.Kind == lease.SameNumber:
 		return "yours came first, so keep its number; it is for " + other + " to take another"
 	case c.Trunk:
-		return "commit all your work first, then run 'git merge " + Arg(c.Branch) + "' and resolve the conflict"
+		return "commit all your work first, then run '" + Line(c.Update) + "' and resolve the conflict"
 	case !c.GiveWay:
 		return "yours came first, so keep it and carry on; it is for " + other + " to work around it"
 	case c.Agent != "":

@@ -8,8 +8,8 @@ import (
 	"github.com/git-dibs/git-dibs/lease"
 )
 
-// Output returns a line that starts with "output: " for each line of a command's output.
-func (v Voice) Output(text string) (lines []string) {
+// output returns a line that starts with "output: " for each line of a command's output.
+func (v Voice) output(text string) (lines []string) {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, " \t\n"); line != "" {
 			lines = append(lines, "output: "+v.Said(line))
@@ -28,32 +28,31 @@ func (v Voice) Failure(f lease.Failure) []string {
 	case lease.FaultConflict:
 		text = fmt.Sprintf("%s conflicts with %s in %s, and was left out", Line(f.Between[0]), List(f.Between[1:]), List(f.Paths))
 	case lease.FaultTrunk:
-		text = who + " itself fails, so no one's work is to blame"
+		text = who + " itself fails, so no one is blamed: mend it, or the command in dibs.verify"
 	case lease.FaultTogether:
 		text = who + " fail together"
 	case lease.FaultTimeout:
 		text = "the run of " + who + " took longer than dibs.verifyTimeout"
 	default:
-		text = who + " fails, merged with trunk alone"
+		text = who + " fails when merged with trunk alone"
 	}
 	return append([]string{"failed: " + text}, v.evidence(f.Evidence)...)
 }
 
-// Refusal says why a branch did not land on trunk, and what to do. Each line starts with
-// a label and a colon. update is the git command that brings trunk into a branch.
-func (v Voice) Refusal(r lease.Refusal, trunk, update string) []string {
+// Refusal says why a branch did not land, and what to do. Each line starts with a label and a colon.
+func (v Voice) Refusal(r lease.Refusal) []string {
 	with, paths := List(r.With), List(r.Paths)
-	text := "fails, merged with " + with
-	hint := fmt.Sprintf("on %s, commit your work, run 'git %s %s', fix it, and land again", Line(r.Branch), update, Arg(trunk))
+	text := "fails when merged with " + with
+	hint := fmt.Sprintf("on %s, commit any changes, run '%s', fix it, and land again", Line(r.Branch), Line(r.Update))
 	switch r.Cause {
 	case lease.FaultConflict:
 		text = "conflicts with " + with + " in " + paths
 	case lease.FaultTogether:
 		text = "fails together with " + with + ", which has landed"
 	case lease.FaultTimeout:
-		text, hint = "took longer than dibs.verifyTimeout, merged with "+with, "see in the log where it hangs, or raise that setting"
+		text, hint = "took longer than dibs.verifyTimeout when merged with "+with, "see in the log where it hangs, or raise that setting"
 	case lease.FaultTrunk:
-		text, hint = "cannot pass, since "+with+" itself fails", "land a fix for that first"
+		text, hint = "cannot pass, since "+with+" itself fails", "land a fix for that first, or mend the command in dibs.verify"
 	case lease.FaultClaimed:
 		text, hint = "changes "+paths+", claimed by "+with, "ask with 'git dibs note --to "+Arg(r.With[0])+` "..."', and land again once that is released`
 	case lease.FaultOverwrite:
@@ -72,7 +71,10 @@ func LeftOut(branch string, files []string) string {
 
 func (v Voice) evidence(e lease.Evidence) []string {
 	if e.Log == "" {
-		return v.Output(e.Output)
+		return v.output(e.Output)
 	}
-	return append(v.Output(e.Output), "log: "+Line(e.Log))
+	if e.Remembered {
+		e.Log += " (from an earlier run; --again repeats it)"
+	}
+	return append(v.output(e.Output), "log: "+Line(e.Log))
 }

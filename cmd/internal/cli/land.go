@@ -15,8 +15,8 @@ func landCommand() command {
 	return command{
 		name: "land", args: "[<branch>...]", complete: offerBranches, json: jsonOf[board.Landing](),
 		summary: "Move trunk to include a branch, if the result passes",
-		about: `It merges the branches, by default this worktree's, onto trunk in a scratch checkout,
-runs the command in dibs.verify on that very tree, and only then moves trunk.
+		about: `It merges the branches, by default this worktree's, onto trunk, runs the command in
+dibs.verify on that very tree in a scratch checkout, and only then moves trunk.
 Landers queue, and those that wait are verified together. Uncommitted work is
 not landed. It exits 2 if any branch is refused.`,
 		define: func(a *app, f *flagSet) action {
@@ -34,7 +34,7 @@ not landed. It exits 2 if any branch is refused.`,
 				req.Branches = args
 				l, err := b.Land(ctx, req)
 				if err == nil || len(l.Landed)+len(l.Refused) > 0 {
-					err = errors.Join(err, show(a, l, func() { a.printLanding(l, b.Settings()) }))
+					err = errors.Join(err, show(a, l, func() { a.printLanding(l) }))
 				}
 				return denyUnless(len(l.Refused) == 0, err)
 			}
@@ -42,12 +42,12 @@ not landed. It exits 2 if any branch is refused.`,
 	}
 }
 
-func (a *app) printLanding(l board.Landing, s board.Settings) {
+func (a *app) printLanding(l board.Landing) {
 	for _, branch := range l.Landed {
 		a.say(a.Stdout, "landed", prose.Line(fmt.Sprintf("%s on %s, now at %.7s", branch, l.Onto, l.Trunk)))
 	}
 	for _, r := range l.Refused {
-		a.sayLines(a.Stdout, prose.Person.Refusal(r, l.Onto, s.Update()))
+		a.sayLines(a.Stdout, prose.Person.Refusal(r))
 	}
 	for _, branch := range slices.Sorted(maps.Keys(l.Uncommitted)) {
 		a.say(a.Stdout, "warning", prose.LeftOut(branch, l.Uncommitted[branch]))

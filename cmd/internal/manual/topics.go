@@ -59,7 +59,7 @@ func settingEntries() []entry {
 		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
 			"`warn` (the default), `deny` or `off`."},
 		{"dibs.notices", "(team) What hooks tell an agent of others' work: `conflicts` (the default) for changes that will not merge, " +
-			"`overlaps` for every other change to a file that it edits as well, or `off`. Where `dibs.unmerged` is `off`, so is the default."},
+			"`overlaps` for every other change to a file that it edits as well, or `off`. If `dibs.unmerged` is `off`, the default is `off` too."},
 		{"dibs.ignoreBranches", "(team) A pattern of branches that raise no notices unless they are checked out, " +
 			"besides those of update bots, releases and backups. It may be repeated; an empty value cancels the earlier values and those defaults."},
 		{"dibs.dormant", "(team) A worktree that has been untouched for this long, or a branch whose last commit is this old, raises no warnings. The default is `72h`."},

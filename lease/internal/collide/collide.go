@@ -16,6 +16,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
 )
@@ -96,9 +97,9 @@ func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error
 func (w *Watcher) Any() bool { return len(w.record.With) > 0 }
 
 // Untold returns the collisions that a listener has not been told of, and takes them as
-// told. With onlyFresh, those are only the ones that the last Update found, or that are
-// in the files that it was given. A change that several branches share is told once.
-func (w *Watcher) Untold(listener string, onlyFresh bool) (untold []lease.Collision) {
+// told. Its own are those that the last Update found, or that are in the files that it
+// was given. A change that several branches share is told once.
+func (w *Watcher) Untold(listener ledger.Listener) (untold []lease.Collision) {
 	var all []collision
 	for _, key := range slices.Sorted(maps.Keys(w.record.With)) {
 		if m := w.record.With[key]; m.Stamp != "" {
@@ -106,14 +107,14 @@ func (w *Watcher) Untold(listener string, onlyFresh bool) (untold []lease.Collis
 		}
 	}
 	slices.SortStableFunc(all, func(a, b collision) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rank, b.Rank)) })
-	told := func(c collision) memo.File { return w.records().File(memo.Told, "collision", listener, c.ID) }
+	told := func(c collision) memo.File { return w.records().File(memo.Told, "collision", listener.Key(), c.ID) }
 	covered := map[string]bool{}
 	for _, c := range all {
 		// A change that has moved on to trunk is news, since the advice is another.
 		covered[c.Same] = covered[c.Same] || told(c).Exists()
 	}
 	for _, c := range all {
-		if (!covered[c.Same] || c.Trunk) && (c.fresh || !onlyFresh) && told(c).First() {
+		if (!covered[c.Same] || c.Trunk) && (c.fresh || !listener.OnlyOwn()) && told(c).First() {
 			untold, covered[c.Same] = append(untold, c.Collision), true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -34,10 +35,14 @@ func (c *comparer) sameNumbers(ours, theirs *side, paths []string) (clashes [][2
 }
 
 // numberOf returns the number that a name starts with, such as "3" of "0003_orders.sql",
-// or "". The digits of "3fa9c1_orders.py" are part of a word, and no number.
+// or "". The digits of "3fa9c1_orders.py" are part of a word, and no number. Nor is
+// the year of "2026-01-31-news.md".
 func numberOf(name string) string {
 	rest := strings.TrimLeft(name, "0123456789")
 	if next, _ := utf8.DecodeRuneInString(rest); rest == name || unicode.IsLetter(next) {
+		return ""
+	}
+	if _, err := time.Parse(time.DateOnly, strings.NewReplacer("_", "-", ".", "-").Replace(name[:min(len(name), len(time.DateOnly))])); err == nil {
 		return ""
 	}
 	return cmp.Or(strings.TrimLeft(name[:len(name)-len(rest)], "0"), "0")

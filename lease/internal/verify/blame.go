@@ -27,7 +27,7 @@ func (v *Verifier) judge(ctx context.Context, pieces []piece) ([]lease.Failure, 
 		if r := t.confirm(); !r.Passed {
 			// Some of the work may mend trunk, so the whole gets its second run.
 			if !t.confirm(left...).Passed {
-				t.blame(lease.FaultTrunk, r.Evidence(), t.trunk)
+				t.blame(r.Fault(lease.FaultTrunk), r.Evidence(), t.trunk)
 			}
 			break
 		}

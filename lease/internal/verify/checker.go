@@ -8,7 +8,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -34,15 +33,6 @@ type Checker struct {
 type Candidate struct {
 	Commit, Tree string
 	What         string // such as "main + alice"
-}
-
-// A Result is what the command made of a tree.
-type Result struct {
-	Passed   bool
-	Failures int // how often it has failed
-	TimedOut bool
-
-	log memo.File
 }
 
 // Check returns the result for a tree, and runs the command unless that is known.
@@ -86,7 +76,7 @@ func (c *Checker) check(ctx context.Context, candidate Candidate, failures int) 
 		if r.Passed, r.TimedOut, err = c.run(ctx, home, candidate, r.log); err != nil {
 			return r, err
 		}
-		if !r.Passed {
+		if r.ran = true; !r.Passed {
 			r.Failures++
 		}
 		if c.results[candidate.Tree] = r; r.TimedOut {
@@ -97,17 +87,4 @@ func (c *Checker) check(ctx context.Context, candidate Candidate, failures int) 
 		}
 	}
 	return r, nil
-}
-
-// Fault returns the given fault, unless the run timed out.
-func (r Result) Fault(otherwise lease.Fault) lease.Fault {
-	if r.TimedOut {
-		return lease.FaultTimeout
-	}
-	return otherwise
-}
-
-// Evidence returns the log of a failure.
-func (r Result) Evidence() lease.Evidence {
-	return lease.Evidence{Log: string(r.log), Output: lastLines(string(r.log))}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
@@ -24,7 +25,7 @@ type notice struct {
 
 // noticesOf is the memo that has a worktree's notices.
 func noticesOf(s *state.Store, w gitrepo.Worktree) memo.File {
-	return s.Memos.File(memo.Collide, "failed", w.ID)
+	return s.Memos.File(memo.Handoff, "failed", w.ID)
 }
 
 func readNotices(f memo.File) (all []notice) {
@@ -38,7 +39,7 @@ const mostNotices = 20
 // leaveNotices leaves word for the agents of a pair. The one that asked gives way, since
 // it has the log before it, and otherwise the second.
 func (t *trial) leaveNotices(first, second piece, r Result) {
-	defer t.State.Memos.Named("collide.lock").Lock()()
+	defer t.State.Memos.Named("verify.lock").Lock()()
 	pair := [2]piece{first, second}
 	if first.Worktree.GitDir == t.Repo.GitDir {
 		pair = [2]piece{second, first}
@@ -79,10 +80,10 @@ func (ns Notices) Any() bool { return len(ns.all) > 0 }
 
 // Untold returns those that a listener has not been told of, unless either side's files
 // have changed since, and takes them as told.
-func (ns Notices) Untold(ctx context.Context, listener string) (untold []lease.Collision) {
+func (ns Notices) Untold(ctx context.Context, listener ledger.Listener) (untold []lease.Collision) {
 	for _, n := range ns.all {
-		told := ns.state.Memos.File(memo.Told, "failed", listener, n.ID)
-		if told.Exists() {
+		told := ns.state.Memos.File(memo.Told, "failed", listener.Key(), n.ID)
+		if listener.OnlyOwn() || told.Exists() {
 			continue
 		}
 		if ns.treeOf(ctx, n.Names[0]) != n.Trees[0] || ns.treeOf(ctx, n.Names[1]) != n.Trees[1] {
@@ -95,7 +96,7 @@ func (ns Notices) Untold(ctx context.Context, listener string) (untold []lease.C
 }
 
 func (ns Notices) drop(n notice) {
-	defer ns.state.Memos.Named("collide.lock").Lock()()
+	defer ns.state.Memos.Named("verify.lock").Lock()()
 	file := noticesOf(ns.state, ns.finder.Repo.Worktree)
 	data, _ := json.Marshal(slices.DeleteFunc(readNotices(file), func(old notice) bool { return old.ID == n.ID }))
 	file.Replace(data)
