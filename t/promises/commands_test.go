@@ -95,5 +95,26 @@ func TestJSON(t *testing.T) {
 	alice.Git("remote", "add", "origin", remote)
 	run("share", alice, "share", "origin")
 	run("sync", alice, "sync")
+	landingStory(t, run)
 	keep(t, "json.txt", lines)
+}
+
+// landingStory has two branches that pass apart and fail together, and land one.
+func landingStory(t *testing.T, run func(name string, repo *rig.Repo, args ...string)) {
+	trunk := rig.New(t)
+	trunk.Write("db/1_users.sql", "users\n")
+	trunk.Commit("users")
+	trunk.Git("config", "dibs.verify", "ls db && test $(ls db | wc -l) -lt 3")
+	ann, bob := trunk.Worktree("ann"), trunk.Worktree("bob")
+	ann.Write("db/2_orders.sql", "orders\n")
+	ann.Commit("orders")
+	bob.Write("db/2_invoices.sql", "invoices\n")
+	bob.Commit("invoices")
+	run("conflicts, a risk", ann, "conflicts")
+	run("verify", ann, "verify")
+	run("verify, failed", ann, "verify", "bob")
+	ann.Write("draft.txt", "draft\n")
+	run("land", ann, "land")
+	run("land, refused", bob, "land")
+	run("log, landed", ann, "log")
 }
