@@ -54,7 +54,8 @@ type Outcome struct {
 // A request is a branch that waits to land, at the commit that it had then.
 type request struct {
 	ledger.Landing
-	Tip string
+	Tip   string
+	Paths []string // that it has changed since it left trunk
 
 	uncommitted func() []string
 }
@@ -150,7 +151,8 @@ func (l *Lander) request(ctx context.Context, name, trunkTip string) (r request,
 	r.uncommitted = sync.OnceValue(func() []string { return <-uncommitted })
 	diff, err := l.history.Diff(ctx, fork, p.Tip)
 	if err == nil {
-		r.Landing, err = l.landing(ctx, r.Branch, p.Worktree, diff.Paths())
+		r.Paths = diff.Paths()
+		r.Landing, err = l.landing(ctx, r.Branch, p.Worktree, r.Paths)
 	}
 	return r, err
 }

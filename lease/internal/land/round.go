@@ -67,10 +67,12 @@ func (r round) stack(ctx context.Context, batch []entry) (steps []step, _ error)
 		case conflicts != nil:
 			r.refuse(e, &lease.Refusal{Cause: lease.FaultConflict, With: r.whoChanged(conflicts), Evidence: lease.Evidence{Paths: conflicts}})
 		case refusal != nil && len(steps) > 0: // the claim may be that of a branch ahead, and end with its landing
+		case refusal != nil && refusal.Cause == lease.FaultOverwrite && r.trunk.hasLeft(ctx, r.base.Commit):
+			return nil, nil // the files may be those of that move
 		case refusal != nil:
 			r.refuse(e, refusal)
 		case s.Commit == r.base.Commit:
-			e.reply(answer{Trunk: r.base.Commit})
+			e.reply(answer{Trunk: r.base.Commit, Paths: e.Paths}) // a lander may have been killed before it could say so
 		default:
 			steps, top = append(steps, s), s.Candidate
 		}

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/git/change"
+	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -67,24 +70,58 @@ func (t trunk) move(ctx context.Context, from, to string) error {
 }
 
 // moveHere tries a few times, since an editor's git status may have the index locked.
-func (t trunk) moveHere(ctx context.Context, from, to string) (err error) {
-	for try := range 5 {
+func (t trunk) moveHere(ctx context.Context, from, to string) error {
+	for try := 1; ; try++ {
+		checkout, err := t.checkout(ctx)
+		if err != nil {
+			return err
+		}
+		move, err := change.BeginMove(ctx, cmp.Or(checkout, t.repo), t.ref(), from, to)
+		if err != nil {
+			return err
+		}
+		if checkout == nil {
+			return move.Commit()
+		}
+		if err = t.canFollow(ctx, checkout, from, to); err == nil {
+			err = move.CommitWithFiles(ctx)
+		}
+		if _ = move.Close(); err == nil || try == 5 {
+			return err
+		}
 		time.Sleep(time.Duration(try) * 50 * time.Millisecond)
-		checkout, findErr := t.checkout(ctx)
-		tip, tipErr := t.repo.Resolve(ctx, t.ref())
-		switch {
-		case findErr != nil || tipErr != nil:
-			return cmp.Or(findErr, tipErr)
-		case tip != from:
-			return fmt.Errorf("%s has moved", t.branch)
-		case checkout == nil:
-			return change.MoveRef(ctx, t.repo, t.ref(), from, to)
-		}
-		if err = change.FastForward(ctx, checkout, to); err == nil {
-			break
-		}
+	}
+}
+
+// canFollow makes the checks of 'git merge --no-overwrite-ignore' that a move leaves to its caller.
+func (t trunk) canFollow(ctx context.Context, checkout *gitrepo.Repo, from, to string) error {
+	if branch, _, _ := checkout.Head(ctx); branch != t.branch {
+		return fmt.Errorf("%s has just left %s", checkout.Root, t.branch)
+	}
+	if git.Stopped(checkout.Worktree) {
+		return fmt.Errorf("a merge or the like is under way in %s: finish that first", checkout.Root)
+	}
+	diff, err := git.NewHistory(t.repo).Diff(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	files, err := inTheWay(ctx, checkout, diff)
+	if len(files) > 0 {
+		return fmt.Errorf("%s in %s would be overwritten", prose.List(files), checkout.Root)
 	}
 	return err
+}
+
+// hasLeft reports whether trunk has left a commit, once any move that is under way has
+// ended. The move of a lander that was killed goes on without it.
+func (t trunk) hasLeft(ctx context.Context, commit string) bool {
+	if t.remote == nil {
+		if move, err := change.BeginMove(ctx, t.repo, t.ref(), commit, commit); err == nil {
+			_ = move.Close()
+		}
+	}
+	tip, err := t.tip(ctx)
+	return err == nil && tip != commit
 }
 
 // checkout returns the worktree that has trunk checked out, or nil.
@@ -107,17 +144,30 @@ func (t trunk) overwritten(ctx context.Context, diff git.Diff) (*lease.Refusal, 
 	if checkout == nil {
 		return nil, err
 	}
-	dirty, err := git.Status(ctx, checkout, diff.Paths())
-	refusal := &lease.Refusal{Cause: lease.FaultOverwrite, With: []string{checkout.Root}}
-	for path, letter := range diff.All() {
-		_, changed := dirty[path]
-		// A file in the place of a new one counts even if git ignores it.
-		if info, err := os.Lstat(filepath.Join(checkout.Root, path)); changed || letter == 'A' && err == nil && !info.IsDir() {
-			refusal.Paths = append(refusal.Paths, path)
+	dirty, statusErr := git.Status(ctx, checkout, diff.Paths())
+	paths, err := inTheWay(ctx, checkout, diff)
+	for name := range diff.All() {
+		if _, changed := dirty[name]; changed {
+			paths = append(paths, name)
 		}
 	}
-	if refusal.Paths == nil {
+	if err = cmp.Or(statusErr, err); err != nil || paths == nil {
 		return nil, err
 	}
-	return refusal, err
+	slices.Sort(paths)
+	return &lease.Refusal{Cause: lease.FaultOverwrite, With: []string{checkout.Root}, Evidence: lease.Evidence{Paths: slices.Compact(paths)}}, nil
+}
+
+// inTheWay returns the untracked files, ignored or not, that are where a change puts a
+// new file or its folder.
+func inTheWay(ctx context.Context, checkout *gitrepo.Repo, diff git.Diff) ([]string, error) {
+	var taken []string
+	for added, letter := range diff.All() {
+		for name := added; letter == 'A' && name != "."; name = path.Dir(name) {
+			if info, err := os.Lstat(filepath.Join(checkout.Root, name)); err == nil && (name == added || !info.IsDir()) {
+				taken = append(taken, name)
+			}
+		}
+	}
+	return change.Untracked(ctx, checkout, taken)
 }
