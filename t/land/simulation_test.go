@@ -30,10 +30,15 @@ const agents = 8
 // order in which the system runs the processes.
 func TestSimulation(t *testing.T) {
 	for name, trouble := range map[string]trouble{
-		"calm":  {},
-		"rough": {kills: true, person: true},
+		"calm":   {},
+		"kills":  {kills: true},
+		"person": {person: true},
+		"rough":  {kills: true, person: true},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if trouble.kills != trouble.person && !rig.Long() {
+				t.Skip("only DIBS_TEST_LONG counts the cost of each trouble apart")
+			}
 			s := newSimulation(t, plan(rand.New(rand.NewPCG(*seed, 0)), rig.Scale(30, 200), trouble))
 			s.run()
 			s.checkTrees()
