@@ -45,9 +45,12 @@ func land(ctx context.Context, c *call) (result, error) {
 		reply
 		board.Landing
 	}{Landing: l}
-	if len(l.Landed) > 0 {
+	switch {
+	case len(l.Landed) > len(l.Already):
 		r.say("LANDED on %s: %s", prose.Line(l.Onto), prose.List(l.Landed))
-	} else {
+	case len(l.Refused) == 0:
+		r.say("UNCHANGED: there is no commit that %s lacks", prose.Line(l.Onto))
+	default:
 		r.say("REFUSED: nothing landed")
 	}
 	r.Refused = list(&r.reply, l.Refused, func(refusal lease.Refusal) string {

@@ -78,6 +78,8 @@ type Landing struct {
 	Trunk   string          `json:"trunk"` // its commit afterwards
 	// Onto is trunk's name, such as "main" or "origin/main".
 	Onto string `json:"onto"`
+	// Already are those of Landed that had no commit which trunk lacked.
+	Already []string `json:"already,omitempty"`
 	// Uncommitted has, by branch, the files whose changes were left out.
 	Uncommitted map[string][]string `json:"uncommitted,omitempty"`
 }
@@ -93,5 +95,5 @@ func (b *Board) Land(ctx context.Context, req LandRequest) (Landing, error) {
 	for i := range o.Refused {
 		o.Refused[i].Paths, o.Refused[i].Update = orEmpty(o.Refused[i].Paths), b.settings.update(o.TrunkName)
 	}
-	return Landing{orEmpty(o.Landed), orEmpty(o.Refused), o.Trunk, o.TrunkName, o.Uncommitted}, err
+	return Landing{orEmpty(o.Landed), orEmpty(o.Refused), o.Trunk, o.TrunkName, o.Already, o.Uncommitted}, err
 }

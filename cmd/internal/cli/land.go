@@ -44,6 +44,10 @@ not landed. It exits 2 if any branch is refused.`,
 
 func (a *app) printLanding(l board.Landing) {
 	for _, branch := range l.Landed {
+		if slices.Contains(l.Already, branch) {
+			a.say(a.Stdout, "unchanged", prose.Line(fmt.Sprintf("%s has no commit that %s lacks", branch, l.Onto)))
+			continue
+		}
 		a.say(a.Stdout, "landed", prose.Line(fmt.Sprintf("%s on %s, now at %.7s", branch, l.Onto, l.Trunk)))
 	}
 	for _, r := range l.Refused {

@@ -45,6 +45,7 @@ type Lander struct {
 // An Outcome is what became of the branches.
 type Outcome struct {
 	Landed      []string
+	Already     []string // those of them that trunk had before
 	Refused     []lease.Refusal
 	Uncommitted map[string][]string // by branch, the files that were left out
 	TrunkName   string
@@ -56,6 +57,8 @@ type request struct {
 	ledger.Landing
 	Tip   string
 	Paths []string // that it has changed since it left trunk
+
+	empty bool // trunk already had all its commits
 
 	uncommitted func() []string
 }
@@ -87,7 +90,11 @@ func (l *Lander) Land(ctx context.Context, names []string) (o Outcome, _ error) 
 		if a.Refusal == nil {
 			delete(refused, r.Branch)
 			o.Landed = append(o.Landed, r.Branch)
-			l.State.Warn(l.record(context.WithoutCancel(ctx), r, a))
+			if r.empty && a.Paths == nil {
+				o.Already = append(o.Already, r.Branch)
+			} else {
+				l.State.Warn(l.record(context.WithoutCancel(ctx), r, a))
+			}
 		} else if first, again := refused[r.Branch]; !again || first.Cause != lease.FaultTogether || a.Refusal.Cause != lease.FaultFails {
 			refused[r.Branch] = *a.Refusal // the first time round, its partner was not part of trunk yet
 		}
@@ -111,6 +118,13 @@ func (l *Lander) prepare(ctx context.Context, names []string) (requests []reques
 	l.history, l.trunk = git.NewHistory(l.State.Repo), trunk{repo: l.State.Repo, branch: found.Branch, warn: l.State.Warn}
 	if l.Push {
 		l.trunk.remote = &change.Remote{Repo: l.State.Repo, Name: found.Remote, Branch: found.Branch, Interactive: l.Interactive}
+	}
+	if found.Leading.Remote && !l.Push {
+		behind := fmt.Errorf("%s is behind %s: bring it up to date, or land with --push", found.Branch, found.Leading.Branch)
+		if l.Method != Merge { // others' commits in a branch would be copied as its own
+			return nil, behind
+		}
+		l.State.Warn(behind)
 	}
 	if len(names) == 0 {
 		names = []string{""}
@@ -151,7 +165,7 @@ func (l *Lander) request(ctx context.Context, name, trunkTip string) (r request,
 	r.uncommitted = sync.OnceValue(func() []string { return <-uncommitted })
 	diff, err := l.history.Diff(ctx, fork, p.Tip)
 	if err == nil {
-		r.Paths = diff.Paths()
+		r.Paths, r.empty = diff.Paths(), fork == p.Tip
 		r.Landing, err = l.landing(ctx, r.Branch, p.Worktree, r.Paths)
 	}
 	return r, err

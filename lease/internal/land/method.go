@@ -31,7 +31,7 @@ func (l *Lander) put(ctx context.Context, top verify.Candidate, e entry) (s step
 	if err != nil || len(own) == 0 {
 		return s, nil, err
 	}
-	m := git.MergeInto(ctx, repo, top.Commit, tip)
+	m, own := l.merge(ctx, top, tip, own)
 	if m.Err != nil || len(m.Conflicts) > 0 {
 		return s, m.Paths(), m.Err
 	}
@@ -42,7 +42,7 @@ func (l *Lander) put(ctx context.Context, top verify.Candidate, e entry) (s step
 	case ahead && (l.Method == Merge || l.Method == Rebase && linear): // a fast-forward
 	case l.Method == Merge:
 		made, err = change.Commit{Tree: m.Tree, Parents: []string{top.Commit, tip}, Message: "Merge branch '" + e.Branch + "'\n"}.Make(ctx, repo)
-	case m.Tree == top.Tree: // it has been squashed or rebased before
+	case len(own) == 0, l.Method == Squash && m.Tree == top.Tree: // trunk has it all
 		return s, nil, nil
 	case l.Method == Squash:
 		made, err = change.Commit{Tree: m.Tree, Parents: []string{top.Commit}, Message: squashMessage(e.Branch, own)}.Make(ctx, repo)
@@ -55,6 +55,29 @@ func (l *Lander) put(ctx context.Context, top verify.Candidate, e entry) (s step
 	s.Commit, s.Tree = made, m.Tree
 	s.diff, err = l.history.Diff(ctx, top.Commit, made)
 	return s, nil, err
+}
+
+// merge merges a branch into top, and returns those of its own commits that have yet to
+// land. A branch may have gone on after its first ones were squashed or rebased onto trunk.
+func (l *Lander) merge(ctx context.Context, top verify.Candidate, tip string, own []change.Commit) (*git.Merge, []change.Commit) {
+	repo, landed := l.State.Repo, 0
+	if l.Method != Merge {
+		copied, err := change.Copied(ctx, repo, top.Commit, tip)
+		if err != nil {
+			return &git.Merge{Err: err}, nil
+		}
+		for i, c := range own {
+			if copied[c.ID] {
+				landed = i + 1
+			} else if len(c.Parents) == 1 {
+				break
+			}
+		}
+	}
+	if landed == 0 {
+		return git.MergeInto(ctx, repo, top.Commit, tip), own
+	}
+	return change.Commit{ID: top.Commit, Tree: top.Tree}.MergeSince(ctx, repo, own[landed-1].ID, tip), own[landed:]
 }
 
 // replay copies commits onto top, as git rebase would. The copies must come to the

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,13 +27,15 @@ func CheckOut(ctx context.Context, repo *gitrepo.Repo, dir, commit, extraObjects
 	}
 	index := filepath.Join(gitDir, "index")
 	// This is repo's own git, so that its filters and its ignore rules apply.
+	var printed bytes.Buffer
 	run := func(args ...string) error {
 		cmd := repo.In(gitrepo.Worktree{Root: dir, GitDir: repo.GitDir}).Command(ctx, append([]string{
 			"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "-c", "core.ignoreStat=false",
 		}, args...)...)
 		var said strings.Builder
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+git.QuotePath(extraObjects))
-		cmd.Stderr = &said
+		cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
+		cmd.Stdout, cmd.Stderr = &printed, &said
 		if err := tether.Run(cmd); err != nil {
 			return fmt.Errorf("cannot prepare the scratch checkout %s: %s (%w)", dir, strings.TrimSpace(said.String()), err)
 		}
@@ -40,12 +43,21 @@ func CheckOut(ctx context.Context, repo *gitrepo.Repo, dir, commit, extraObjects
 	}
 	_ = os.Remove(index + ".lock") // of a run that was killed
 	read := []string{"read-tree", "--reset", "-u", "--no-recurse-submodules", commit}
-	err := run(read...)
-	if err != nil && ctx.Err() == nil && os.Remove(index) == nil {
-		err = run(read...)
+	// Git rewrites no file for a change of its attributes alone, such as of its line endings.
+	record := filepath.Join(gitDir, "attributes-in-use")
+	inUse, _ := os.ReadFile(record)
+	listAttributes := func() error {
+		printed.Reset()
+		return run("ls-files", "--stage", "--", "*.gitattributes")
 	}
-	if err != nil {
-		return err
+	if err := cmp.Or(run(read...), listAttributes()); ctx.Err() == nil && (err != nil || !bytes.Equal(printed.Bytes(), inUse)) {
+		_, _ = os.Remove(index), os.WriteFile(record, []byte("unknown"), 0o666)
+		if err := cmp.Or(run(read...), listAttributes()); err != nil {
+			return err
+		}
+		if err := os.WriteFile(record, printed.Bytes(), 0o666); err != nil {
+			return err
+		}
 	}
 	return run("clean", "-ffdq")
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -82,4 +83,29 @@ func Since(ctx context.Context, repo *gitrepo.Repo, base, tip string) (commits [
 		}
 	}
 	return commits, err
+}
+
+// Copied returns the commits of tip whose changes base has in other commits: as a rebase
+// leaves them, or as a squash that names them does.
+func Copied(ctx context.Context, repo *gitrepo.Repo, base, tip string) (map[string]bool, error) {
+	marks, err := repo.Git(ctx, "rev-list", "--cherry-mark", "--right-only", base+"..."+tip, "--")
+	squashes, squashErr := repo.Git(ctx, "rev-list", "--no-commit-header", "--format=%B", "--grep=^Squashed commit", base, "^"+tip, "--")
+	copied := map[string]bool{}
+	for text := range strings.Lines(string(marks) + string(squashes)) {
+		for _, prefix := range []string{"=", "commit "} {
+			if id, ok := strings.CutPrefix(strings.TrimRight(text, "\n"), prefix); ok {
+				copied[id] = true
+			}
+		}
+	}
+	return copied, cmp.Or(err, squashErr)
+}
+
+// MergeSince merges tip into a commit as if that had merged an earlier commit of tip's.
+func (c Commit) MergeSince(ctx context.Context, repo *gitrepo.Repo, earlier, tip string) *git.Merge {
+	merged, err := Commit{Tree: c.Tree, Parents: []string{c.ID, earlier}}.make(ctx, repo, "--no-gpg-sign")
+	if err != nil {
+		return &git.Merge{Err: err}
+	}
+	return git.MergeInto(ctx, repo, merged, tip)
 }
