@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -118,7 +119,7 @@ func (c *comparer) largestDeleted(s *side) int64 {
 		if !s.deletes(file) {
 			continue
 		}
-		if was := c.at(s.base, file); was.Exists() {
+		if was := cmp.Or(c.at(s.base, file), c.at(s.Tip, file)); was.Exists() {
 			largest = max(largest, c.objects.Size(c.ctx, was.ID))
 		}
 	}

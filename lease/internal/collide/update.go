@@ -141,7 +141,8 @@ func (u *update) compare(others []work.Piece, known, found map[string]*meeting) 
 		if m != nil || known[key] != nil {
 			found[key] = m
 		}
-		if m != nil {
+		// A deleted file may live on under a name that is not among the inputs.
+		if m != nil || slices.ContainsFunc(p.atRisk, p.sides[0].deletes) || slices.ContainsFunc(p.atRisk, p.sides[1].deletes) {
 			u.clean[key] = ""
 		}
 	}
