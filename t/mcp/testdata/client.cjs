@@ -1,6 +1,7 @@
 // Calls every tool with the official TypeScript client, in the current repository.
 // Usage: node client.cjs <package> <toolset> <git-dibs or URL>
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 
 const [pkg, toolset, server] = process.argv.slice(2);
 const sdk = pkg.endsWith("/sdk")
@@ -52,6 +53,13 @@ async function dibs(alice, bob) {
   const { slug } = await alice.use("dibs_lesson_add", { title: "Flush the cache", body: "Stale tokens linger.", tags: ["auth"] });
   assert.equal((await bob.use("dibs_lesson_search", { query: "token", limit: 1 })).results[0].lesson.slug, slug);
   assert.deepEqual((await bob.use("dibs_conflicts", {})).conflicts, []);
+
+  if (server.startsWith("http:")) return; // which has no tool that runs code
+  execFileSync("git", ["config", "dibs.verify", "true"]);
+  assert.equal((await bob.use("dibs_verify", {})).passed, true);
+  execFileSync("git", ["switch", "-qc", "topic"]);
+  execFileSync("git", ["commit", "-qm", "Start the topic", "--allow-empty"]);
+  assert.deepEqual((await bob.use("dibs_land", {})).landed, ["topic"]);
 }
 
 async function agntLock(alice, bob) {
