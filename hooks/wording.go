@@ -53,6 +53,9 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 	}
 	ask := fmt.Sprintf(`ask with: git dibs note --to %s "..."`, prose.Arg(holder))
 	var hint string
+	if len(v.Conflicts) > 0 && v.Conflicts[0].Holder.ByPerson {
+		ask = "ask the user"
+	}
 	switch {
 	case a == discarding:
 		hint = "This command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, or " + ask
@@ -89,7 +92,7 @@ func brief(b board.Briefing, s board.Settings, now time.Time) []string {
 		"%s. 'git dibs status' shows who holds what.", prose.Line(b.You), rules)}
 	return append(lines, few(b.Leases, func(l lease.Lease) string {
 		holder := prose.Model.Holder(l) + " holds"
-		if l.Agent == b.You {
+		if l.Agent == b.You && !l.ByPerson {
 			holder = "you hold"
 		}
 		return fmt.Sprintf("%s %s, %s left", holder, prose.List(l.Patterns), prose.Span(l.ExpiresAt.Sub(now)))

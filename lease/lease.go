@@ -37,6 +37,8 @@ type Lease struct {
 	Provisional bool `json:"provisional"`
 	// WhenMerged marks a hold: a lease that ends when its holder's work lands.
 	WhenMerged bool `json:"when_merged,omitempty"`
+	// ByPerson marks a lease that a person took beside a live session of the same name.
+	ByPerson bool `json:"by_person,omitempty"`
 }
 
 // A Conflict is another agent's lease that stands in the way of a pattern.

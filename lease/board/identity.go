@@ -35,6 +35,7 @@ func (o Options) caller(place ledger.Place, getenv func(string) string) (ledger.
 		Place:     place,
 		Name:      cmp.Or(s.Name, o.Agent, getenv("DIBS_AGENT")),
 		Direct:    s.ID != "" && !s.StandIn,
+		Hook:      o.Hook,
 		Parent:    s.Parent,
 		Sub:       s.Sub,
 		Ancestors: sync.OnceValue(identity.Ancestors),

@@ -40,6 +40,9 @@ type Release struct {
 	Kept []lease.Lease `json:"kept,omitempty"`
 	// Ended are the targets whose leases had already ended.
 	Ended []string `json:"already_ended,omitempty"`
+	// Left are the leases of a session that has the caller's name. A person's release
+	// without targets leaves them.
+	Left []lease.Lease `json:"left,omitempty"`
 }
 
 // Release gives up, hands over or holds what req names: all of it or none.
@@ -90,6 +93,9 @@ func (b *Board) release(ctx context.Context, v *state.View, req ReleaseRequest, 
 			return r, err
 		}
 		r.Ended = append(r.Ended, t.Arg)
+	}
+	if len(targets) == 0 {
+		r.Left = v.LeftAlone(v.Actor, v.Now)
 	}
 	patterns := s.Patterns(v.Actor.Name, req.WhenMerged)
 	own.Publish(ctx, v, patterns)

@@ -30,6 +30,9 @@ func (v Voice) Said(text string) string {
 
 // Holder names a lease's agent, with the reason it gave.
 func (v Voice) Holder(l lease.Lease) string {
+	if l.ByPerson {
+		l.Agent = "the person in " + l.Agent
+	}
 	switch {
 	case l.Reason != "":
 		return fmt.Sprintf("%s (%s)", Line(l.Agent), v.Said(l.Reason))

@@ -64,6 +64,9 @@ func (a *app) printRelease(r board.Release, handed bool) {
 	if len(r.Released)+len(r.Kept)+len(r.Ended) == 0 {
 		a.printf("nothing to release\n")
 	}
+	sayEach(a, "left", r.Left, func(l lease.Lease) string {
+		return prose.List(l.Patterns) + ", which the agent's session here holds; name it to release it"
+	})
 }
 
 func (a *app) printReleased(leases []lease.Lease) {

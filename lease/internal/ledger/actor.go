@@ -25,6 +25,7 @@ type Caller struct {
 
 	Sessions []identity.Session // the ids on offer
 	StandIn  identity.Session   // the session to use if there is no other
+	Hook     bool               // it is a hook, and so never a person
 	Direct   bool               // the client itself gave the id, rather than the environment
 	Parent   string             // the session of which this one is a sub-agent
 	Sub      string             // a sub-agent that keeps its parent's session id
@@ -43,6 +44,7 @@ type Actor struct {
 	Sub         string   // which of the session's sub-agents, if any
 	PassedHolds []string // holds whose work this worktree already has
 
+	beside   string // for a person, the live session that goes by the same name
 	session  *Session
 	unstored bool // session has something that is not stored yet
 }
@@ -57,7 +59,10 @@ func (l *Ledger) Identify(c Caller) Actor {
 		c.Sessions, s = []identity.Session{c.StandIn}, l.session(c.StandIn.ID)
 	}
 	if s == nil && len(c.Sessions) == 0 {
-		a.Name = cmp.Or(a.Name, l.Qualify(c.Checkout))
+		if !a.Chosen {
+			a.Name = l.Qualify(c.Checkout)
+			a.beside = l.sessionBeside(c, a.Name)
+		}
 		return a
 	}
 	if s == nil {
@@ -160,7 +165,7 @@ func (a Actor) In(p Place) Actor {
 
 func (a Actor) made(r *Record) bool { return a.Session != "" && r.Session == a.Session }
 
-func (a Actor) owns(r *Record) bool { return r.Agent == a.Name || a.made(r) }
+func (a Actor) owns(r *Record) bool { return a.shares(r) || a.made(r) }
 
 func (a Actor) ownsRow(s *summary) bool {
 	return s.agent == a.Name || a.Session != "" && s.session == a.Session
@@ -168,7 +173,7 @@ func (a Actor) ownsRow(s *summary) bool {
 
 func (l *Ledger) own(a Actor) []*Record { return l.Leases.find(a.ownsRow) }
 
-// named returns the leases in an agent's name.
-func (l *Ledger) named(agent string) []*Record {
-	return l.Leases.find(func(s *summary) bool { return s.agent == agent })
+// named returns the leases in a's name that are its to use.
+func (l *Ledger) named(a Actor) []*Record {
+	return slices.DeleteFunc(l.Leases.find(func(s *summary) bool { return s.agent == a.Name }), a.keptOutBy)
 }

@@ -34,11 +34,12 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 	l.Leave(c.Ticket)
 	a.Name = name
 
-	near, wanted := l.Overlapping(set), keys(c.Patterns)
+	near, wanted := slices.DeleteFunc(l.Overlapping(set), a.leavesAlone), keys(c.Patterns)
 	l.regain(a, wanted)
 	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
 		r := near[i]
 		r.Reason, r.Joint = cmp.Or(c.Reason, r.Reason), r.Joint || r.Session != "" && !a.made(r)
+		r.Beside = cmp.Or(a.beside, r.Beside)
 		l.extend(r, c.TTL, c.Fixed, now)
 		return new(l.view(r, now)), conflicts, nil
 	}
@@ -85,7 +86,7 @@ func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, n
 		},
 		Term:    seconds(ttl),
 		Origin:  l.Clone,
-		Private: Private{Checkout: a.Checkout, Session: a.Session, PassedHolds: a.PassedHolds},
+		Private: Private{Checkout: a.Checkout, Session: a.Session, Beside: a.beside, PassedHolds: a.PassedHolds},
 	}
 	r.SetPatterns(patterns)
 	return r

@@ -37,7 +37,7 @@ func (l *Ledger) claimConflicts(a Actor, set *pattern.Set, ticket string, now ti
 
 // excludedBy reports whether r excludes an explicit claim by a.
 func (a Actor) excludedBy(r *Record) bool {
-	return r.Agent != a.Name && (!r.Automatic || !a.made(r)) && !slices.Contains(a.PassedHolds, r.ID)
+	return !a.shares(r) && (!r.Automatic || !a.made(r)) && !slices.Contains(a.PassedHolds, r.ID)
 }
 
 // EditConflicts returns the leases that stop a from changing paths in its checkout.

@@ -47,6 +47,7 @@ func (l *Ledger) LiveLeases(now time.Time) []lease.Lease {
 func (l *Ledger) view(r *Record, now time.Time) lease.Lease {
 	v := r.Lease
 	v.Provisional = l.Link != nil && r.Status == lease.Active && r.BindsEverywhere() && !r.Pushed.After(now)
+	v.ByPerson = r.Beside != "" && l.session(r.Beside) != nil
 	return v
 }
 

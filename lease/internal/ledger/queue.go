@@ -26,7 +26,7 @@ func (l *Ledger) Refuse(a Actor, c Claim, conflicts []lease.Conflict, now time.T
 func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.Time) error {
 	graph := l.waitGraph()
 	for _, conflict := range conflicts {
-		if path := graph.path(conflict.Holder.Agent, a.Name); path != nil {
+		if path := graph.path(conflict.Holder.Agent, a.Name); path != nil && conflict.Holder.Agent != a.Name {
 			return &lease.CycleError{Agents: append([]string{a.Name}, path...), Conflicts: conflicts}
 		}
 	}

@@ -25,6 +25,7 @@ type Private struct {
 	Checkout    string    `json:"checkout,omitempty"`
 	Session     string    `json:"session,omitempty"`
 	Sub         string    `json:"sub,omitempty"`
+	Beside      string    `json:"beside,omitempty"`   // a person made it while this session had the same name
 	Separate    bool      `json:"separate,omitempty"` // it will be released on its own, so no other claim may rest on it
 	Joint       bool      `json:"joint,omitempty"`    // it was claimed again from outside its session, so it does not end with that
 	PassedHolds []string  `json:"past,omitempty"`     // holds that it may overlap, since its worktree has their work

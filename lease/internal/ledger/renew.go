@@ -19,7 +19,7 @@ type Renewal struct {
 func (l *Ledger) Renew(a Actor, req Renewal, now time.Time) (renewed []lease.Lease, lost []lease.Loss) {
 	l.MarkSeen(a, "", now)
 	renewed = []lease.Lease{}
-	for _, r := range l.named(a.Name) {
+	for _, r := range l.named(a) {
 		if r.Automatic || r.Hold != nil || req.ID != "" && r.ID != req.ID {
 			continue
 		}
@@ -37,7 +37,7 @@ func (l *Ledger) Renew(a Actor, req Renewal, now time.Time) (renewed []lease.Lea
 // their term left, and records that its session is still live.
 func (l *Ledger) KeepAlive(a Actor, now time.Time) {
 	due := l.Leases.find(func(s *summary) bool { return a.ownsRow(s) && s.renew != 0 && s.renew <= now.UnixMilli() })
-	for _, r := range due {
+	for _, r := range slices.DeleteFunc(due, a.keptOutBy) {
 		l.extend(r, r.term(), false, now)
 	}
 	if s := a.session; s != nil && (now.Sub(s.SeenAt) > sessionRefresh || a.unstored || !slices.Contains(l.Sessions, s)) {

@@ -35,7 +35,7 @@ type part struct {
 // everyone's. With no target it selects all of a's.
 func (l *Ledger) Select(a Actor, targets []Target, force bool) (*Selection, error) {
 	if len(targets) == 0 {
-		return whole(l.named(a.Name)), nil
+		return whole(slices.DeleteFunc(l.named(a), a.leavesAlone)), nil
 	}
 	s := new(Selection)
 	index := map[*Record]*part{}
@@ -67,7 +67,7 @@ func whole(records []*Record) *Selection {
 }
 
 func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
-	may := func(r *Record) bool { return force || r.Agent == a.Name || !a.Chosen && a.made(r) }
+	may := func(r *Record) bool { return force || a.shares(r) || !a.Chosen && a.made(r) }
 	var parts []*part
 	var refusal error
 	// Only what the target means now is a reason to refuse. One reading of "a.go" is
@@ -87,6 +87,9 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 			wider := r.Parsed()[slices.IndexFunc(r.Parsed(), func(p pattern.Pattern) bool { return Touches(meant, p) })]
 			refusal = fmt.Errorf("%s is only part of %s, which lease %s holds: release that whole pattern", t.Arg, wider, r.ID)
 		}
+	}
+	if own := slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return a.leavesAlone(p.record) }); len(own) > 0 && !force {
+		return own, nil
 	}
 	if len(parts) > 0 {
 		return parts, nil
