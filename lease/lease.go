@@ -57,7 +57,7 @@ type Loss struct {
 	Holders []Conflict `json:"holders"`      // who has the paths now
 }
 
-// A Cause says why a lease ended, when its holder did not release it.
+// A Cause says why a lease ended, when its holder did not release it, or what a denial was for.
 type Cause string
 
 // The causes of a lease's end.
@@ -71,6 +71,13 @@ const (
 	SessionEnded Cause = "session ended"
 	Superseded   Cause = "superseded" // by a newer lease of the same agent
 	Unconfirmed  Cause = "unconfirmed"
+)
+
+// The causes of a denial, beside those of an [Incident]. One for a lease has no cause.
+const (
+	Awaited            Cause = "awaited" // a waiter is ahead in the queue
+	UnmergedChanges    Cause = "unmerged changes"
+	UncommittedChanges Cause = "uncommitted changes" // which a discard would take
 )
 
 // An Agent is someone who has used the board.

@@ -41,12 +41,33 @@ func (l *Ledger) RecordNote(a Actor, n lease.Note, now time.Time) {
 
 // Deny journals that conflicts stopped a, or else that others' unmerged changes did.
 func (l *Ledger) Deny(a Actor, conflicts []lease.Conflict, unmerged []lease.Unmerged, reason string, now time.Time) {
-	conflicts = slices.Clip(conflicts)
-	for _, u := range unmerged {
-		conflicts = append(conflicts, lease.Conflict{Pattern: u.Path, Example: u.Path, Holder: lease.Lease{Agent: u.Agent}})
+	l.DenyFor(a, lease.UnmergedChanges, conflicts, unmerged, reason, now)
+}
+
+// DenyFor is Deny with the cause to record if there are no conflicts.
+func (l *Ledger) DenyFor(a Actor, cause lease.Cause, conflicts []lease.Conflict, changes []lease.Unmerged, reason string, now time.Time) {
+	all := slices.Clip(conflicts)
+	for _, u := range changes {
+		all = append(all, lease.Conflict{Pattern: u.Path, Example: u.Path, Holder: lease.Lease{Agent: u.Agent}})
+	}
+	d := denialDetails(all, reason)
+	if len(conflicts) == 0 {
+		d.Cause = cause
+	} else if conflicts[0].Holder.Status == lease.Waiting {
+		d.Cause = lease.Awaited
 	}
 	l.MarkSeen(a, reason, now)
-	l.record(lease.EventDeny, a.Name, denialDetails(conflicts, reason), now)
+	l.record(lease.EventDeny, a.Name, d, now)
+}
+
+// DenyIncident journals that a was stopped from causing an incident.
+func (l *Ledger) DenyIncident(a Actor, i lease.Incident, now time.Time) {
+	d := lease.Details{Cause: lease.Cause(i.Kind), Holder: i.Agent}
+	for _, p := range Literals(i.Paths) {
+		d.Patterns = append(d.Patterns, p.String())
+	}
+	l.MarkSeen(a, "", now)
+	l.RecordLocal(lease.EventDeny, a.Name, d, now)
 }
 
 // denialDetails sums up conflicts for the journal.
