@@ -24,6 +24,7 @@ type Mode string
 
 // The modes, of which each setting takes some.
 const (
+	On          Mode = "on"
 	Off         Mode = "off"
 	Warn        Mode = "warn"
 	Block       Mode = "block"
@@ -52,11 +53,12 @@ type Settings struct {
 	VerifyTimeout time.Duration
 
 	// These are never read from .dibs/config: a clone must not be able to make
-	// a machine run anything, or send anything anywhere.
+	// a machine run anything, send anything anywhere, or stop saving work.
 	Verify    string
 	Remote    string
 	RemoteRef string
 	Offline   Mode // Provisional or Deny
+	Save      Mode // On or Off
 	Webhooks  []string
 
 	exempt          []pattern.Pattern
@@ -102,6 +104,7 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 
 	r.team = new(gitrepo.Config)
 	s.Offline = r.mode("dibs.offline", Provisional, Deny)
+	s.Save = r.mode("dibs.save", On, Off)
 	s.Verify, _ = r.get("dibs.verify")
 	s.Verify = strings.TrimSpace(s.Verify)
 	s.Webhooks = r.own.All("dibs.webhook")

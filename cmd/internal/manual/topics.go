@@ -41,7 +41,7 @@ func writeTopics(p page) {
 	p.section("Files")
 	p.list(entry{"Place", "Meaning"}, []entry{
 		{"refs/dibs/", "The leases, notes and journal, as JSON that `git cat-file -p refs/dibs/leases` shows."},
-		{".git/dibs/", "Locks and caches. Deleting it loses no lease or note."},
+		{".git/dibs/", "Locks, caches, and the saved copies of uncommitted work. Deleting it loses no lease or note."},
 		{".dibs/lessons/", "The lessons, for you to commit."},
 		{".dibs/config", "The team's settings."},
 	})
@@ -56,6 +56,7 @@ func settingEntries() []entry {
 			"agents in the same `checkout` (the default), or agents `everywhere`. With `off`, none is made."},
 		{"dibs.exempt", "(team) A pattern that is never claimed automatically or warned of, besides the common lock files. " +
 			"A bare name applies in every folder. It may be repeated; an empty value cancels the earlier values and the exemption of lock files."},
+		{"dibs.save", "Whether hooks keep copies of uncommitted work for `recover`: `on` (the default) or `off`."},
 		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
 			"`warn` (the default), `deny` or `off`."},
 		{"dibs.notices", "(team) What hooks tell an agent of others' work: `conflicts` (the default) for changes that will not merge, " +
