@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -38,14 +39,15 @@ func (g *guard) tellCollisions(ctx context.Context, req board.CollisionRequest) 
 }
 
 // checkTurn looks at the whole worktree when a turn ends. It keeps the model going for
-// a collision that it has not heard of, and otherwise shows the person what is left.
+// lost changes or a collision that it has not heard of, and otherwise shows the person what is left.
 func (g *guard) checkTurn(ctx context.Context) {
 	req := board.CollisionRequest{Scan: true}
 	// Gemini CLI forgets that it was kept going as soon as the model uses a tool.
 	kept := g.memo(g.home.Repo(), "continued")
 	if again := g.event.Session.Sub == "" && kept.Remove(); g.event.CanContinue && !again {
 		req.Tell = board.TheAgent
-		if g.goOn, req.Scan = strings.Join(g.collisions(ctx, req), "\n"), false; g.goOn != "" {
+		news := slices.Concat(incidentLines(g.incidents(ctx, lease.ChangesGone)), g.collisions(ctx, req))
+		if g.goOn, req.Scan = strings.Join(news, "\n"), false; g.goOn != "" {
 			kept.Write("yes")
 		}
 	}

@@ -2,8 +2,11 @@ package hooks
 
 import (
 	"context"
+	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
@@ -16,29 +19,71 @@ import (
 // judged as a whole, and none of it is claimed.
 const maxListed = 1000
 
-// effects returns what the tool writes, by absolute paths, and its discards.
-func (g *guard) effects(ctx context.Context) (writes []board.Write, _ []shell.Discard) {
+// effects are what a tool does. Its writes have absolute paths.
+type effects struct {
+	shell.Effects
+	writes  []board.Write
+	command *board.Command // nil if it writes nothing else
+}
+
+func (g *guard) effects(ctx context.Context) (e effects) {
 	tool := g.event.Tool
 	for _, w := range tool.Writes {
 		if tool.Loose {
 			w.Path = g.seek(ctx, w.Path)
 		}
-		writes = append(writes, board.Write{Path: from(g.opts.Dir, g.expandHome(w.Path)), Entry: w.Entry})
+		e.writes = append(e.writes, board.Write{Path: from(g.opts.Dir, g.expandHome(w.Path)), Entry: w.Entry})
 	}
 	if tool.Command == "" {
-		return writes, nil
+		if tool.CanWrite && len(e.writes) == 0 {
+			e.command = new(board.Command)
+		}
+		return e
 	}
-	effects := shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), g.getenv)
-	for _, w := range effects.Writes {
-		writes = append(writes, g.itemize(ctx, board.Write(w))...)
+	e.Effects = shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), shell.World{Getenv: g.getenv, Alias: g.gitAlias})
+	e.command = commandOf(tool, e.Effects)
+	for _, w := range e.Writes {
+		items := g.itemize(ctx, board.Write(w))
+		if e.writes = append(e.writes, items...); len(items) == 1 && isFolder(items[0].Path) {
+			e.AtRisk = append(e.AtRisk, items[0].Path)
+		}
 	}
 	if g.event.Moment == client.AfterTool && !g.event.AdviseLate {
-		return writes, nil // only the guards need the rest, which takes git to find
+		return e // only the guards need the rest, which takes git to find
 	}
-	for _, p := range effects.Picks {
-		writes = append(writes, g.picked(ctx, p)...)
+	for _, p := range e.Picks {
+		e.writes = append(e.writes, g.picked(ctx, p)...)
 	}
-	return writes, g.withWorktrees(ctx, effects)
+	e.Discards = g.withWorktrees(ctx, e.Effects)
+	return e
+}
+
+func commandOf(tool client.Tool, e shell.Effects) *board.Command {
+	if e.Reach == shell.Reads {
+		return nil
+	}
+	return &board.Command{
+		ID:         fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(tool.Command))),
+		OnlyUndoes: e.Reach == shell.Undoes,
+		Background: tool.Background || e.Background,
+		Commits:    e.Commits,
+		Switches:   slices.ContainsFunc(e.Moves, func(m shell.Move) bool { return m.Switch }),
+		Stashes:    slices.ContainsFunc(e.Stashes, func(s shell.StashStep) bool { return s.Push != nil }),
+	}
+}
+
+func (g *guard) gitAlias(dir, name string) (alias string) {
+	if repo, _ := g.checkout(checkoutOf(dir)); repo != nil {
+		if config, err := repo.Config(); err == nil {
+			alias, _ = config.Get("alias." + name)
+		}
+	}
+	return alias
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }
 
 // picked asks git which files a command of its own would write. If git refuses
@@ -84,7 +129,7 @@ func (g *guard) seek(ctx context.Context, path string) string {
 // itemize replaces a folder that is being removed by the files in it. Otherwise a
 // claim on "**/*.js" would stop the removal of any folder, node_modules included.
 func (g *guard) itemize(ctx context.Context, w board.Write) []board.Write {
-	if info, err := os.Lstat(w.Path); err != nil || !info.IsDir() {
+	if !isFolder(w.Path) {
 		return []board.Write{w}
 	}
 	if _, err := os.Lstat(filepath.Join(w.Path, ".git")); err == nil {

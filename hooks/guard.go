@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"slices"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -39,9 +40,12 @@ func (g *guard) act(ctx context.Context) (err error) {
 		return nil
 	case moment == client.SessionStart:
 		return g.start(ctx)
-	case moment == client.Prompt && g.event.Listens:
-		g.tellCollisions(ctx, board.CollisionRequest{})
-		return g.tellNews(ctx)
+	case moment == client.Prompt:
+		g.attempt(func() error { return g.home.BeginTurn(ctx) })
+		if g.event.Listens {
+			g.tellCollisions(ctx, board.CollisionRequest{})
+			return g.tellNews(ctx)
+		}
 	}
 	// An edit of nothing still records a new sub-agent as its parent's.
 	_, err = g.home.Edit(ctx)
@@ -67,7 +71,7 @@ func (g *guard) tellNews(ctx context.Context) error {
 		return nil
 	}
 	news, err := g.home.News(ctx)
-	g.told = append(g.told, newsLines(news)...)
+	g.told = slices.Concat(g.told, incidentLines(g.incidents(ctx)), newsLines(news))
 	return err
 }
 

@@ -8,18 +8,16 @@ import (
 )
 
 func (g *guard) beforeTool(ctx context.Context) error {
-	writes, discards := g.effects(ctx)
-	// Discards claim nothing, so they go first: a tool that is denied leaves no claim.
-	for _, s := range discards {
-		if g.attempt(func() error { return g.guardDiscard(ctx, s) }); g.denial != "" {
-			return nil
-		}
+	e := g.effects(ctx)
+	// Git's commands claim nothing, so they go first: a tool that is denied leaves no claim.
+	if g.guardGit(ctx, e); g.denial != "" {
+		return nil
 	}
-	g.includeOwners(ctx, writes)
+	g.includeOwners(ctx, e.writes)
 	advised := true
 	for _, b := range g.boards {
 		g.attempt(func() error {
-			verdict, err := b.Edit(ctx, writes...)
+			verdict, err := b.Edit(ctx, e.writes...)
 			g.rule(verdict, editing)
 			advised = advised && verdict.Advised
 			return err
@@ -28,24 +26,37 @@ func (g *guard) beforeTool(ctx context.Context) error {
 			return nil
 		}
 	}
-	if g.tellCollisions(ctx, board.CollisionRequest{WillWrite: writes}); g.event.AdviseLate {
+	if g.warnOfIncidents(ctx, e); g.denial != "" {
+		return nil
+	}
+	if g.tellCollisions(ctx, board.CollisionRequest{WillWrite: e.writes}); g.event.AdviseLate {
 		g.postpone()
 	} else if !advised {
-		g.advise(ctx, writes)
+		g.advise(ctx, e.writes)
 	}
-	return nil
+	if g.home == nil {
+		return nil
+	}
+	return g.home.BeginTool(ctx, e.command)
 }
 
 func (g *guard) afterTool(ctx context.Context) error {
-	writes, discards := g.effects(ctx)
-	g.includeOwners(ctx, writes)
-	defer g.tellCollisions(ctx, board.CollisionRequest{Wrote: writes})
-	if !g.event.AdviseLate || len(writes) == 0 && len(discards) == 0 {
+	e := g.effects(ctx)
+	g.includeOwners(ctx, e.writes)
+	for _, b := range g.boards {
+		command := e.command
+		if b != g.home {
+			command = nil
+		}
+		g.attempt(func() error { return b.EndTool(ctx, command, e.writes...) })
+	}
+	defer g.tellCollisions(ctx, board.CollisionRequest{Wrote: e.writes})
+	if !g.event.AdviseLate {
 		return nil
 	}
 	g.tellPostponed()
-	g.advise(ctx, writes)
-	return g.recordUnhooked(ctx, discards)
+	g.advise(ctx, e.writes)
+	return g.recordUnhooked(ctx, e.Discards)
 }
 
 // rule acts on a verdict. Under dibs.guard=warn its findings are only mentioned.

@@ -40,11 +40,23 @@ func (a act) findings(v board.Verdict, now time.Time) []string {
 	return slices.Concat(
 		few(v.Conflicts, func(c lease.Conflict) string { return prose.Model.Conflict(c, now) }),
 		few(v.Unmerged, unmerged),
+		few(v.Incidents, func(i lease.Incident) string {
+			what, _ := prose.Incident(i)
+			return what
+		}),
 	)
 }
 
 // denial says what is in the way, and ends in what to do.
 func (a act) denial(v board.Verdict, now time.Time) string {
+	return strings.Join(append(labelled("denied", a.findings(v, now)), a.hint(v)), "\n")
+}
+
+func (a act) hint(v board.Verdict) string {
+	if len(v.Conflicts)+len(v.Unmerged) == 0 {
+		_, advice := prose.Incident(v.Incidents[0])
+		return advice
+	}
 	var holder, path string
 	if len(v.Conflicts) > 0 {
 		holder, path = v.Conflicts[0].Holder.Agent, v.Conflicts[0].Example
@@ -52,24 +64,22 @@ func (a act) denial(v board.Verdict, now time.Time) string {
 		holder = v.Unmerged[0].Agent
 	}
 	ask := fmt.Sprintf(`ask with: git dibs note --to %s "..."`, prose.Arg(holder))
-	var hint string
 	if len(v.Conflicts) > 0 && v.Conflicts[0].Holder.ByPerson {
 		ask = "ask the user"
 	}
 	switch {
 	case a == discarding:
-		hint = "This command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, or " + ask
+		return "This command would wipe out or carry off another agent's work in this checkout. Name only your own files in it, " +
+			"undo your part of a file that you share by editing it, or " + ask
 	case a == committing:
-		hint = "Leave that out of the commit, or " + ask
+		return "Leave that out of the commit, or " + ask
 	case path == "":
-		hint = "Bring that change in first, work on something else, or " + ask
+		return "Bring that change in first, work on something else, or " + ask
 	case v.Conflicts[0].Holder.Automatic && v.Conflicts[0].Holder.Agent == v.You:
-		hint = "Another of your session's sub-agents is editing it. Work on something else, and try again when it has finished."
-	default:
-		hint = fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs check --wait=1m %s, or %s",
-			prose.Arg(":/"+path), ask)
+		return "Another of your session's sub-agents is editing it. Work on something else, and try again when it has finished."
 	}
-	return strings.Join(append(labelled("denied", a.findings(v, now)), hint), "\n")
+	return fmt.Sprintf("Do not change it in another way. Work on something else, wait with: git dibs check --wait=1m %s, or %s",
+		prose.Arg(":/"+path), ask)
 }
 
 func brief(b board.Briefing, s board.Settings, now time.Time) []string {

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 func (g *guard) withWorktrees(ctx context.Context, effects shell.Effects) (discards []shell.Discard) {
 	var doomed []string
 	for _, w := range effects.Writes {
-		if info, err := os.Lstat(w.Path); err == nil && info.IsDir() {
+		if isFolder(w.Path) {
 			doomed = append(doomed, g.worktreesBelow(w.Path)...)
 		}
 	}

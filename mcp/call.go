@@ -9,7 +9,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -109,28 +108,37 @@ func (c *call) warn(err error) {
 // of news is delivered only once, so a cancelled call does not fetch any.
 func (c *call) warningsAndNews(ctx context.Context) []string {
 	var news board.News
-	var collisions []lease.Collision
+	var notices []string
 	if c.news != nil && ctx.Err() == nil {
 		var err error
 		if news, err = c.news(ctx); err != nil {
 			c.warn(err)
 		}
-		collisions = c.collisions(ctx)
+		notices = c.notices(ctx)
 	}
-	r := reply{lines: append(c.warnings, prose.Collisions(collisions)...)}
+	r := reply{lines: append(c.warnings, notices...)}
 	list(&r, news.Losses, voice.Loss)
 	list(&r, news.Waiters, voice.Waiter)
 	r.notes(news.Notes, news.MoreNotes)
 	return r.lines
 }
 
-func (c *call) collisions(ctx context.Context) []lease.Collision {
+// notices words what has become of the work in the caller's worktree.
+func (c *call) notices(ctx context.Context) (lines []string) {
 	if c.remote {
 		return nil
+	}
+	incidents, err := c.board.Incidents(ctx)
+	if err != nil {
+		c.warn(err)
+	}
+	for _, i := range incidents {
+		what, advice := prose.Incident(i)
+		lines = append(lines, "notice: "+what+". "+advice)
 	}
 	found, err := c.board.Collisions(ctx, board.CollisionRequest{Tell: board.TheAgent})
 	if err != nil {
 		c.warn(err)
 	}
-	return found
+	return append(lines, prose.Collisions(found)...)
 }

@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"lease/internal/verify", "lease/internal/collide", "lease/internal/guard", "lease/internal/queue", "lease/internal/worklease"},
 	{"lease/internal/checkout", "lease/internal/work", "lease/internal/share"},
 	{"lease/internal/git/change"},
-	{"lease/internal/notes", "lease/internal/git", "lease/internal/share/replica"},
+	{"lease/internal/notes", "lease/internal/saved", "lease/internal/git", "lease/internal/share/replica"},
 	{"lease/internal/state"},
 	{"lease/internal/paths"},
 	{"lease/internal/ledger"},

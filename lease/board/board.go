@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/guard"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/paths"
@@ -141,12 +143,16 @@ func (b *Board) connect() {
 		s.LockPatience = share.HookPatience
 	}
 	b.share = share.Open(s, share.Address{Remote: set.Remote, Ref: set.RemoteRef}, network)
+	var scans *git.Scans
+	if opts.Hook {
+		scans = new(git.Scans) // a hook's board lasts for one moment
+	}
 	b.work = &work.Finder{
-		Repo: s.Repo, Now: s.Now, Trunk: set.Trunk, Dormant: set.Dormant,
+		Repo: s.Repo, Now: s.Now, Scans: scans, Trunk: set.Trunk, Dormant: set.Dormant,
 		Exempt: set.exempts, IgnoredBranches: set.ignoredBranches, Quiet: set.Unmerged == Off,
 	}
 	b.guard = &guard.Guard{
-		State: s, Share: b.share, Work: b.work,
+		State: s, Share: b.share, Work: b.work, Trackers: checkout.Trackers{State: s, Save: set.Save == On, Scans: scans},
 		Off: set.Guard == Off, Blocks: set.Guard == Block, DenyUnmerged: set.Unmerged == Deny,
 		AutoClaim: set.AutoClaim != Off, Everywhere: set.AutoClaim == Everywhere,
 		Overlaps: !opts.Hook || set.Notices == Overlaps,

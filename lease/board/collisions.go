@@ -57,7 +57,7 @@ func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lea
 		}
 		var written []string
 		if len(req.Wrote) > 0 {
-			written = e.NotIgnored(ctx)
+			written, _ = e.Ignoring(ctx)
 		}
 		if err := w.Update(ctx, written, req.Scan); err != nil {
 			return all, err

@@ -2,7 +2,6 @@ package board
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
@@ -34,6 +33,8 @@ type Verdict struct {
 	You string
 	// Advised says that [Board.Advise] has nothing to add about the same writes.
 	Advised bool
+	// Incidents are what else a git command would do to others' work.
+	Incidents []lease.Incident
 }
 
 func verdict(v guard.Verdict, err error) (Verdict, error) { return Verdict(v), err }
@@ -50,6 +51,7 @@ func checkoutWrites(writes []Write) (all []checkout.Write) {
 // outside the repository are none of its business. Even with no writes, it
 // keeps an active agent's leases alive.
 //
+// It also saves what the writes would replace, if that exists nowhere else.
 // For files that the agent holds, it runs no process and writes no ref.
 func (b *Board) Edit(ctx context.Context, writes ...Write) (Verdict, error) {
 	return verdict(b.guard.Edit(ctx, checkoutWrites(writes)))
@@ -70,42 +72,6 @@ func (b *Board) Advise(ctx context.Context, writes ...Write) (Advice, error) {
 		return Advice{}, err
 	}
 	return Advice{Unmerged: advice.Unmerged, Lessons: b.lessonsAbout(advice.To, advice.Files)}, nil
-}
-
-// Discard guards a git command that would wipe out, or carry off, the
-// uncommitted changes to some files. It is stopped by a file that another agent
-// holds and works on in that checkout, or that another live session wrote last.
-func (b *Board) Discard(ctx context.Context, files ...string) (Verdict, error) {
-	return verdict(b.guard.Discard(ctx, files))
-}
-
-// A Selection is the uncommitted changes that a git command takes.
-type Selection struct {
-	Dir       string   // the absolute path of the folder in which git runs
-	Pathspecs []string // as the command has them; none means the whole worktree
-
-	Staged, Unstaged bool
-	Untracked        bool // the files in folders that git knows
-	UntrackedFolders bool // and those in other folders too
-	// Abort is set for a command that gives up a merge, a cherry-pick or a revert. It
-	// takes what else is staged, and nothing if none of those has stopped.
-	Abort bool
-}
-
-// CheckDiscard is [Board.Discard] for the files that s selects.
-func (b *Board) CheckDiscard(ctx context.Context, s Selection) (Verdict, error) {
-	dir, _, err := b.state.Paths.File(s.Dir, false)
-	if err != nil {
-		return Verdict{}, err
-	}
-	files, err := checkout.Selection(s).Files(ctx, b.Repo().In(dir.Worktree))
-	if err != nil {
-		return Verdict{}, err
-	}
-	for i, file := range files {
-		files[i] = filepath.Join(dir.Worktree.Root, file)
-	}
-	return b.Discard(ctx, files...)
 }
 
 // CheckCommit guards a commit of files, given as git names them: from the root.

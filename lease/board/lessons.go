@@ -51,7 +51,10 @@ func (b *Board) AddLesson(ctx context.Context, l lessons.Lesson) (lessons.Lesson
 	for _, p := range patterns {
 		l.Paths = append(l.Paths, p.String())
 	}
-	return b.Lessons().Add(l)
+	if l, err = b.Lessons().Add(l); err == nil {
+		b.state.Warn(b.EndTool(ctx, nil, Write{Path: l.File}))
+	}
+	return l, err
 }
 
 // lessonsAbout returns the newest lessons on patterns that a's session has not seen.

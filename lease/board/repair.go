@@ -34,8 +34,8 @@ func (b *Board) Diagnose(ctx context.Context) []refstore.Problem {
 	return slices.Concat(problems, b.state.Diagnose(ctx, v), b.share.Remote().Diagnose(ctx, v))
 }
 
-// Destroy removes every lease, note and event from the repository, and all
-// that was cached. It leaves the lessons, and the remote.
+// Destroy removes every lease, note and event from the repository, the saved
+// copies, and all that was cached. It leaves the lessons, and the remote.
 func (b *Board) Destroy(ctx context.Context) error {
 	all, err := b.state.Paths.Worktrees()
 	if err != nil {
@@ -46,7 +46,7 @@ func (b *Board) Destroy(ctx context.Context) error {
 	}
 	for _, w := range all {
 		if err := memo.At(w.GitDir).Destroy(); err != nil {
-			return fmt.Errorf("removing a pause: %w", err)
+			return fmt.Errorf("removing what was kept for a worktree: %w", err)
 		}
 	}
 	return nil

@@ -4,53 +4,74 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/binary"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// tracked reports whether the index holds path, or anything under it. It
-// streams the sorted entries and stops early: decoding and checksumming a whole
-// index would cost more than asking git.
-func (r *Repo) tracked(path string) (bool, error) {
+// tracked reports whether the index holds path, or anything under it.
+func (r *Repo) tracked(path string) (found bool, err error) {
+	inside := path + "/"
+	scanErr := r.scanIndex(func(name, _ []byte) bool {
+		head := name[:min(len(name), len(inside))]
+		if found = string(name) == path || string(head) == inside; !found && name[len(name)-1] == '/' && strings.HasPrefix(path, string(name)) {
+			err = errAskGit // a sparse index lists this folder, and not its files
+		}
+		return !found && err == nil && string(head) < inside
+	})
+	return found, cmp.Or(scanErr, err)
+}
+
+// IndexIDs returns the ids that the index has for files, by their paths from the root.
+// It never runs git, and so leaves out those of a split or sparse index.
+func (r *Repo) IndexIDs(files []string) map[string]string {
+	ids, rest := map[string]string{}, slices.Sorted(slices.Values(files))
+	_ = r.scanIndex(func(name, id []byte) bool {
+		for ; len(rest) > 0 && rest[0] <= string(name); rest = rest[1:] {
+			if rest[0] == string(name) {
+				ids[rest[0]] = hex.EncodeToString(id)
+			}
+		}
+		return len(rest) > 0
+	})
+	return ids
+}
+
+// scanIndex streams the sorted entries for as long as more returns true. Decoding and
+// checksumming a whole index would cost more than asking git.
+func (r *Repo) scanIndex(more func(name, id []byte) bool) error {
 	entries, _ := os.ReadDir(r.GitDir)
 	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), "sharedindex.") }) {
-		return false, errAskGit // a split index
+		return errAskGit // a split index
 	}
 	f, err := os.Open(cmp.Or(r.index, filepath.Join(r.GitDir, "index")))
 	if absent(err) {
-		return false, nil
+		return nil
 	} else if err != nil {
-		return false, err
+		return err
 	}
 	defer f.Close()
 
 	index := indexReader{in: bufio.NewReaderSize(f, 32<<10), hashSize: r.Format.idLength() / 2}
 	header, err := index.in.Peek(12)
 	if err != nil || string(header[:7]) != "DIRC\x00\x00\x00" || header[7] < 2 || header[7] > 4 {
-		return false, errAskGit
+		return errAskGit
 	}
 	index.compressed = header[7] == 4
 	count := binary.BigEndian.Uint32(header[8:])
 	_, _ = index.in.Discard(len(header))
 
-	inside := path + "/"
 	for range count {
 		if !index.next() {
-			return false, errAskGit
+			return errAskGit
 		}
-		name := index.name
-		switch head := name[:min(len(name), len(inside))]; {
-		case string(name) == path || string(head) == inside:
-			return true, nil
-		case string(head) > inside:
-			return false, nil
-		case name[len(name)-1] == '/' && strings.HasPrefix(path, string(name)):
-			return false, errAskGit // a sparse index lists this folder, and not its files
+		if !more(index.name, index.id) {
+			break
 		}
 	}
-	return false, nil
+	return nil
 }
 
 // indexReader reads the names in an index, as gitformat-index(5) lays it out.
@@ -58,7 +79,7 @@ type indexReader struct {
 	in         *bufio.Reader
 	hashSize   int
 	compressed bool // each name is a change to the one before
-	name       []byte
+	name, id   []byte
 }
 
 func (x *indexReader) next() bool {
@@ -68,6 +89,7 @@ func (x *indexReader) next() bool {
 	if err != nil {
 		return false
 	}
+	x.id = append(x.id[:0], fixed[statSize:size-2]...)
 	if fixed[size-2]&extendedFlag != 0 {
 		size += 2
 	}

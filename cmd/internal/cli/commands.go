@@ -45,10 +45,11 @@ func groups() []group {
 			resetCommand(),
 			pauseCommand(),
 		}},
-		{"Merging", []command{
+		{"Work", []command{
 			conflictsCommand(),
 			verifyCommand(),
 			landCommand(),
+			recoverCommand(),
 		}},
 		{"Who is doing what", []command{
 			statusCommand(),

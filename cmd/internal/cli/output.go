@@ -24,7 +24,7 @@ func (a *app) say(w io.Writer, label, text string) {
 	switch label {
 	case "error", "denied", "held", "conflict", "violation", "lost", "failed", "refused":
 		colour = "31"
-	case "granted", "free", "released", "renewed", "landed":
+	case "granted", "free", "released", "renewed", "landed", "recovered":
 		colour = "32"
 	case "hint", "lesson", "output", "log":
 		colour = "36"

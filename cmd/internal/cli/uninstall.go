@@ -15,7 +15,8 @@ func uninstallCommand() command {
 		name: "uninstall", repairs: true, json: jsonOf[install.Report](),
 		summary: "Remove dibs from this repository",
 		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, the scratch
-checkout, and every lease, note and event in this clone. It stops sharing, and leaves the remote as it is.
+checkout, the saved copies of uncommitted work, and every lease, note and event in this clone.
+It stops sharing, and leaves the remote as it is.
 Lessons are kept.`,
 		define: func(a *app, f *flagSet) action {
 			yes := f.BoolP("yes", "y", false, "do not ask")
@@ -24,7 +25,7 @@ Lessons are kept.`,
 				if err != nil {
 					return err
 				}
-				if err := a.confirm(*yes, "remove dibs's hooks, and every agent's leases and notes"); err != nil {
+				if err := a.confirm(*yes, "remove dibs's hooks, every agent's leases and notes, and the saved copies of uncommitted work"); err != nil {
 					return err
 				}
 				// Hooks go first, or one could write the refs again.
@@ -40,7 +41,7 @@ Lessons are kept.`,
 				}
 				return show(a, in.Report(), func() {
 					a.printSetUp(in.Report())
-					a.say(a.Stdout, "removed", "all leases, notes and events")
+					a.say(a.Stdout, "removed", "all leases, notes and events, and the saved copies of uncommitted work")
 				})
 			}
 		},

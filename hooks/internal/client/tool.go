@@ -16,6 +16,8 @@ type Tool struct {
 	Writes  []board.Write // relative to the session's folder
 	Command string        // for a shell
 	Dir     string        // where the shell starts, if not in the session's folder
+	// Background says that the command goes on after the tool has returned.
+	Background bool
 	// Loose says that if the file does not exist, the tool looks for it in other folders.
 	Loose bool
 	// CanWrite is false for a tool that is known to change no file.
@@ -35,6 +37,9 @@ type arguments struct {
 	PatchText string `json:"patchText"`
 	Patch     string `json:"patch"`
 	Input     string `json:"input"`
+
+	RunInBackground bool `json:"run_in_background"`
+	IsBackground    bool `json:"is_background"`
 
 	Workdir          string `json:"workdir"`
 	DirPath          string `json:"dir_path"`
@@ -75,7 +80,7 @@ func readTool(k kind, input json.RawMessage) (Tool, error) {
 		return Tool{}, fmt.Errorf("cannot read the tool's input: %w", err)
 	}
 	if k == runs {
-		return Tool{Command: a.Command, Dir: cmp.Or(a.Workdir, a.DirPath, a.WorkingDirectory, a.Cwd)}, nil
+		return Tool{Command: a.Command, Dir: cmp.Or(a.Workdir, a.DirPath, a.WorkingDirectory, a.Cwd), Background: a.RunInBackground || a.IsBackground}, nil
 	}
 	if path := cmp.Or(a.FilePath, a.FilePathCamel, a.NotebookPath, a.TargetFile, a.Path); path != "" {
 		if a.Command == "view" { // Copilot's str_replace_editor reads too

@@ -9,8 +9,10 @@ import (
 func sed(c *invocation) {
 	o := parse(c.args, "-i? -I? -e -f -l --expression --file --line-length")
 	if !o.has("-i", "-I", "--in-place") {
+		c.mayWriteIf(o.has("-f", "--file") || strings.Contains(strings.Join(c.args, "\n"), "w "))
 		return
 	}
+	c.Reach = Anything
 	// BSD's sed takes the backup's suffix as a word of its own.
 	if len(o.operands) > 1 && (o.operands[0] == "" || o.operands[0][0] == '.' && c.entry(o.operands[0]) == nil) {
 		o.operands = o.rest()
@@ -26,6 +28,8 @@ func perl(c *invocation) {
 
 func awk(c *invocation) {
 	o := parse(c.args, "+ -i -f -e -v -F --include --file --source --assign")
+	script := strings.Join(c.args, "\n")
+	c.mayWriteIf(o.has("-f", "--file", "-i", "--include") || strings.ContainsAny(script, ">|") || strings.Contains(script, "system"))
 	if slices.Contains(o.values("-i", "--include"), "inplace") {
 		c.rewrite(o.inputs("-f", "-e", "--file", "--source"))
 	}
@@ -83,7 +87,7 @@ func mkdir(c *invocation) {
 func rm(c *invocation) {
 	o := parse(c.args, "")
 	for _, name := range o.operands {
-		if !o.has("-f", "--force") || c.entry(name) != nil { // with it, the file is not expected
+		if !o.has("-f", "--force") || c.entry(name) != nil || !known(name) { // with it, the file is not expected
 			c.remove(name, o.has("-r", "-R", "--recursive"))
 		}
 	}

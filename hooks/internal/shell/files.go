@@ -63,8 +63,19 @@ func (sh *shell) contents(name string) stream {
 }
 
 func (sh *shell) record(name string, entry bool) {
+	sh.Reach = Anything
+	if !known(name) && entry {
+		sh.risk()
+	}
 	if path := sh.path(name); known(path) && sh.spend(1) {
 		sh.Writes = append(sh.Writes, Write{Path: path, Entry: entry})
+	}
+}
+
+// risk records that something may be removed or discarded here, without saying what.
+func (sh *shell) risk() {
+	if known(sh.dir) && !slices.Contains(sh.AtRisk, sh.dir) {
+		sh.AtRisk = append(sh.AtRisk, sh.dir)
 	}
 }
 

@@ -14,6 +14,11 @@ type options struct {
 
 type option struct{ name, value string }
 
+// is reports whether o is the option of that name. A long one may be cut short.
+func (o option) is(name string) bool {
+	return o.name == name || len(o.name) > len("--a") && strings.HasPrefix(name, o.name) && !strings.HasPrefix(name, o.name+"-")
+}
+
 // parse reads args. The words of grammar name the options that take a value. A
 // "?" after one says that its value is optional, and so must be attached. A
 // first word of "+" ends the options at the first operand.
@@ -38,7 +43,7 @@ func parse(args []string, grammar string) options {
 			}
 		case arg[1] == '-':
 			name, value, attached := strings.Cut(arg, "=")
-			if !attached && slices.Contains(valued, name) {
+			if !attached && slices.ContainsFunc(valued, option{name: name}.is) {
 				value = next()
 			}
 			o.given = append(o.given, option{name, value})
@@ -63,7 +68,7 @@ func parse(args []string, grammar string) options {
 func (o options) values(names ...string) []string {
 	var values []string
 	for _, opt := range o.given {
-		if slices.Contains(names, opt.name) {
+		if slices.ContainsFunc(names, opt.is) {
 			values = append(values, opt.value)
 		}
 	}

@@ -18,13 +18,23 @@ type invocation struct {
 	stdout stream
 }
 
-// program returns what follows a run of the named program, or nil if it is not
-// known to write.
-func program(name string) func(*invocation) {
+// baseName returns a program's name, or "" for a project's own script, such as ./install.
+func baseName(name string) string {
 	if strings.Contains(name, "/") && !path.IsAbs(name) {
-		return nil // a project's own script, such as ./install
+		return ""
 	}
-	switch path.Base(name) {
+	return path.Base(name)
+}
+
+// program returns what follows a run of the named program, or nil if there is nothing to follow.
+func program(name string) func(*invocation) {
+	if follow := writer(baseName(name)); follow != nil {
+		return func(c *invocation) {
+			c.Reach = Anything
+			follow(c)
+		}
+	}
+	switch baseName(name) {
 	case "cd":
 		return cd
 	case "pushd":
@@ -49,10 +59,27 @@ func program(name string) func(*invocation) {
 		return func(c *invocation) { c.run(c.shell, parse(c.args, "+ -k -s --kill-after --signal").rest()) }
 	case "sed", "gsed":
 		return sed
-	case "perl", "ruby":
-		return perl
+	case "find":
+		return find
+	case "xargs":
+		return xargs
+	case "sort":
+		return func(c *invocation) { c.mayWriteIf(parse(c.args, "-k -t -o").has("-o", "--output")) }
 	case "awk", "gawk":
 		return awk
+	case "git":
+		return git
+	case "gh":
+		return gh
+	}
+	return nil
+}
+
+// writer is program for those that may write more than can be told.
+func writer(name string) func(*invocation) {
+	switch name {
+	case "perl", "ruby":
+		return perl
 	case "tee", "sponge":
 		return tee
 	case "touch":
@@ -77,8 +104,6 @@ func program(name string) func(*invocation) {
 		return applyPatch
 	case "patch":
 		return patchProgram
-	case "git":
-		return git
 	}
 	return nil
 }
@@ -93,9 +118,10 @@ func (sh *shell) call(call *syntax.CallExpr, stdin stream) (stdout stream) {
 		return sh.cat(call.Args[1:], stdin)
 	case args[0] == "echo":
 		return func() string { return strings.Join(sh.fields(call.Args[1:]...), " ") }
-	case program(args[0]) == nil:
+	case reads(args[0]):
 		return nil
-	case slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name != nil && movesGit(a.Name.Value) }):
+	case program(args[0]) == nil, slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name != nil && movesGit(a.Name.Value) }):
+		sh.Reach = Anything
 		return nil
 	}
 	c := &invocation{stdin: stdin}
@@ -121,6 +147,8 @@ func (c *invocation) run(sh *shell, line []string) {
 	if follow := program(line[0]); follow != nil {
 		c.shell, c.args = sh, line[1:]
 		follow(c)
+	} else if !reads(line[0]) {
+		sh.Reach = Anything
 	}
 }
 
@@ -168,6 +196,8 @@ func nestedShell(c *invocation) {
 		sub.script(o.operands[0], c.stdin)
 	case len(o.operands) == 0:
 		c.subshell().script(c.stdin.text(), nil)
+	default:
+		c.Reach = Anything
 	}
 }
 

@@ -15,7 +15,25 @@ type Effects struct {
 	Writes   []Write
 	Picks    []Pick
 	Discards []Discard
+	Moves    []Move
+	Stashes  []StashStep
+	// AtRisk are folders in whose checkouts it may discard changes that cannot be listed.
+	AtRisk []string
+
+	Reach      Reach
+	Commits    bool
+	Background bool // some of it goes on after the shell has returned
 }
+
+// Reach is how much a command may do to files, whether or not its other effects say so.
+type Reach int
+
+// The reaches, from the least.
+const (
+	Reads  Reach = iota
+	Undoes       // it stages or discards changes, and makes none
+	Anything
+)
 
 // A Write changes a file. If Path is a folder, all that is in it goes.
 type Write struct {
@@ -36,10 +54,29 @@ type Discard struct {
 	Dir       string   // where git runs
 	Pathspecs []string // none means the whole worktree
 	Changes   Changes
+	Keeps     bool   // it stages or commits the changes
 	Commit    bool   // the changes end up in a commit
 	Unless    string // if a branch has this name, git only switches to it
 	Aborts    bool   // it gives up a merge, cherry-pick or revert, and does nothing without one
 	Worktree  string // it acts on the one worktree whose path ends this way, not on Dir's
+}
+
+// A Move is a git command that leaves a branch, or takes commits off one.
+type Move struct {
+	Dir    string
+	Switch bool   // it checks out Branch, or detaches HEAD if that is ""
+	Branch string // without Switch, "" is the current one
+	Onto   string // a revision after which Branch's commits are dropped or replaced
+	OrFile bool   // if git has a file called Branch and no such branch, it restores that instead
+}
+
+// A StashStep is a git command that adds to the stash or uses an entry.
+type StashStep struct {
+	Dir            string
+	Push           *Discard // nil if it uses an entry
+	Entry          int
+	All            bool
+	Removes, Named bool
 }
 
 // Changes is a set of kinds of uncommitted change.
@@ -63,21 +100,31 @@ const (
 	maxSteps = 50_000
 	// stepsPerPick is what the run of git that follows a pick costs.
 	stepsPerPick = 500
+	// stepsPerAlias is what reading git's config costs.
+	stepsPerAlias = 50
 	// maxDepth bounds shells within shells.
 	maxDepth = 8
 )
 
+// A World is what a command's meaning depends on, beside the files.
+type World struct {
+	Getenv func(string) string
+	Alias  func(dir, name string) string // git's alias of that name in a folder, or ""
+}
+
 // Analyze returns the effects of command, run by Bash in the folder dir.
-func Analyze(command, dir string, getenv func(string) string) Effects {
-	sh := &shell{analysis: &analysis{getenv: getenv}, dir: dir}
-	sh.script(command, nil)
+func Analyze(command, dir string, world World) Effects {
+	sh := &shell{analysis: &analysis{World: world}, dir: dir}
+	if sh.script(command, nil); !sh.spend(0) {
+		sh.Reach, sh.AtRisk = Anything, append(sh.AtRisk, dir)
+	}
 	return sh.Effects
 }
 
 // An analysis is what all the shells of one command share.
 type analysis struct {
 	Effects
-	getenv  func(string) string
+	World
 	steps   int
 	depth   int
 	folders []string          // that the command has made so far
@@ -86,6 +133,7 @@ type analysis struct {
 	added    []int    // the discards that stage changes for the next commit
 	spared   []string // pathspecs that exclude what has been unstaged
 	unstaged bool     // what is staged now says nothing of the next commit
+	moved    bool     // HEAD is no longer where it is now
 }
 
 // spend counts work done, and reports whether there is time for more.
@@ -110,6 +158,7 @@ func (sh *shell) script(source string, stdin stream) {
 	if sh.depth++; sh.depth <= maxDepth {
 		for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(source)) {
 			if err != nil {
+				sh.Reach = Anything
 				break
 			}
 			_, simple := stmt.Cmd.(*syntax.CallExpr)
@@ -121,5 +170,7 @@ func (sh *shell) script(source string, stdin stream) {
 			}
 		}
 	}
-	sh.depth--
+	if sh.depth--; sh.depth >= maxDepth || source == "" {
+		sh.Reach = Anything
+	}
 }

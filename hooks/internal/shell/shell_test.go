@@ -31,8 +31,13 @@ func checkout(t testing.TB) string {
 }
 
 func analyze(command, root string) Effects {
-	return Analyze(command, root, func(name string) string {
-		return map[string]string{"HOME": filepath.Join(root, "src"), "INHERITED": "b"}[name]
+	return Analyze(command, root, World{
+		Getenv: func(name string) string {
+			return map[string]string{"HOME": filepath.Join(root, "src"), "INHERITED": "b"}[name]
+		},
+		Alias: func(_, name string) string {
+			return map[string]string{"co": "checkout", "wipe": "!git reset --hard && git clean -f", "loop": "loop", "st": "status -s"}[name]
+		},
 	})
 }
 
@@ -162,6 +167,8 @@ var discards = []struct{ command, want string }{
 	{"git read-tree --reset -u HEAD; git read-tree --reset HEAD", "SU"},
 	{"git checkout-index -af; git checkout-index -f a; git checkout-index -a; git checkout-index -af --prefix=x/", "U ., U a"},
 	{"git reset --soft HEAD~ && git commit", "SC"},
+	{"git reset --har; git checkout --forc main; git switch --force-create x", "SU, SU"},
+	{"git co -- 'c d'; cd src; git wipe; git -c alias.x='stash -u' x; git loop", "U c d, SU, F ., src: SUFD"},
 	{"git clean -ffd; git clean -ffdx; git clean -ffdX; git clean -ff", "FDN ., FDNI ., I ., F ."},
 }
 

@@ -2,7 +2,7 @@ package shell
 
 func gitAdd(c *invocation) {
 	o := parse(c.args, "--pathspec-from-file")
-	s := Discard{Pathspecs: o.operands, Changes: Unstaged | Untracked}
+	s := Discard{Pathspecs: o.operands, Changes: Unstaged | Untracked, Keeps: true}
 	if o.has("-u", "--update") {
 		s.Changes = Unstaged
 	}
@@ -19,11 +19,17 @@ func gitCommit(c *invocation) {
 	o := parse(c.args, "-m -F -C -c -t -S? -u? --message --file --reuse-message --reedit-message --template "+
 		"--author --date --cleanup --fixup --squash --trailer --pathspec-from-file")
 	only := o.has("-o", "--only") || len(o.operands) > 0 && !o.has("-i", "--include")
-	if o.selective() || o.has("--short", "--porcelain") {
+	if o.has("-h", "--dry-run", "--short", "--porcelain") {
+		return
+	}
+	if o.has("--amend") {
+		c.moveHead(Move{Onto: "HEAD^@"})
+	}
+	if c.Commits, c.moved = true, true; o.selective() {
 		return
 	}
 	if len(o.operands) > 0 || o.has("-a", "--all") {
-		c.discard(Discard{Pathspecs: o.operands, Changes: Tracked, Commit: true})
+		c.discard(Discard{Pathspecs: o.operands, Changes: Tracked, Keeps: true, Commit: true})
 	}
 	if only {
 		return
@@ -32,7 +38,7 @@ func gitCommit(c *invocation) {
 		c.Discards[i].Commit = true
 	}
 	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
-		c.discard(Discard{Pathspecs: c.spared, Changes: Staged, Commit: true})
+		c.discard(Discard{Pathspecs: c.spared, Changes: Staged, Keeps: true, Commit: true})
 	}
 }
 
@@ -43,8 +49,12 @@ func gitReset(c *invocation) {
 	} else if o.has("--merge") {
 		c.discard(Discard{Changes: Staged})
 	}
-	if _, paths := c.commitAndPaths(o); !o.has("--soft") {
+	commit, paths := c.commitAndPaths(o)
+	if !o.has("--soft") {
 		c.unstage(paths)
+	}
+	if commit != "" && commit != "HEAD" && len(paths) == 0 && !o.selective() {
+		c.moveHead(Move{Onto: commit})
 	}
 }
 

@@ -62,7 +62,7 @@ func (sh *shell) statement(stmt *syntax.Stmt, stdin stream) (stdout stream) {
 		return nil
 	}
 	if stmt.Background {
-		sh = sh.subshell()
+		sh, sh.Background = sh.subshell(), true
 	}
 	stdin, file := sh.redirect(stmt.Redirs, stdin)
 	stdout = sh.command(stmt.Cmd, stdin)
@@ -91,6 +91,9 @@ func (sh *shell) redirect(redirects []*syntax.Redirect, stdin stream) (_ stream,
 		case syntax.DplIn:
 		default:
 			names := sh.fields(r.Word)
+			if len(names) != 1 {
+				sh.Reach = Anything
+			}
 			if len(names) != 1 || r.Op == syntax.DplOut && strings.Trim(names[0], "0123456789-") == "" {
 				continue
 			}
@@ -145,6 +148,8 @@ func (sh *shell) command(cmd syntax.Command, stdin stream) (stdout stream) {
 		sh.maybe(cmd.Do, nil)
 	case *syntax.ForClause:
 		sh.loop(cmd)
+	case *syntax.CoprocClause:
+		sh.Reach = Anything
 	}
 	return nil
 }

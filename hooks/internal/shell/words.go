@@ -139,7 +139,7 @@ func (v variables) Get(name string) expand.Variable {
 	case name == "OLDPWD" || name == "_":
 		value = unknown
 	default:
-		value = cmp.Or(v.getenv(name), unknown)
+		value = cmp.Or(v.Getenv(name), unknown)
 	}
 	return expand.Variable{Set: true, Kind: expand.String, Str: value}
 }

@@ -1,5 +1,6 @@
 // Package checkout knows what goes on inside one checkout: which files a tool, a
-// commit or a git command touches, and which session last wrote each.
+// commit or a git command touches, which sessions are there, and who has changed which
+// lines. Its [Tracker] also decides when to save copies.
 package checkout
 
 import (
@@ -92,10 +93,14 @@ func (e Edit) Paths() (paths []string) {
 	return paths
 }
 
-// NotIgnored is Paths, without those that git ignores.
-func (e Edit) NotIgnored(ctx context.Context) []string {
-	return slices.DeleteFunc(e.Paths(), func(path string) bool {
-		ignored, _ := e.Repo.Ignored(ctx, path)
-		return ignored
-	})
+// Ignoring returns those of e's files that git does not ignore, and those that it does.
+func (e Edit) Ignoring(ctx context.Context) (kept, ignored []string) {
+	for _, path := range e.Paths() {
+		if is, _ := e.Repo.Ignored(ctx, path); is {
+			ignored = append(ignored, path)
+		} else {
+			kept = append(kept, path)
+		}
+	}
+	return kept, ignored
 }

@@ -31,29 +31,3 @@ func TestGroupByWorktreeLeavesOutWhatAlwaysPasses(t *testing.T) {
 	}
 	statetest.Want(t, got, "main a.go b.go", "other a.go")
 }
-
-func TestASessionIsTheLastWriterOnlyOnceTheFileHasChanged(t *testing.T) {
-	t.Parallel()
-	r := gittest.New(t)
-	s := statetest.Open(t, r, "alice")
-	edits, err := GroupByWorktree(t.Context(), s, []Write{{Path: "a.go"}})
-	statetest.Check(t, err)
-	e := edits[0]
-	want := func(session string) {
-		t.Helper()
-		if got := e.LastWriter(e.Files[0]); got != session {
-			t.Errorf("the last writer is %q, want %q", got, session)
-		}
-	}
-	e.RecordWriter("first")
-	want("")
-	r.Write("a.go", "short")
-	want("first")
-	e.RecordWriter("declined")
-	e.RecordWriter("second")
-	want("first")
-	r.Write("a.go", "of another size")
-	want("second")
-	ForgetWriters(s, e.Patterns())
-	want("")
-}

@@ -12,13 +12,20 @@ type Selection struct {
 	Dir       string
 	Pathspecs []string
 
-	Staged, Unstaged, Untracked, UntrackedFolders, Abort bool
+	Staged, Unstaged, Untracked, UntrackedFolders, Abort, Keeps bool
 }
 
 // Files returns the selected files, by their paths from the root.
 func (s Selection) Files(ctx context.Context, repo *gitrepo.Repo) ([]string, error) {
+	selected, _, err := s.Among(ctx, repo)
+	return selected, err
+}
+
+// Among is Files, and also returns the changed files that are worth saving first. For a
+// whole worktree that is all of them: a reset to another commit overwrites untracked files too.
+func (s Selection) Among(ctx context.Context, repo *gitrepo.Repo) (selected, changed []string, _ error) {
 	untracked := git.NoUntracked
-	if s.UntrackedFolders {
+	if s.UntrackedFolders || len(s.Pathspecs) == 0 && !s.Keeps && !s.Untracked {
 		untracked = git.AllUntracked
 	} else if s.Untracked {
 		untracked = git.InTrackedFolder
@@ -26,15 +33,17 @@ func (s Selection) Files(ctx context.Context, repo *gitrepo.Repo) ([]string, err
 	dirty, err := git.DirtyFiles(ctx, repo, s.Dir, s.Pathspecs, untracked)
 	switch {
 	case err != nil && len(s.Pathspecs) > 0:
-		return nil, nil // git will refuse the command's own pathspecs too
+		return nil, nil, nil // git will refuse the command's own pathspecs too
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	}
-	var files, staged []string
+	var staged []string
 	for _, f := range dirty {
-		if f.Untracked || f.Unstaged && s.Unstaged {
-			files = append(files, f.Path)
-		} else if f.Staged && s.Staged {
+		switch changed = append(changed, f.Path); {
+		case f.Untracked && !s.Untracked && !s.UntrackedFolders:
+		case f.Untracked || f.Unstaged && s.Unstaged:
+			selected = append(selected, f.Path)
+		case f.Staged && s.Staged:
 			staged = append(staged, f.Path)
 		}
 	}
@@ -42,11 +51,11 @@ func (s Selection) Files(ctx context.Context, repo *gitrepo.Repo) ([]string, err
 	switch {
 	case !s.Abort:
 		staged, err = withoutMerged(ctx, repo, staged)
-		return append(files, staged...), err
+		return append(selected, staged...), changed, err
 	case len(staged) > 0:
 		if broughtIn, stopped := git.BroughtIn(ctx, repo); stopped {
-			return among(staged, broughtIn, false), nil
+			return among(staged, broughtIn, false), changed, nil
 		}
 	}
-	return nil, nil
+	return nil, changed, nil
 }

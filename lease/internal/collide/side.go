@@ -153,7 +153,8 @@ func (c *comparer) look(s *side, paths []string) {
 		}
 	}
 	if len(unclear) > 0 {
-		c.status(s, unclear)
+		files, err := git.Status(c.ctx, s.repo, unclear)
+		c.take(s, files, err)
 	}
 }
 
@@ -176,15 +177,16 @@ func (c *comparer) scan(s *side) {
 		// Those that have been merged keep their ids, by which a conflict's file is known under a new name.
 		maps.DeleteFunc(s.dirty, func(_ string, version git.Version) bool { return !version.Exists() })
 		stored := maps.Clone(s.dirty)
-		if c.status(s, []string{""}); !s.scanned {
+		files, err := c.finder.Scans.Status(c.ctx, s.repo)
+		if c.take(s, files, err); !s.scanned {
 			maps.Copy(s.dirty, stored)
 		}
 	}
 	s.scanned = true
 }
 
-func (c *comparer) status(s *side, paths []string) {
-	files, err := git.Status(c.ctx, s.repo, paths)
+// take adds what git status has said of s.
+func (c *comparer) take(s *side, files map[string]git.Version, err error) {
 	if maps.Copy(s.dirty, files); s.settled() { // it may have been removed meanwhile
 		c.fail(err)
 	}

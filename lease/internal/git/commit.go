@@ -65,3 +65,9 @@ func BroughtIn(ctx context.Context, repo *gitrepo.Repo) (files []string, stopped
 	}
 	return nil, false
 }
+
+// Parent returns a commit's first parent, or "".
+func Parent(ctx context.Context, repo *gitrepo.Repo, commit string) string {
+	parent, _, _ := strings.Cut(strings.Join(log(ctx, repo, "%P", "--no-walk", "--end-of-options", commit), ""), " ")
+	return parent
+}

@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,6 +50,12 @@ func HasBeenAt(ctx context.Context, repo *gitrepo.Repo, ref, commit string) bool
 // LastMove returns how HEAD came to its commit, such as "commit (amend): ...", and
 // where it was before. Both are "" if the reflog is off.
 func LastMove(ctx context.Context, repo *gitrepo.Repo) (how, from string) {
+	if ids, how, ok := strings.Cut(lastLine(filepath.Join(repo.GitDir, "logs", "HEAD")), "\t"); ok && !repo.Format.Reftable {
+		if from, _, _ = strings.Cut(ids, " "); !repo.Format.IsID(from) {
+			from = ""
+		}
+		return how, from
+	}
 	if moves := reflog(ctx, repo, "%H %gs", "-2", "HEAD"); len(moves) == 2 {
 		_, how, _ = strings.Cut(moves[0], " ")
 		from, _, _ = strings.Cut(moves[1], " ")
@@ -54,35 +63,41 @@ func LastMove(ctx context.Context, repo *gitrepo.Repo) (how, from string) {
 	return how, from
 }
 
-// A Stash is some changes that have been put aside.
-type Stash struct {
-	Branch    string // on which it was made
-	Commit    string // has the tracked files
-	Base      string // HEAD at the time
-	Untracked string // has the untracked files; "" if it took none
+// lastLine returns the last line of a file, or "" if that is very long.
+func lastLine(name string) string {
+	f, err := os.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	tail := make([]byte, 4<<10)
+	size, _ := f.Seek(0, io.SeekEnd)
+	n, _ := f.ReadAt(tail, max(0, size-int64(len(tail))))
+	text := strings.TrimSuffix(string(tail[:n]), "\n")
+	start := strings.LastIndexByte(text, '\n')
+	if start < 0 && size > int64(n) {
+		return ""
+	}
+	return text[start+1:]
 }
 
-// Stashes returns the stash's entries, and those that unfinished rebases and merges will put back.
-func Stashes(ctx context.Context, repo *gitrepo.Repo) (stashes []Stash) {
-	const format = "%H %P:%s"
-	entries := reflog(ctx, repo, format, "refs/stash")
-	worktrees, _ := repo.Worktrees()
-	for _, w := range worktrees {
-		for _, name := range []string{"rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"} {
-			if id := strings.TrimSpace(read(w, name)); repo.Format.IsID(id) {
-				entries = append(entries, log(ctx, repo, format, "--no-walk", id)...)
-			}
+// Visited returns the commits that HEAD has been at since it was at one, newest first.
+// It looks only so far back.
+func Visited(ctx context.Context, repo *gitrepo.Repo, since string) []string {
+	commits := reflog(ctx, repo, "%H", "--max-count=50", "HEAD")
+	// HEAD may have left that commit and come back to it.
+	for i, commit := range slices.Backward(commits) {
+		if commit == since {
+			return commits[:i]
 		}
 	}
-	for _, entry := range entries {
-		commits, subject, _ := strings.Cut(entry, ":")
-		where, _, _ := strings.Cut(subject, ": ")
-		// Its parents are HEAD, the index and, if there are any, the untracked files.
-		if ids := append(strings.Fields(commits), ""); len(ids) > 3 {
-			stashes = append(stashes, Stash{strings.TrimPrefix(strings.TrimPrefix(where, "WIP on "), "On "), ids[0], ids[1], ids[3]})
-		}
-	}
-	return stashes
+	return commits
+}
+
+// After returns the newest of the commits that HEAD has and a revision lacks. It returns
+// none if there is no such revision.
+func After(ctx context.Context, repo *gitrepo.Repo, revision string) []string {
+	return log(ctx, repo, "%H", "--max-count=500", "HEAD", "--not", "--end-of-options", revision)
 }
 
 func reflog(ctx context.Context, repo *gitrepo.Repo, format string, args ...string) []string {
@@ -94,4 +109,13 @@ func log(ctx context.Context, repo *gitrepo.Repo, format string, args ...string)
 	options := []string{"log", "-z", "--no-show-signature", "--format=" + format}
 	out, _ := list(ctx, repo, slices.Concat(options, args, []string{"--"})...)
 	return out
+}
+
+// PreviousBranch returns the branch that "git switch -" leads to, or "".
+func PreviousBranch(ctx context.Context, repo *gitrepo.Repo) string {
+	ref, _ := output(command(ctx, repo, "rev-parse", "--symbolic-full-name", "@{-1}"))
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(ref), "refs/heads/"); ok {
+		return branch
+	}
+	return ""
 }

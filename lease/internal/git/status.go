@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -25,6 +26,20 @@ func Status(ctx context.Context, repo *gitrepo.Repo, paths []string) (map[string
 		}
 	}
 	return files, nil
+}
+
+// Scans remembers the [Status] of whole worktrees, for a hook in which several jobs need
+// it at one moment. A nil Scans remembers nothing.
+type Scans struct{ byRoot sync.Map }
+
+// Status is [Status] for a whole worktree. The result must not be changed.
+func (s *Scans) Status(ctx context.Context, repo *gitrepo.Repo) (map[string]Version, error) {
+	scan := func() (map[string]Version, error) { return Status(ctx, repo, nil) }
+	if s == nil {
+		return scan()
+	}
+	once, _ := s.byRoot.LoadOrStore(repo.Root, sync.OnceValues(scan))
+	return once.(func() (map[string]Version, error))()
 }
 
 func parseStatus(root, record string) (path string, file Version, ok bool) {

@@ -14,7 +14,7 @@ func guardOf(t *testing.T, r *gittest.Repo, agent string) *Guard {
 	t.Helper()
 	s := statetest.Open(t, r, agent)
 	return &Guard{
-		State: s, Share: share.Open(s, share.Address{}, share.Options{}),
+		State: s, Trackers: checkout.Trackers{State: s}, Share: share.Open(s, share.Address{}, share.Options{}),
 		Work:   &work.Finder{Repo: s.Repo, Now: s.Now, Exempt: func(path string) bool { return path == "go.sum" }},
 		Blocks: true, AutoClaim: true,
 	}

@@ -1,5 +1,5 @@
-// Package guard decides whether an edit, a discard or a commit may go ahead, and
-// makes the automatic claim at a first edit.
+// Package guard decides whether an edit, a commit or another git command may go ahead,
+// and makes the automatic claim at a first edit.
 package guard
 
 import (
@@ -13,13 +13,15 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // A Guard judges one caller's changes by the settings.
 type Guard struct {
-	State *state.Store
-	Share *share.Link
-	Work  *work.Finder
+	State    *state.Store
+	Share    *share.Link
+	Work     *work.Finder
+	Trackers checkout.Trackers
 
 	Off          bool // it lets everything through, and says nothing
 	Blocks       bool // and does not just warn
@@ -36,9 +38,12 @@ type Verdict struct {
 	Unmerged  []lease.Unmerged
 	You       string
 	Advised   bool
+	Incidents []lease.Incident
 }
 
-func (v Verdict) clear() bool { return len(v.Conflicts) == 0 && len(v.Unmerged) == 0 }
+func (v Verdict) clear() bool {
+	return len(v.Conflicts) == 0 && len(v.Unmerged) == 0 && len(v.Incidents) == 0
+}
 
 // conclude blocks the work if anything is in its way, or else warns of each thing once.
 func (g *Guard) conclude(a ledger.Actor, v Verdict) Verdict {
@@ -56,7 +61,11 @@ func (g *Guard) conclude(a ledger.Actor, v Verdict) Verdict {
 func (g *Guard) journal(ctx context.Context, verdict Verdict) {
 	if verdict.Blocked {
 		g.State.Warn(g.State.Change(ctx, func(v *state.View) error {
-			v.Deny(v.Actor, verdict.Conflicts, verdict.Unmerged, "", v.Now)
+			if len(verdict.Conflicts)+len(verdict.Unmerged) > 0 {
+				v.DenyFor(v.Actor, lease.UncommittedChanges, verdict.Conflicts, verdict.Unmerged, "", v.Now)
+			} else {
+				v.DenyIncident(v.Actor, verdict.Incidents[0], v.Now)
+			}
 			return nil
 		}))
 	}
@@ -70,4 +79,22 @@ func (g *Guard) read(ctx context.Context, writes []checkout.Write) ([]checkout.E
 	}
 	v, err := g.State.Read(ctx)
 	return edits, v, err
+}
+
+// judge asks the tracker of a checkout what is wrong with a git command there.
+func (g *Guard) judge(ctx context.Context, repo *gitrepo.Repo, find func(*state.View, *checkout.Tracker) (Verdict, error)) (verdict Verdict, _ error) {
+	if g.Off {
+		return Verdict{}, nil
+	}
+	v, err := g.State.Read(ctx)
+	if err != nil {
+		return Verdict{}, err
+	}
+	err = g.Trackers.Track(ctx, v, repo, func(t *checkout.Tracker) (err error) {
+		verdict, err = find(v, t)
+		return err
+	})
+	verdict = g.conclude(v.Actor, verdict)
+	g.journal(ctx, verdict)
+	return verdict, err
 }

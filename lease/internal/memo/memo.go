@@ -28,7 +28,9 @@ type Kind string
 // The kinds of memo. [Folder.Tidy] says how long each is kept.
 const (
 	Told    Kind = "told"    // something that has been said to an agent
-	Wrote   Kind = "wrote"   // who last wrote a file
+	Wrote   Kind = "wrote"   // who has changed which lines of a file
+	Made    Kind = "made"    // who made a commit or a stash entry
+	Session Kind = "session" // where a session is, and what it has yet to hear
 	When    Kind = "when"    // an empty file whose time is all that matters
 	Index   Kind = "index"   // the index of a version of the ledger
 	Handoff Kind = "memos"   // what one hook leaves for a later one
@@ -83,7 +85,7 @@ func (f Folder) Files(kind Kind) (files []File) {
 func (f Folder) Tidy() {
 	if tidied, now := f.File(When, "tidied"), time.Now(); !tidied.Within(24*time.Hour, now) {
 		tidied.Touch(now)
-		for _, kind := range []Kind{Told, Wrote, Handoff, Collide, Landing, Results, seen, tickets} {
+		for _, kind := range []Kind{Told, Made, Session, Handoff, Collide, Landing, Results, seen, tickets} {
 			f.RemoveIf(kind, func(file File) bool { return now.Sub(file.Time()) > 7*24*time.Hour })
 		}
 	}
@@ -135,6 +137,28 @@ func (f File) Await(ctx context.Context, waiting func()) (unlock func(), _ error
 		_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
 	}
 	return func() { _ = lock.Close() }, err
+}
+
+// Append adds to the memo's content, if it can. What one call adds stays in one piece.
+func (f File) Append(data []byte) {
+	_ = f.create(func() error {
+		file, err := os.OpenFile(string(f), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666)
+		if err == nil {
+			_, _ = file.Write(data)
+			err = file.Close()
+		}
+		return err
+	})
+}
+
+// Take returns the memo's content and removes it. Of two callers at once, only one gets it.
+func (f File) Take() []byte {
+	taken := f + File("."+rand.Text())
+	if os.Rename(string(f), string(taken)) != nil {
+		return nil
+	}
+	defer taken.Remove()
+	return taken.Bytes()
 }
 
 // Write is WriteBytes for text that can be done without.

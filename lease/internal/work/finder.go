@@ -29,6 +29,7 @@ type Finder struct {
 	Exempt  func(path string) bool // may be nil
 	Quiet   bool                   // there are to be no warnings of unmerged changes
 	Now     func() time.Time
+	Scans   *git.Scans // may be nil
 
 	IgnoredBranches []string // globs; such a branch is live work only while it is checked out
 }

@@ -9,34 +9,13 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// guardDiscard stops a git command that would take another agent's uncommitted changes.
-func (g *guard) guardDiscard(ctx context.Context, s shell.Discard) error {
-	repo, err := g.checkout(checkoutOf(s.Dir))
-	if repo == nil || err != nil {
+// checkUnhooked does the work of the pre-commit hook, where that will not run.
+func (g *guard) checkUnhooked(ctx context.Context, repo *gitrepo.Repo, taken board.Selection) error {
+	b, err := g.committer(ctx, repo)
+	if b == nil {
 		return err
 	}
-	b, err := g.boardOf(ctx, repo)
-	if b == nil || b.Settings().Guard == board.Off {
-		return err
-	}
-	if id, _ := repo.Resolve(ctx, "refs/heads/"+s.Unless); s.Unless != "" && id != "" {
-		return nil
-	}
-	taken := board.Selection{
-		Dir: s.Dir, Pathspecs: s.Pathspecs, Abort: s.Aborts,
-		Staged: s.Changes&shell.Staged != 0, Unstaged: s.Changes&shell.Unstaged != 0,
-		Untracked: s.Changes&shell.UntrackedFiles != 0, UntrackedFolders: s.Changes&shell.UntrackedFolders != 0,
-	}
-	verdict, err := b.CheckDiscard(ctx, taken)
-	if g.rule(verdict, discarding); err != nil || verdict.Blocked || !s.Commit || !g.event.NoGitHooks {
-		return err
-	}
-
-	// No pre-commit hook will run, so this is the only chance to do its work.
-	if b, err = g.committer(ctx, repo); b == nil {
-		return err
-	}
-	verdict, err = b.CheckNextCommit(ctx, &taken)
+	verdict, err := b.CheckNextCommit(ctx, &taken)
 	if g.rule(verdict, committing); !verdict.Blocked {
 		_, head, _ := repo.Head(ctx)
 		g.memo(repo, headBefore).Write(head + "\n")

@@ -1,0 +1,143 @@
+package checkout
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+)
+
+// An author is a session, or one of its sub-agents. "" is someone unknown.
+type author string
+
+func authorOf(a ledger.Actor) author {
+	if a.Session == "" {
+		return ""
+	}
+	return author(a.Listener())
+}
+
+func (a author) session() string {
+	id, _, _ := strings.Cut(string(a), "\x00")
+	return id
+}
+
+// parent returns the session itself, without the sub-agent.
+func (a author) parent() author { return authorOf(ledger.Actor{Session: a.session()}) }
+
+// other returns the name of an author who is in a live session other than the caller's.
+// Sessions to which the user has given one name count as one.
+func (t *Tracker) other(a author) (name string, ok bool) {
+	name, live := t.view.SessionName(a.session())
+	return name, live && a.session() != t.me.session() && name != t.view.Actor.Name
+}
+
+// A presence is what a checkout knows of an author who has been there.
+type presence struct {
+	Branch  string    `json:"branch"`           // as far as it has been told
+	Working time.Time `json:"working,omitzero"` // when it last showed a sign, if it is in a turn
+}
+
+// longestTool is how long a turn lasts without a sign. A client may not say that it was interrupted.
+const longestTool = 10 * time.Minute
+
+func (p *presence) inTurn(now time.Time) bool { return now.Sub(p.Working).Abs() < longestTool }
+
+// whereabouts has the name of the checkout from which an author's last hook came.
+func whereabouts(memos memo.Folder, a author) memo.File {
+	return memos.File(memo.Session, "checkout", string(a))
+}
+
+// Attend notes that the caller's session is in this checkout, and with working that it is in a turn.
+func (t *Tracker) Attend(ctx context.Context, working bool) {
+	if t.me == "" {
+		return
+	}
+	p, here := t.Present[t.me], whereabouts(t.State.Memos, t.me)
+	if moved := here.Read() != t.name; moved || p == nil {
+		here.Write(t.name)
+		p = new(presence)
+		p.Branch, _ = t.head(ctx)
+		t.Present[t.me] = p
+	}
+	if working && t.view.Now.Sub(p.Working).Abs() > time.Minute {
+		p.Working = t.view.Now
+		here.Touch(t.view.Now)
+	}
+}
+
+// forgetTheGone drops the sessions that have ended, and takes their tools as over.
+func (t *Tracker) forgetTheGone() {
+	gone := func(a author) bool {
+		_, live := t.view.SessionName(a.session())
+		return !live && a != t.me
+	}
+	maps.DeleteFunc(t.Present, func(a author, _ *presence) bool { return gone(a) })
+	t.Calls = slices.DeleteFunc(t.Calls, func(c *call) bool { return gone(c.By) })
+}
+
+// neighbours returns the authors of other live sessions who are in this checkout.
+func (t *Tracker) neighbours() []author {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.Present)), func(a author) bool {
+		_, other := t.other(a)
+		return !other || whereabouts(t.State.Memos, a).Read() != t.name
+	})
+}
+
+// AtWork returns a neighbour whom a switch to another branch would hurt: one who is in
+// a turn or has uncommitted changes, unless that is the branch that it believes it is on.
+func (t *Tracker) AtWork(ctx context.Context, branch string) (name string, _ error) {
+	var idle []string
+	for _, a := range t.neighbours() {
+		name, _ := t.other(a)
+		switch p := t.Present[a]; {
+		case p.Branch == branch && branch != "":
+		case p.inTurn(t.view.Now):
+			return name, nil
+		default:
+			idle = append(idle, name)
+		}
+	}
+	if len(idle) == 0 {
+		return "", nil
+	}
+	dirty, err := t.Scans.Status(ctx, t.repo)
+	for _, path := range slices.Sorted(maps.Keys(dirty)) {
+		for _, name := range t.Writers(ctx, path, false).Others {
+			if slices.Contains(idle, name) {
+				return name, nil
+			}
+		}
+	}
+	return "", err
+}
+
+// BranchChange returns the incident of a branch that has changed under the caller, once.
+// Its agent is one who shares the checkout, if any does.
+func (t *Tracker) BranchChange(ctx context.Context) (lease.Incident, bool) {
+	p := t.Present[t.me]
+	branch, _ := t.head(ctx)
+	if p == nil || p.Branch == branch {
+		return lease.Incident{}, false
+	}
+	was := p.Branch
+	// A rebase leaves its branch only for a while.
+	if branch == "" && git.Rebasing(t.repo.Worktree) {
+		return lease.Incident{}, false
+	}
+	p.Branch = branch
+	i := lease.Incident{Kind: lease.BranchChanged, Subject: branch, Instead: was}
+	if others := t.neighbours(); len(others) > 0 {
+		i.Agent, _ = t.other(others[0])
+	}
+	return i, true
+}
+
+// Shared reports whether another live session is in this checkout.
+func (t *Tracker) Shared() bool { return len(t.neighbours()) > 0 }

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package checkout
+
+import "io/fs"
+
+func changeTime(_ string, info fs.FileInfo) int64 { return info.ModTime().UnixNano() }

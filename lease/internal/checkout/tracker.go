@@ -1,0 +1,104 @@
+package checkout
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/saved"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
+)
+
+// Trackers makes the trackers of one caller.
+type Trackers struct {
+	State *state.Store
+	Save  bool
+	Scans *git.Scans
+}
+
+// A Tracker follows who changes what in one checkout. It notes when each tool runs, and
+// takes a change to be by the only session whose tool was running at the time.
+//
+// What it knows is in memos in the worktree's own git folder, and so goes with the worktree.
+type Tracker struct {
+	Trackers
+	activity
+	repo    *gitrepo.Repo
+	view    *state.View
+	name    string // the checkout's
+	me      author
+	memos   memo.Folder
+	objects *git.Objects
+	visited map[string][]string // by commit, those that HEAD has been at since
+	gone    *saved.Draft        // what has been found undone, if anything
+}
+
+// activity is what every hook needs of a checkout. It is stored as one memo.
+type activity struct {
+	Present map[author]*presence `json:"present,omitempty"`
+	Calls   []*call              `json:"calls,omitempty"`
+	Watched []watch              `json:"watched,omitempty"`
+	Unsaved bool                 `json:"unsaved,omitempty"` // a tool that can write has run since the last turn ended
+}
+
+// patience is how long a hook waits for another's tracker.
+const patience = 3 * time.Second
+
+// Track runs job with the tracker of a checkout, which one process has at a time.
+func (all Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Repo, job func(*Tracker) error) error {
+	if repo.Root == "" || memo.Paused(repo.Worktree, v.Now) {
+		return nil
+	}
+	t := &Tracker{
+		Trackers: all, repo: repo, view: v, name: all.State.Paths.Name(repo.Worktree), me: authorOf(v.Actor),
+		memos: memo.At(repo.GitDir), objects: git.NewObjects(repo), visited: map[string][]string{},
+	}
+	defer t.objects.Close()
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	// Where the folder is read-only there is no lock, and nothing that needs one.
+	unlock, err := t.memos.Named("activity.lock").Await(waiting, func() {})
+	defer unlock()
+	if err != nil && waiting.Err() != nil {
+		return errors.New("another hook has been busy with this checkout for too long")
+	}
+
+	stored := activityIn(t.memos)
+	before := stored.Bytes()
+	t.activity = decodeActivity(before)
+	t.forgetTheGone()
+	if err = job(t); t.gone != nil {
+		err = errors.Join(err, t.gone.Finish())
+	}
+	if after, _ := json.Marshal(t.activity); !bytes.Equal(before, after) && (before != nil || len(after) > len("{}")) {
+		stored.Replace(after)
+	}
+	return err
+}
+
+func activityIn(memos memo.Folder) memo.File { return memos.Named("activity") }
+
+func decodeActivity(data []byte) (a activity) {
+	if json.Unmarshal(data, &a) != nil {
+		a = activity{}
+	}
+	if a.Present == nil {
+		a.Present = map[author]*presence{}
+	}
+	return a
+}
+
+// draft starts a copy in the caller's name.
+func (t *Tracker) draft(cause saved.Cause) *saved.Draft {
+	return saved.In(t.State.Memos, t.State.Now).Begin(saved.Copy{Agent: t.view.Actor.Name, Checkout: t.name, Worktree: t.repo.Root, Cause: cause})
+}
+
+func (t *Tracker) head(ctx context.Context) (branch, commit string) {
+	branch, commit, _ = t.repo.Head(ctx) // without one, everything counts as uncommitted
+	return branch, commit
+}
