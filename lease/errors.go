@@ -21,6 +21,9 @@ type HeldError struct {
 }
 
 func (e *HeldError) Error() string {
+	if e.Holder.ByRun {
+		return fmt.Sprintf("lease %s is held by a command that %s is running", e.Holder.ID, e.Holder.Agent)
+	}
 	return fmt.Sprintf("lease %s is held by %s", e.Holder.ID, e.Holder.Agent)
 }
 

@@ -22,7 +22,7 @@ const (
 type Lease struct {
 	ID        string    `json:"id"`
 	Agent     string    `json:"agent"`
-	Patterns  []string  `json:"patterns"` // globs, relative to the repository's root
+	Patterns  []string  `json:"patterns"` // globs, relative to the repository's root, and resources: see [ResourceOf]
 	Reason    string    `json:"reason"`
 	CreatedAt time.Time `json:"created_at"`
 	ExpiresAt time.Time `json:"expires_at"`
@@ -39,6 +39,8 @@ type Lease struct {
 	WhenMerged bool `json:"when_merged,omitempty"`
 	// ByPerson marks a lease that a person took beside a live session of the same name.
 	ByPerson bool `json:"by_person,omitempty"`
+	// ByRun marks a lease whose resources a running command holds, even against its own agent.
+	ByRun bool `json:"by_run,omitempty"`
 }
 
 // A Conflict is another agent's lease that stands in the way of a pattern.
@@ -71,6 +73,9 @@ const (
 	SessionEnded Cause = "session ended"
 	Superseded   Cause = "superseded" // by a newer lease of the same agent
 	Unconfirmed  Cause = "unconfirmed"
+
+	CommandEnded    Cause = "command ended" // after the run that held it was killed
+	WorktreeRemoved Cause = "worktree removed"
 )
 
 // The causes of a denial, beside those of an [Incident]. One for a lease has no cause.
@@ -98,4 +103,8 @@ type Note struct {
 	To        string    `json:"to"`
 	Message   string    `json:"message"`
 	CreatedAt time.Time `json:"created_at"`
+
+	// SessionEnded tells the sender that the session called To has ended. The note is
+	// kept for whoever next goes by that name.
+	SessionEnded bool `json:"session_ended,omitempty"`
 }

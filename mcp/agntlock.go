@@ -155,7 +155,9 @@ func repoState(ctx context.Context, c *call) (result, error) {
 	now := &state{Locks: []*lock{}, Agents: capped(latestFirst(s.Agents)), Activity: []activity{}}
 	for _, l := range s.Leases {
 		for _, glob := range l.Patterns {
-			now.Locks = append(now.Locks, lockOf(l, glob))
+			if _, isResource := lease.ResourceOf(glob); !isResource {
+				now.Locks = append(now.Locks, lockOf(l, glob))
+			}
 		}
 	}
 	for _, e := range events {

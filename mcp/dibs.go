@@ -13,11 +13,12 @@ func dibsTools() []tool {
 			{"reason", text, required, "What you are doing, in a few words. Other agents see it."},
 			{"ttl", text, optional, "A fixed length such as 20m or 2h. Leave it out to have the claim renewed while you work."},
 			{"wait", text, optional, "How long to queue if they are held, such as 45s or 5m."},
+			{"resources", texts, optional, "Names that are no files, such as db. A pool, such as port, grants a free member. patterns may then be []."},
 		},
 	}, {
 		name: "dibs_check", title: "Check files", effect: reads, run: check,
 		about:  "See whether another agent holds files or has unmerged changes to them, without claiming them.",
-		params: []param{{"paths", texts, required, pathsAbout}},
+		params: []param{{"paths", texts, required, pathsAbout}, {"resources", texts, optional, ""}},
 	}, {
 		name: "dibs_release", title: "Release your claims", effect: adds, run: release,
 		about: "Release your own claims when you are done, or hand them to another agent. No file is changed.",
@@ -25,6 +26,7 @@ func dibsTools() []tool {
 			{"patterns", texts, optional, "Patterns as you claimed them, or lease ids."},
 			{"all", flag, optional, "Release all of yours, as when patterns is left out."},
 			{"to", text, optional, "The agent to hand them to."},
+			{"resources", texts, optional, ""},
 		},
 	}, {
 		name: "dibs_status", title: "Show claims", effect: reads, run: status,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -15,7 +16,7 @@ import (
 func claim(ctx context.Context, c *call) (result, error) {
 	progress := c.progress(ctx)
 	g, err := c.board.Claim(ctx, board.ClaimRequest{
-		Patterns: c.Patterns, Reason: c.Reason, TTL: time.Duration(c.TTL),
+		Patterns: c.Patterns, Resources: c.Resources, Reason: c.Reason, TTL: time.Duration(c.TTL),
 		Wait: time.Duration(c.Wait), Waiting: func(conflicts []lease.Conflict) { progress("waiting: " + c.conflict(conflicts[0])) },
 	})
 	cycle, deadlock := errors.AsType[*lease.CycleError](err)
@@ -34,7 +35,12 @@ func claim(ctx context.Context, c *call) (result, error) {
 	case g.Paused:
 		r.say("GRANTED, but not recorded: git-dibs is paused in this worktree")
 	case g.Granted:
-		r.say("GRANTED to %s for %s: %s", prose.Line(g.Lease.Agent), c.left(*g.Lease), prose.List(g.Lease.Patterns))
+		r.say("GRANTED to %s for %s: %s", prose.Line(g.Lease.Agent), c.left(*g.Lease), prose.Patterns(g.Lease.Patterns))
+		for _, resource := range capped(g.Resources) {
+			if resource.Member != "" {
+				r.say("Your %s is %s.", prose.Line(resource.Name), prose.Line(resource.Member))
+			}
+		}
 	case g.Offline:
 		r.say("DENIED: the shared remote cannot be reached, and dibs.offline is deny. Try again later.")
 	case g.Editable:
@@ -55,10 +61,10 @@ func (c *call) conflict(conflict lease.Conflict) string { return voice.Conflict(
 func (c *call) left(l lease.Lease) string { return prose.Span(l.ExpiresAt.Sub(c.now())) }
 
 func check(ctx context.Context, c *call) (result, error) {
-	if len(c.Paths) == 0 {
+	if len(c.Paths)+len(c.Resources) == 0 {
 		return nil, errors.New("paths is empty: name the files to check")
 	}
-	report, err := c.board.Check(ctx, c.Paths...)
+	report, err := c.board.CheckClaim(ctx, board.ClaimRequest{Patterns: c.Paths, Resources: c.Resources})
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +73,7 @@ func check(ctx context.Context, c *call) (result, error) {
 		board.Report
 	}{Report: report}
 	if report.Free {
-		r.say("FREE: no other agent holds %s", prose.List(c.Paths))
+		r.say("FREE: no other agent holds %s", prose.List(slices.Concat(c.Paths, c.Resources)))
 	} else {
 		r.say("HELD: a claim would be denied")
 	}
@@ -77,16 +83,17 @@ func check(ctx context.Context, c *call) (result, error) {
 }
 
 func release(ctx context.Context, c *call) (result, error) {
+	named := len(c.Patterns)+len(c.Resources) > 0
 	switch all := c.All != nil && *c.All; {
-	case all && len(c.Patterns) > 0:
+	case all && named:
 		return nil, errors.New("give either patterns or all, not both")
-	case !all && len(c.Patterns) == 0 && (c.Patterns != nil || c.All != nil):
+	case !all && !named && (c.Patterns != nil || c.Resources != nil || c.All != nil):
 		return nil, errors.New("nothing was named: give patterns, or set all to true")
 	}
-	done, err := c.board.Release(ctx, board.ReleaseRequest{Targets: c.Patterns, To: c.To})
+	done, err := c.board.Release(ctx, board.ReleaseRequest{Targets: c.Patterns, Resources: c.Resources, To: c.To})
 	if held, ok := errors.AsType[*lease.HeldError](err); ok {
 		return nil, fmt.Errorf("nothing was released: %s is held by %s, whom you can ask with dibs_note",
-			prose.List(held.Holder.Patterns), voice.Holder(held.Holder))
+			prose.Patterns(held.Holder.Patterns), voice.Holder(held.Holder))
 	}
 	if err != nil {
 		return nil, err
@@ -97,11 +104,14 @@ func release(ctx context.Context, c *call) (result, error) {
 	}{Release: done}
 	switch {
 	case len(done.Kept) > 0:
-		r.say("Handed to %s: %s", prose.Line(c.To), prose.List(patterns(done.Kept)))
+		r.say("Handed to %s: %s", prose.Line(c.To), prose.Patterns(patterns(done.Kept)))
 	case len(done.Released) > 0:
-		r.say("Released %s", prose.List(patterns(done.Released)))
-	case len(done.Ended) == 0:
+		r.say("Released %s", prose.Patterns(patterns(done.Released)))
+	case len(done.Ended)+len(done.Left) == 0:
 		r.say("You hold nothing.")
+	}
+	if len(done.Left) > 0 {
+		r.say("Left to the command or session that holds it: %s", prose.Patterns(patterns(done.Left)))
 	}
 	if len(done.Ended) > 0 {
 		r.say("Already ended: %s", prose.List(done.Ended))

@@ -21,7 +21,11 @@ func note(ctx context.Context, c *call) (result, error) {
 		reply
 		lease.Note
 	}{Note: sent}
-	r.say("Sent to %s.", prose.Line(cmp.Or(sent.To, "everyone")))
+	if to := prose.Line(cmp.Or(sent.To, "everyone")); sent.SessionEnded {
+		r.say("%s's session has ended, so expect no answer. The note is kept for whoever next has that name.", to)
+	} else {
+		r.say("Sent to %s.", to)
+	}
 	return r, nil
 }
 

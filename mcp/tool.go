@@ -78,21 +78,22 @@ func (t tool) describe() *sdk.Tool {
 
 // arguments are those of all the tools. Each tool admits only its own.
 type arguments struct {
-	Patterns []string  `json:"patterns"`
-	Paths    []string  `json:"paths"`
-	Reason   string    `json:"reason"`
-	TTL      duration  `json:"ttl"`
-	Wait     waitLimit `json:"wait"`
-	All      *bool     `json:"all"`
-	To       string    `json:"to"`
-	Message  string    `json:"message"`
-	Title    string    `json:"title"`
-	Body     string    `json:"body"`
-	Tags     []string  `json:"tags"`
-	Query    string    `json:"query"`
-	Limit    int       `json:"limit"`
-	Branches []string  `json:"branches"`
-	Again    bool      `json:"again"`
+	Patterns  []string  `json:"patterns"`
+	Paths     []string  `json:"paths"`
+	Resources []string  `json:"resources"`
+	Reason    string    `json:"reason"`
+	TTL       duration  `json:"ttl"`
+	Wait      waitLimit `json:"wait"`
+	All       *bool     `json:"all"`
+	To        string    `json:"to"`
+	Message   string    `json:"message"`
+	Title     string    `json:"title"`
+	Body      string    `json:"body"`
+	Tags      []string  `json:"tags"`
+	Query     string    `json:"query"`
+	Limit     int       `json:"limit"`
+	Branches  []string  `json:"branches"`
+	Again     bool      `json:"again"`
 
 	Filepath  string `json:"filepath"`
 	AgentName string `json:"agent_name"`
@@ -118,6 +119,9 @@ func (t tool) parse(raw json.RawMessage) (args arguments, _ error) {
 		}
 	}
 	for _, p := range t.params {
+		if given["resources"] != nil && (p.name == "patterns" || p.name == "paths") {
+			continue // resources may be asked for alone
+		}
 		// An empty agent_name would act as someone else, but a reason may be blank.
 		if value := string(given[p.name]); p.required && (value == "" || value == "null" || value == `""` && p.name == "agent_name") {
 			return args, fmt.Errorf("%s is missing: call %s", p.name, t.signature())

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
-	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
 // A Report answers a check.
@@ -20,11 +20,20 @@ type Report struct {
 // Check reports what would deny a claim of patterns, and who has unmerged
 // changes to them. It changes nothing.
 func (b *Board) Check(ctx context.Context, patterns ...string) (Report, error) {
-	resolved, err := b.state.Paths.Patterns(patterns)
+	return b.CheckClaim(ctx, ClaimRequest{Patterns: patterns})
+}
+
+// CheckClaim is [Board.Check] for a request's patterns and resources. If the request
+// would wait, it first does so as [Board.AwaitFree] does.
+func (b *Board) CheckClaim(ctx context.Context, req ClaimRequest) (Report, error) {
+	c, err := b.readCheck(req)
+	if err == nil && req.Wait > 0 {
+		err = b.awaitFree(ctx, req.Wait, c)
+	}
 	if err != nil {
 		return Report{}, err
 	}
-	return b.check(ctx, resolved)
+	return b.check(ctx, c)
 }
 
 // CheckPaths is [Board.Check] for file names, in which no character is special.
@@ -33,18 +42,33 @@ func (b *Board) CheckPaths(ctx context.Context, paths ...string) (Report, error)
 	if err != nil {
 		return Report{}, err
 	}
-	return b.check(ctx, patterns)
+	if b.state.Paused() {
+		patterns = nil
+	}
+	return b.check(ctx, ledger.Claim{Patterns: patterns})
 }
 
-func (b *Board) check(ctx context.Context, patterns []pattern.Pattern) (Report, error) {
-	if len(patterns) == 0 || b.state.Paused() {
-		return Report{Free: true, Conflicts: []lease.Conflict{}, Unmerged: []lease.Unmerged{}}, nil
+// readCheck returns the claim to look into. In a paused worktree every path is free.
+func (b *Board) readCheck(req ClaimRequest) (c ledger.Claim, err error) {
+	if c.Patterns, err = b.state.Paths.Patterns(req.Patterns); err != nil {
+		return c, err
 	}
-	conflicts, v, err := b.conflicts(ctx, patterns)
+	if b.state.Paused() {
+		c.Patterns = nil
+	}
+	err = b.addResources(&c, req.Resources)
+	return c, err
+}
+
+func (b *Board) check(ctx context.Context, c ledger.Claim) (Report, error) {
+	conflicts, v, err := b.conflicts(ctx, c)
 	if err != nil {
 		return Report{}, err
 	}
-	r := Report{Conflicts: conflicts, Unmerged: orEmpty(b.work.Search(ctx, patterns).Unmerged(ctx, b.state, v))}
+	r := Report{Conflicts: orEmpty(conflicts), Unmerged: []lease.Unmerged{}}
+	if paths := ledger.Paths(c.Patterns); len(paths) > 0 {
+		r.Unmerged = orEmpty(b.work.Search(ctx, paths).Unmerged(ctx, b.state, v))
+	}
 	r.Free = len(r.Conflicts) == 0 && (len(r.Unmerged) == 0 || b.settings.Unmerged != Deny)
 	return r, nil
 }
@@ -52,23 +76,28 @@ func (b *Board) check(ctx context.Context, patterns []pattern.Pattern) (Report, 
 // AwaitFree returns once no lease or waiter would deny a claim of patterns, or when its
 // patience, which may be [Forever], has run out. It claims nothing, and joins no queue.
 func (b *Board) AwaitFree(ctx context.Context, patience time.Duration, patterns ...string) error {
-	resolved, err := b.state.Paths.Patterns(patterns)
-	if err != nil || b.state.Paused() {
+	c, err := b.readCheck(ClaimRequest{Patterns: patterns})
+	if err != nil {
 		return err
 	}
+	return b.awaitFree(ctx, patience, c)
+}
+
+func (b *Board) awaitFree(ctx context.Context, patience time.Duration, c ledger.Claim) error {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for {
 		untilChange := b.state.Watch(state.LeasesRef)
-		conflicts, _, err := b.conflicts(ctx, resolved)
+		conflicts, _, err := b.conflicts(ctx, c)
 		if err != nil || len(conflicts) == 0 || untilChange(waiting) != nil {
 			return cmp.Or(err, context.Cause(ctx))
 		}
 	}
 }
 
-func (b *Board) conflicts(ctx context.Context, patterns []pattern.Pattern) ([]lease.Conflict, *state.View, error) {
-	return b.share.Consult(ctx, b.work.WithHolds(b.state, patterns), func(v *state.View) []lease.Conflict {
-		return v.Conflicts(v.Actor, patterns, "", v.Now)
-	})
+func (b *Board) conflicts(ctx context.Context, c ledger.Claim) ([]lease.Conflict, *state.View, error) {
+	if len(c.Patterns) == 0 {
+		return nil, nil, nil
+	}
+	return b.share.ConsultOn(ctx, b.work.WithHolds(b.state, c.Patterns), c)
 }

@@ -22,8 +22,11 @@ const shortID = 8
 
 // A ReleaseRequest gives leases up.
 type ReleaseRequest struct {
-	// Targets are patterns, or prefixes of lease ids. None means all the agent's.
+	// Targets are patterns, or prefixes of lease ids. With no target and no resource,
+	// all the agent's leases are meant, other than those of a [Run].
 	Targets []string
+	// Resources are named as in a claim. A pool's name means the agent's members of it.
+	Resources []string
 	// Force lets the targets name other agents' leases. Without it, naming one
 	// is a [lease.HeldError].
 	Force bool
@@ -40,8 +43,8 @@ type Release struct {
 	Kept []lease.Lease `json:"kept,omitempty"`
 	// Ended are the targets whose leases had already ended.
 	Ended []string `json:"already_ended,omitempty"`
-	// Left are the leases of a session that has the caller's name. A person's release
-	// without targets leaves them.
+	// Left are the leases that a release without targets leaves: those of a [Run] and,
+	// for a person, those of a session that has the same name.
 	Left []lease.Lease `json:"left,omitempty"`
 }
 
@@ -50,17 +53,20 @@ func (b *Board) Release(ctx context.Context, req ReleaseRequest) (Release, error
 	switch {
 	case req.To != "" && req.WhenMerged:
 		return Release{}, errors.New("a lease cannot be both handed over and held until merged")
-	case req.Force && len(req.Targets) == 0:
+	case req.Force && len(req.Targets)+len(req.Resources) == 0:
 		return Release{}, errors.New("name the pattern or the lease id to release by force")
 	}
-	targets, err := b.releaseTargets(ctx, req.Targets)
+	targets, err := b.releaseTargets(ctx, req)
 	if err != nil {
 		return Release{}, err
 	}
 	// Our copy may lack a lease that was made, or handed to us, on another machine.
 	b.share.Remote().RefreshIf(ctx, func(v *state.View) bool {
 		s, err := v.Select(v.Actor, targets, req.Force)
-		return len(targets) == 0 || req.Force || req.To != "" || err != nil || len(s.Patterns(v.Actor.Name, req.WhenMerged)) < len(targets)
+		if len(targets) == 0 || req.To != "" || err != nil {
+			return true
+		}
+		return !s.OnlyPools() && (req.Force || len(s.Patterns(v.Actor.Name, req.WhenMerged)) < len(targets))
 	})
 	own := b.work.Own()
 	r, err := state.Update(ctx, b.state, func(v *state.View) (Release, error) { return b.release(ctx, v, req, targets, own) })
@@ -72,7 +78,7 @@ func (b *Board) Release(ctx context.Context, req ReleaseRequest) (Release, error
 		for _, l := range r.Kept {
 			given = append(given, l.Patterns...)
 		}
-		_, err = notes.Send(ctx, b.state, req.To, fmt.Sprintf("I have handed %.1000s over to you.", prose.List(given)))
+		_, err = notes.Send(ctx, b.state, req.To, fmt.Sprintf("I have handed %.1000s over to you.", prose.Patterns(given)))
 		b.state.Warn(err)
 	}
 	b.share.Remote().Push(ctx)
@@ -82,7 +88,7 @@ func (b *Board) Release(ctx context.Context, req ReleaseRequest) (Release, error
 
 func (b *Board) release(ctx context.Context, v *state.View, req ReleaseRequest, targets []ledger.Target, own work.OwnWork) (r Release, _ error) {
 	s, err := v.Select(v.Actor, targets, req.Force)
-	if _, held := errors.AsType[*lease.HeldError](err); held && req.To == "" && b.state.Paused() {
+	if _, held := errors.AsType[*lease.HeldError](err); held && req.To == "" && len(req.Resources) == 0 && b.state.Paused() {
 		return Release{Ended: req.Targets}, nil // a paused claim of held paths succeeds, so its release must too
 	}
 	if err != nil {
@@ -97,7 +103,7 @@ func (b *Board) release(ctx context.Context, v *state.View, req ReleaseRequest, 
 	if len(targets) == 0 {
 		r.Left = v.LeftAlone(v.Actor, v.Now)
 	}
-	patterns := s.Patterns(v.Actor.Name, req.WhenMerged)
+	patterns := ledger.Paths(s.Patterns(v.Actor.Name, req.WhenMerged))
 	own.Publish(ctx, v, patterns)
 	switch {
 	case req.To == v.Actor.Name:
@@ -117,8 +123,12 @@ func (b *Board) release(ctx context.Context, v *state.View, req ReleaseRequest, 
 	return r, err
 }
 
-func (b *Board) releaseTargets(ctx context.Context, args []string) (targets []ledger.Target, _ error) {
-	for _, arg := range args {
+func (b *Board) releaseTargets(ctx context.Context, req ReleaseRequest) ([]ledger.Target, error) {
+	targets, err := resourceTargets(req.Resources)
+	if err != nil {
+		return nil, err
+	}
+	for _, arg := range req.Targets {
 		more, err := b.state.Paths.Targets(arg)
 		if err != nil {
 			return nil, err
@@ -143,7 +153,10 @@ func (b *Board) releaseTargets(ctx context.Context, args []string) (targets []le
 
 // checkWasHeld tells a target whose lease has already ended, which is fine, from a typo.
 func (b *Board) checkWasHeld(ctx context.Context, v *state.View, t ledger.Target) error {
-	if b.state.Paths.Exists(t.Meant) || b.state.Paused() {
+	kind := "the id or the pattern"
+	if ledger.IsResource(t.Meant) {
+		kind = "the resource"
+	} else if b.state.Paths.Exists(t.Meant) || b.state.Paused() {
 		return nil
 	}
 	set := pattern.NewSet(t.Readings...)
@@ -154,7 +167,7 @@ func (b *Board) checkWasHeld(ctx context.Context, v *state.View, t ledger.Target
 	if known || err != nil {
 		return err
 	}
-	return fmt.Errorf("no lease has the id or the pattern %s; 'git dibs list' shows them", t.Arg)
+	return fmt.Errorf("no lease has %s %s; 'git dibs list' shows them", kind, t.Arg)
 }
 
 // Reset releases every agent's leases.

@@ -64,6 +64,7 @@ type Settings struct {
 	exempt          []pattern.Pattern
 	lockFiles       bool // the default exemptions apply
 	ignoredBranches []string
+	pools           settingsReader
 }
 
 // settingsReader finds each key's value, and collects the bad ones.
@@ -101,6 +102,7 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 	s.ignoredBranches = r.ignoredBranches()
 	s.Trunk, _ = r.get("dibs.trunk")
 	s.exempt, s.lockFiles = r.exemptions()
+	s.pools = r
 
 	r.team = new(gitrepo.Config)
 	s.Offline = r.mode("dibs.offline", Provisional, Deny)

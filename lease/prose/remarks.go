@@ -13,5 +13,8 @@ func Remarks(l lease.Lease) (remarks []string) {
 	if l.WhenMerged {
 		remarks = append(remarks, "until merged")
 	}
+	if l.ByRun {
+		remarks = append(remarks, "running")
+	}
 	return remarks
 }

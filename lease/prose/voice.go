@@ -28,6 +28,22 @@ func (v Voice) Said(text string) string {
 	return Line(text)
 }
 
+// Patterns is [List] for a lease's patterns, among which there may be resources.
+func Patterns(patterns []string) string {
+	names := make([]string, len(patterns))
+	for i, p := range patterns {
+		names[i] = patternName(p)
+	}
+	return List(names)
+}
+
+func patternName(pattern string) string {
+	if r, ok := lease.ResourceOf(pattern); ok {
+		return "resource " + r.String()
+	}
+	return pattern
+}
+
 // Holder names a lease's agent, with the reason it gave.
 func (v Voice) Holder(l lease.Lease) string {
 	if l.ByPerson {
@@ -44,10 +60,16 @@ func (v Voice) Holder(l lease.Lease) string {
 
 // Conflict says who stands in the way, and for how long.
 func (v Voice) Conflict(c lease.Conflict, now time.Time) string {
+	if _, ok := lease.ResourceOf(c.Pattern); ok {
+		name := patternName(c.Example) // the member, if a pool was asked for
+		c.Pattern, c.Through, c.Example = name, name, name
+	}
 	verb, end := "is held by", ", "+Span(c.Holder.ExpiresAt.Sub(now))+" left"
 	switch {
 	case c.Holder.Status == lease.Waiting:
 		verb, end = "is awaited by", ", who is ahead in the queue"
+	case c.Holder.ByRun:
+		end = ", until its command ends"
 	case c.Holder.WhenMerged:
 		end = ", until " + Line(c.Holder.Branch) + " is merged"
 	}
@@ -85,7 +107,7 @@ func (v Voice) Unmerged(u lease.Unmerged) string {
 
 // Loss tells an agent what became of its lease.
 func (v Voice) Loss(l lease.Loss) string {
-	s := "your lease on " + List(l.Lease.Patterns)
+	s := "your lease on " + Patterns(l.Lease.Patterns)
 	switch {
 	case l.Cause == lease.TimedOut:
 		s += " expired"
@@ -100,12 +122,12 @@ func (v Voice) Loss(l lease.Loss) string {
 		return s + "; no one else holds it now"
 	}
 	c := l.Holders[0]
-	return fmt.Sprintf("%s; %s now holds %s", s, v.Holder(c.Holder), Line(c.Through))
+	return fmt.Sprintf("%s; %s now holds %s", s, v.Holder(c.Holder), Line(patternName(c.Through)))
 }
 
 // Waiter tells a holder that someone wants its paths.
 func (v Voice) Waiter(w lease.Lease) string {
-	return fmt.Sprintf("%s is waiting for %s: release it when you are done", v.Holder(w), List(w.Patterns))
+	return fmt.Sprintf("%s is waiting for %s: release it when you are done", v.Holder(w), Patterns(w.Patterns))
 }
 
 // Note renders a note under its author's name.

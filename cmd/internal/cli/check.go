@@ -5,7 +5,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -21,27 +20,27 @@ With --wait it answers once they are free, without claiming them or queueing.`,
 		define: func(a *app, f *flagSet) action {
 			stdin := f.Bool("stdin", false, "read file names from standard input, one a line")
 			nul := f.BoolP("null", "z", false, "with --stdin, names end with NUL")
-			var wait time.Duration
-			f.waitVar(&wait, "wait until it is free, for at most `D`")
+			var req board.ClaimRequest
+			f.resourceVar(&req.Resources, "check the resource `NAME`, or whether that pool has a free member; may be repeated")
+			f.waitVar(&req.Wait, "wait until it is free, for at most `D`")
 			return func(ctx context.Context, args []string) error {
-				switch err := a.checkWait(board.ClaimRequest{Patterns: args, Wait: wait}); {
+				req.Patterns = args
+				switch err := a.checkWait(req); {
 				case err != nil:
 					return err
-				case wait > 0 && *stdin:
+				case req.Wait > 0 && *stdin:
 					return usagef("--wait does not go with --stdin")
 				case *nul && !*stdin:
 					return usagef("-z needs --stdin")
-				case len(args) == 0 && !*stdin:
-					return usagef("name a file, a folder or a glob to check")
+				case len(args)+len(req.Resources) == 0 && !*stdin:
+					return usagef("name a file, a folder or a glob to check, or a --resource")
 				}
 				b, err := a.open(ctx)
-				if err == nil && wait > 0 {
-					err = b.AwaitFree(ctx, wait, args...)
-				}
 				if err != nil {
 					return err
 				}
-				r, err := b.Check(ctx, args...)
+				a.hintAtResource(args)
+				r, err := b.CheckClaim(ctx, req)
 				if err == nil && *stdin {
 					err = a.checkNames(ctx, b, *nul, &r)
 				}

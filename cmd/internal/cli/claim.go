@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -20,7 +22,8 @@ func claimCommand() command {
 		about: `A claim is all or nothing, and exits 2 if another agent holds a path that it
 covers. Patterns are relative to the current folder; ":/" starts at the root. A
 folder means all that is in it. Quote globs, so that they cover new files too.
-Claiming what you hold extends it, and never shortens it.`,
+Claiming what you hold extends it, and never shortens it. With --resource it
+leases a name that is no path, such as a test database, or a member of a pool.`,
 		define: func(a *app, f *flagSet) action {
 			var req board.ClaimRequest
 			claimFlags(f, &req)
@@ -41,16 +44,18 @@ Claiming what you hold extends it, and never shortens it.`,
 }
 
 func (a *app) claim(ctx context.Context, req board.ClaimRequest) (board.Grant, error) {
-	if len(req.Patterns) == 0 {
-		return board.Grant{}, usagef("name a file, a folder or a glob to claim")
+	if len(req.Patterns)+len(req.Resources) == 0 {
+		return board.Grant{}, usagef("name a file, a folder or a glob to claim, or a --resource")
 	}
 	if err := a.checkWait(req); err != nil {
 		return board.Grant{}, err
 	}
-	b, err := a.open(ctx)
-	if err != nil {
-		return board.Grant{}, err
+	if a.board == nil {
+		if _, err := a.open(ctx); err != nil {
+			return board.Grant{}, err
+		}
 	}
+	a.hintAtResource(req.Patterns)
 	if req.Wait > 0 {
 		var stop context.CancelFunc
 		ctx, stop = interruptible(ctx)
@@ -63,7 +68,7 @@ func (a *app) claim(ctx context.Context, req board.ClaimRequest) (board.Grant, e
 			a.say(a.Stderr, "waiting", prose.Person.Conflict(c, a.Now()))
 		}
 	}
-	return b.Claim(ctx, req)
+	return a.board.Claim(ctx, req)
 }
 
 func (a *app) printGrant(g board.Grant, req board.ClaimRequest) {
@@ -73,7 +78,10 @@ func (a *app) printGrant(g board.Grant, req board.ClaimRequest) {
 	}
 	l := g.Lease
 	a.say(a.Stdout, "granted", fmt.Sprintf("%s to %s for %s (lease %.8s)",
-		prose.Line(strings.Join(l.Patterns, ", ")), prose.Line(l.Agent), prose.Span(l.ExpiresAt.Sub(a.Now())), l.ID))
+		everyPattern(l.Patterns, ", "), prose.Line(l.Agent), prose.Span(l.ExpiresAt.Sub(a.Now())), l.ID))
+	if g.Inherited {
+		a.say(a.Stdout, "inherited", "it belongs to the run that this command is inside of, and ends with that")
+	}
 	if l.Provisional {
 		a.say(a.Stdout, "provisional", "the remote has not confirmed it, so a claim on another machine may yet win")
 	}
@@ -97,21 +105,54 @@ func (a *app) printDenial(g board.Grant, req board.ClaimRequest) {
 	case len(g.Conflicts) == 0:
 		a.say(a.Stdout, "hint", "dibs.unmerged is deny: bring those changes into this worktree, then claim again")
 	default:
-		what := "<pattern>..."
-		if len(req.Patterns) <= 3 {
-			var quoted []string
-			for _, p := range req.Patterns {
-				if strings.HasPrefix(p, "-") {
-					p = "./" + p
-				}
-				quoted = append(quoted, prose.Arg(p))
-			}
-			what = strings.Join(quoted, " ")
-		}
 		a.say(a.Stdout, "hint", fmt.Sprintf("wait with %s, or write with %s",
-			quoteCommand("git dibs claim --wait "+what),
+			quoteCommand(waitCommandLine(req)),
 			quoteCommand(noteCommandLine(g.Conflicts[0].Holder))))
 	}
+}
+
+// waitCommandLine returns the command that queues for what req was denied.
+func waitCommandLine(req board.ClaimRequest) string {
+	words := []string{"git dibs claim --wait"}
+	for _, name := range req.Resources {
+		words = append(words, "--resource", prose.Arg(name))
+	}
+	if len(req.Patterns) > 3 {
+		words, req.Patterns = append(words, "<pattern>..."), nil
+	}
+	for _, p := range req.Patterns {
+		if strings.HasPrefix(p, "-") {
+			p = "./" + p
+		}
+		words = append(words, prose.Arg(p))
+	}
+	if req.Run != nil {
+		words[0] = "git dibs run --wait"
+		words = append(words, "-- ...")
+	}
+	return strings.Join(words, " ")
+}
+
+// hintAtResource remarks on an argument such as port:3000, which is read as a path.
+func (a *app) hintAtResource(args []string) {
+	for _, arg := range args {
+		if strings.Index(arg, ":") < 2 || strings.ContainsAny(arg, `/\.*?{[`) {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(a.Dir, arg)); err != nil {
+			a.say(a.Stderr, "hint", fmt.Sprintf("%s is read as a path; for a port or a database, write --resource %[1]s", prose.Arg(arg)))
+			return
+		}
+	}
+}
+
+// everyPattern words a lease's patterns, and leaves none out.
+func everyPattern(patterns []string, separator string) string {
+	words := make([]string, len(patterns))
+	for i := range patterns {
+		words[i] = prose.Patterns(patterns[i : i+1])
+	}
+	return strings.Join(words, separator)
 }
 
 func (a *app) printConflicts(label string, conflicts []lease.Conflict) {

@@ -85,6 +85,12 @@ func (f *flagSet) waitVar(value *time.Duration, usage string) {
 	f.Lookup("wait").NoOptDefVal = "forever"
 }
 
+// resourceVar declares --resource.
+func (f *flagSet) resourceVar(names *[]string, usage string) {
+	f.StringArrayVar(names, "resource", nil, usage)
+	f.completions["resource"] = offerResources
+}
+
 func (f *flagSet) parse(args []string) error {
 	if err := f.Parse(args); err != nil {
 		return err
@@ -99,6 +105,7 @@ func (f *flagSet) parse(args []string) error {
 
 // claimFlags declares the flags that claim and run share.
 func claimFlags(f *flagSet, req *board.ClaimRequest) {
+	f.resourceVar(&req.Resources, "lease the resource `NAME`, or a free member of that pool; may be repeated")
 	f.StringVarP(&req.Reason, "reason", "m", "", "tell others why, in `TEXT`")
 	f.StringVar(&req.Reason, "intent", "", "the same as --reason `TEXT`")
 	f.durationVar(&req.TTL, "ttl", "hold it for `D`, such as 90s or 1h30m, up to 24h (default dibs.ttl, 30m)")

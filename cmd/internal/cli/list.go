@@ -35,7 +35,7 @@ func (a *app) printLeases(leases []lease.Lease) {
 	}
 	rows := [][]string{{"LEASE", "AGENT", "STATE", "PATTERNS", "REASON"}}
 	for _, l := range leases {
-		rows = append(rows, []string{l.ID[:min(8, len(l.ID))], l.Agent, a.timeLeft(l), strings.Join(l.Patterns, " "), l.Reason})
+		rows = append(rows, []string{l.ID[:min(8, len(l.ID))], l.Agent, a.timeLeft(l), everyPattern(l.Patterns, " "), l.Reason})
 	}
 	a.table(rows)
 }

@@ -30,7 +30,13 @@ are kept for 7 days.`,
 				if err != nil {
 					return err
 				}
-				return show(a, n, func() { a.printf("sent to %s\n", prose.Line(cmp.Or(n.To, "everyone"))) })
+				return show(a, n, func() {
+					if to := prose.Line(cmp.Or(n.To, "everyone")); n.SessionEnded {
+						a.printf("%s's session has ended; the note is kept for whoever next has that name\n", to)
+					} else {
+						a.printf("sent to %s\n", to)
+					}
+				})
 			}
 		},
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/install"
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -75,6 +76,23 @@ func offerAgents(ctx context.Context, c completer) (o offer) {
 	return o
 }
 
+// offerResources offers those that someone holds.
+func offerResources(ctx context.Context, c completer) (o offer) {
+	b, err := c.open(ctx)
+	if err != nil {
+		return o
+	}
+	summary, _ := b.Glance(ctx)
+	for _, l := range summary.Leases {
+		for _, p := range l.Patterns {
+			if r, ok := lease.ResourceOf(p); ok {
+				o.choices = append(o.choices, choice{r.String(), "held by " + l.Agent})
+			}
+		}
+	}
+	return o
+}
+
 // heldPatterns returns the patterns that the caller holds, or that anyone does,
 // as they would be typed in the current folder.
 func (c completer) heldPatterns(ctx context.Context, anyone bool) (choices []choice) {
@@ -89,6 +107,9 @@ func (c completer) heldPatterns(ctx context.Context, anyone bool) (choices []cho
 			continue
 		}
 		for _, p := range l.Patterns {
+			if _, isResource := lease.ResourceOf(p); isResource {
+				continue
+			}
 			word, below := strings.CutPrefix(p, here)
 			if !below || strings.HasPrefix(c.word, ":") || strings.IndexAny(word, "-:") == 0 {
 				word = ":/" + p

@@ -21,13 +21,14 @@ cannot be released. Releasing what has already ended is not an error.`,
 		define: func(a *app, f *flagSet) action {
 			var req board.ReleaseRequest
 			all := f.Bool("all", false, "release all of yours")
+			f.resourceVar(&req.Resources, "release the resource `NAME`, or your members of that pool; may be repeated")
 			f.BoolVar(&req.Force, "force", false, "release another agent's leases, and tell that agent")
 			f.nonEmptyVar(&req.To, "to", "pass them to `AGENT`, with no moment when they are free", offerAgents)
 			f.BoolVar(&req.WhenMerged, "when-merged", false, "keep them until your changes are on trunk, for at most 24h")
 			return func(ctx context.Context, args []string) error {
 				switch {
-				case *all && len(args) > 0:
-					return usagef("--all takes no pattern")
+				case *all && len(args)+len(req.Resources) > 0:
+					return usagef("--all takes no pattern or resource")
 				case *all && req.Force:
 					return usagef("--all releases only yours; 'git dibs reset' releases everyone's")
 				}
@@ -51,11 +52,11 @@ cannot be released. Releasing what has already ended is not an error.`,
 
 func (a *app) printRelease(r board.Release, handed bool) {
 	if handed {
-		sayEach(a, "handed over", r.Kept, func(l lease.Lease) string { return prose.List(l.Patterns) + " to " + prose.Line(l.Agent) })
+		sayEach(a, "handed over", r.Kept, func(l lease.Lease) string { return prose.Patterns(l.Patterns) + " to " + prose.Line(l.Agent) })
 	} else {
 		a.printReleased(r.Released)
 		sayEach(a, "kept", r.Kept, func(l lease.Lease) string {
-			return prose.List(l.Patterns) + " until your changes are on trunk, for at most 24h"
+			return prose.Patterns(l.Patterns) + " until your changes are on trunk, for at most 24h"
 		})
 	}
 	for _, target := range r.Ended {
@@ -65,12 +66,15 @@ func (a *app) printRelease(r board.Release, handed bool) {
 		a.printf("nothing to release\n")
 	}
 	sayEach(a, "left", r.Left, func(l lease.Lease) string {
-		return prose.List(l.Patterns) + ", which the agent's session here holds; name it to release it"
+		if l.ByRun {
+			return prose.Patterns(l.Patterns) + ", which a running command holds until it ends"
+		}
+		return prose.Patterns(l.Patterns) + ", which the agent's session here holds; name it to release it"
 	})
 }
 
 func (a *app) printReleased(leases []lease.Lease) {
 	sayEach(a, "released", leases, func(l lease.Lease) string {
-		return fmt.Sprintf("%s, held by %s", prose.List(l.Patterns), prose.Line(l.Agent))
+		return fmt.Sprintf("%s, held by %s", prose.Patterns(l.Patterns), prose.Line(l.Agent))
 	})
 }

@@ -23,7 +23,11 @@ func runCommand() command {
 		summary: "Hold a lease while a command runs",
 		about: `The lease is renewed for as long as the command runs, and released when it ends.
 Signals are passed on, and the exit code is the command's, or 2 if the claim is
-denied. Only the command writes to standard output.`,
+denied. Only the command writes to standard output.
+
+Two runs of one resource exclude each other, even under one name, but a run inside
+another inherits its resources. The command finds its member of a pool in a
+variable, such as DIBS_PORT for the pool called port.`,
 		define: func(a *app, f *flagSet) action {
 			req := board.ClaimRequest{Separate: true}
 			claimFlags(f, &req)
@@ -57,6 +61,16 @@ func (a *app) runUnderLease(ctx context.Context, req board.ClaimRequest, cmd *ex
 	signal.Notify(signals, slices.Concat(stopSignals(), userSignals(), []os.Signal{syscall.SIGQUIT})...)
 	defer signal.Stop(signals)
 
+	if len(req.Resources) > 0 {
+		b, err := a.open(ctx)
+		if err == nil {
+			req.Run, err = b.NewRun(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		defer req.Run.Close()
+	}
 	g, err := a.claim(ctx, req)
 	if err != nil {
 		return err
@@ -68,10 +82,17 @@ func (a *app) runUnderLease(ctx context.Context, req board.ClaimRequest, cmd *ex
 	sayEach(a, "warning", g.Unmerged, prose.Person.Unmerged)
 	current := *g.Lease
 	defer func() {
-		_, err := a.board.Release(ctx, board.ReleaseRequest{Targets: []string{current.ID}, Force: true})
-		a.warn(err)
+		if !g.Inherited {
+			_, err := a.board.Release(ctx, board.ReleaseRequest{Targets: []string{current.ID}, Force: true})
+			a.warn(err)
+		}
 	}()
-	if err := cmd.Start(); err != nil {
+	if req.Run != nil {
+		req.Resources, err = names(g.Resources), req.Run.Start(cmd, g.Resources) // to claim the same members again
+	} else {
+		err = cmd.Start()
+	}
+	if err != nil {
 		return err
 	}
 	done := make(chan error, 1)
@@ -89,11 +110,18 @@ func (a *app) runUnderLease(ctx context.Context, req board.ClaimRequest, cmd *ex
 				_ = cmd.Process.Signal(s)
 			}
 		case <-tick.C:
-			if !a.keepAlive(ctx, &current, req) {
+			if g.Inherited || !a.keepAlive(ctx, &current, req) {
 				tick.Stop()
 			}
 		}
 	}
+}
+
+func names(resources []lease.Resource) (names []string) {
+	for _, r := range resources {
+		names = append(names, r.String())
+	}
+	return names
 }
 
 // keepAlive renews a command's lease, and reports whether there still is one. A

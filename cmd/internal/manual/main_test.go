@@ -24,6 +24,7 @@ func TestManualIsCurrent(t *testing.T) {
 func TestManualListsEverySettingAndVariable(t *testing.T) {
 	used := namesInSource(t)
 	for _, e := range slices.Concat(settingEntries(), variableEntries()) {
+		e.term = strings.TrimSuffix(e.term, "<name>")
 		if _, found := used[e.term]; !found {
 			t.Errorf("topics.go lists %s, which no code reads", e.term)
 		}
@@ -38,7 +39,7 @@ func TestManualListsEverySettingAndVariable(t *testing.T) {
 // names, with a file that names it.
 func namesInSource(t *testing.T) map[string]string {
 	t.Helper()
-	name := regexp.MustCompile(`"(dibs\.[a-zA-Z]+|DIBS_[A-Z_]+|NO_COLOR)"`)
+	name := regexp.MustCompile(`"(dibs\.[a-zA-Z]+\.?|DIBS_[A-Z_]+|NO_COLOR)"`)
 	module, used := os.DirFS(moduleRoot), map[string]string{}
 	err := fs.WalkDir(module, ".", func(path string, d fs.DirEntry, err error) error {
 		switch {

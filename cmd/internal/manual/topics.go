@@ -65,6 +65,7 @@ func settingEntries() []entry {
 			"besides those of update bots, releases and backups. It may be repeated; an empty value cancels the earlier values and those defaults."},
 		{"dibs.dormant", "(team) A worktree that has been untouched for this long, or a branch whose last commit is this old, raises no warnings. The default is `72h`."},
 		{"dibs.trunk", "(team) The branch where work lands. The default is the remote's HEAD, else `main` or `master`."},
+		{"dibs.pool.<name>", "(team) The members among which `--resource <name>` picks a free one: a range such as `3000-3009`, or a list of words."},
 		{"dibs.verify", "The shell command that says whether a tree is good, for `verify` and `land`."},
 		{"dibs.verifyTimeout", "(team) How long that command may run. The default is `30m`."},
 		{"dibs.land", "(team) How `land` puts a branch on trunk: `merge` (the default, which fast-forwards where it can), `squash` or `rebase`."},
@@ -82,6 +83,8 @@ func variableEntries() []entry {
 		{"DIBS_AGENT", "The name to act under, unless `--agent` gives one."},
 		{"DIBS_GUARD", "Overrides `dibs.guard`, as in `DIBS_GUARD=warn git commit`."},
 		{"DIBS_MCP_TOKEN", "The bearer token that `mcp --http` asks for."},
+		{"DIBS_RUN", "Set by `run --resource`, so that the claims and runs inside its command inherit its resources. " +
+			"It also sets a variable for each pool, such as `DIBS_PORT`."},
 		{"DIBS_SESSION", "The id of an OpenCode session, which the plugin sets. Other clients have variables of their own."},
 		{"DIBS_WEB_TOKEN", "The token that `web` asks for, in place of one that it makes up."},
 		{"NO_COLOR", "Turns colour off, unless it is empty."},

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
 )
@@ -122,8 +121,7 @@ func (l *Ledger) sessionOf(c Caller) (found *Session, id string) {
 // comes back. It is "" if there is none, or if a live session has that name.
 func (l *Ledger) formerName(id string) string {
 	for _, r := range l.Leases.find(func(row *summary) bool { return row.session == id }) {
-		ours := r.Agent == l.Qualify(r.Checkout) || strings.HasPrefix(r.Agent, r.Checkout+":")
-		if ours && !l.nameTaken(r.Agent) {
+		if l.namedAfter(r.Agent, r.Checkout) && !l.nameTaken(r.Agent) {
 			return r.Agent
 		}
 	}
@@ -166,6 +164,9 @@ func (a Actor) In(p Place) Actor {
 func (a Actor) made(r *Record) bool { return a.Session != "" && r.Session == a.Session }
 
 func (a Actor) owns(r *Record) bool { return a.shares(r) || a.made(r) }
+
+// canRelease reports whether it is up to a when r ends. A run's lease ends with its command.
+func (a Actor) canRelease(r *Record) bool { return a.owns(r) && r.Run() == "" }
 
 func (a Actor) ownsRow(s *summary) bool {
 	return s.agent == a.Name || a.Session != "" && s.session == a.Session

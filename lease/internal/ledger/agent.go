@@ -17,6 +17,7 @@ type Agent struct {
 	Derived  bool   `json:"derived,omitempty"`  // its name comes from a worktree
 	Origin   string `json:"origin,omitempty"`   // the clone in which it was last seen
 	Checkout string `json:"checkout,omitempty"` // the name of its worktree, which outlasts a move
+	Ended    bool   `json:"ended,omitempty"`    // its session has ended, and it has not been seen since
 }
 
 func (a Agent) summarize() summary {
@@ -38,7 +39,7 @@ func (l *Ledger) MarkSeen(a Actor, reason string, now time.Time) {
 		known = &Agent{Agent: lease.Agent{Name: a.Name, FirstSeen: now}}
 		l.Agents.Add(known)
 	}
-	known.Worktree, known.Branch, known.LastSeen = a.Worktree, a.Branch, now
+	known.Worktree, known.Branch, known.LastSeen, known.Ended = a.Worktree, a.Branch, now, false
 	known.Client, known.LastReason = cmp.Or(a.Client, known.Client), cmp.Or(reason, known.LastReason)
 	known.Derived, known.Origin, known.Checkout = known.Derived || !a.Chosen, l.Clone, a.Checkout
 }
@@ -53,6 +54,12 @@ func (l *Ledger) agent(name string) *Agent {
 func (l *Ledger) derived(name string) bool {
 	a := l.agent(name)
 	return a != nil && a.Derived
+}
+
+// SessionEnded reports whether the last to go by a name was a session that has ended.
+func (l *Ledger) SessionEnded(name string) bool {
+	a := l.agent(name)
+	return a != nil && a.Ended && !l.nameTaken(name)
 }
 
 // FirstSeen returns when a's session, or else a, was first seen; failing both, now.

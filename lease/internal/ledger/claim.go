@@ -17,6 +17,10 @@ type Claim struct {
 	Fixed    bool // the asker chose the TTL
 	Separate bool // make a new lease even of what is held, to be released on its own
 
+	Pools  map[string][]string // the members of each pool among the patterns
+	Run    string              // the run that it is for, if it has resources
+	Within []string            // the runs from inside which it is made
+
 	// A claim with a Ticket joins the queue, under that id, if it is denied.
 	Ticket string
 	Since  time.Time // when it first asked
@@ -25,16 +29,18 @@ type Claim struct {
 // Claim grants c to a, or returns what stands in its way. A denial that was
 // based on an old copy of a remote is not final, so the caller confirms it with Refuse.
 func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.Conflict, error) {
-	set := pattern.NewSet(c.Patterns...)
-	name, conflicts := l.claimConflicts(a, set, c.Ticket, now)
+	name, patterns, conflicts := l.weigh(a, c, now)
 	if len(conflicts) > 0 {
 		return nil, conflicts, nil
 	}
+	if parent, ok := l.Inherited(c, now); ok {
+		return &parent, conflicts, nil
+	}
 	l.MarkSeen(a, c.Reason, now)
 	l.Leave(c.Ticket)
-	a.Name = name
+	a.Name, c.Patterns = name, patterns
 
-	near, wanted := slices.DeleteFunc(l.Overlapping(set), a.leavesAlone), keys(c.Patterns)
+	near, wanted := slices.DeleteFunc(l.Overlapping(pattern.NewSet(c.Patterns...)), a.leavesAlone), keys(c.Patterns)
 	l.regain(a, wanted)
 	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
 		r := near[i]
@@ -45,7 +51,8 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 	}
 
 	r := l.draft(a, c.Patterns, c.TTL, now)
-	r.Reason, r.Fixed, r.Separate = c.Reason, c.Fixed, c.Separate
+	r.ID, r.Reason, r.Separate, r.Within = c.NewID(), c.Reason, c.Separate, c.Within
+	r.Fixed = c.Fixed || c.Run != "" // a command may outlive the session that started it
 	if l.Link != nil {
 		r.Ticket = cmp.Or(c.Ticket, r.ID)
 	}

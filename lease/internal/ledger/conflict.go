@@ -11,28 +11,39 @@ import (
 // Conflicts returns what would deny a's claim of patterns: other agents'
 // leases, and failing those the waiters ahead of it. A waiter passes its ticket.
 func (l *Ledger) Conflicts(a Actor, patterns []pattern.Pattern, ticket string, now time.Time) []lease.Conflict {
-	_, conflicts := l.claimConflicts(a, pattern.NewSet(patterns...), ticket, now)
+	return l.Obstacles(a, Claim{Patterns: patterns, Ticket: ticket, Run: runOf(ticket)}, now)
+}
+
+// Obstacles is Conflicts for a whole claim, which may have pools and runs.
+func (l *Ledger) Obstacles(a Actor, c Claim, now time.Time) []lease.Conflict {
+	_, _, conflicts := l.weigh(a, c, now)
 	return conflicts
 }
 
-// claimConflicts is Conflicts, and also returns the name under which a may claim.
+// weigh is Obstacles, and also returns the patterns to lease, and the name to do it under.
 // That is a's own, unless its session already holds the paths under another name.
 // The claim then takes that name, because a lease must not block the session
 // that made it, and two names may not hold one path.
-func (l *Ledger) claimConflicts(a Actor, set *pattern.Set, ticket string, now time.Time) (name string, _ []lease.Conflict) {
+func (l *Ledger) weigh(a Actor, c Claim, now time.Time) (name string, _ []pattern.Pattern, _ []lease.Conflict) {
+	c = l.withoutEnclosed(c)
+	set := pattern.NewSet(c.Patterns...)
 	near := l.Leases.Near(set)
 	for _, r := range near {
-		own := a.made(r) && r.Agent != a.Name && !r.Automatic && overlaps(r, set)
+		own := a.made(r) && r.Agent != a.Name && !r.Automatic && r.Run() == "" && overlaps(r, set)
 		if own && (!a.Chosen || l.derived(r.Agent)) {
 			a.Name = r.Agent
 			break
 		}
 	}
+	if slices.ContainsFunc(c.Patterns, IsResource) {
+		set = pattern.NewSet(Paths(c.Patterns)...)
+	}
 	conflicts := l.against(set, near, now, a.excludedBy)
 	if len(conflicts) == 0 {
-		conflicts = l.against(set, l.WaitersAhead(a.Name, set, ticket), now, nil)
+		conflicts = l.against(set, l.waitersForPaths(a.Name, c, set), now, nil)
 	}
-	return a.Name, conflicts
+	patterns, taken := l.allot(a, c, now)
+	return a.Name, patterns, append(conflicts, taken...)
 }
 
 // excludedBy reports whether r excludes an explicit claim by a.
@@ -80,7 +91,7 @@ func (l *Ledger) against(set *pattern.Set, records []*Record, now time.Time, cou
 				if seen[wanted.String()] {
 					continue
 				}
-				if example, ok := pattern.Overlap(wanted, held); ok {
+				if example, ok := overlap(wanted, held); ok {
 					seen[wanted.String()] = true
 					conflicts = append(conflicts, lease.Conflict{
 						Pattern: wanted.String(), Holder: l.view(r, now), Through: held.String(), Example: example,
@@ -96,10 +107,10 @@ func overlaps(r *Record, set *pattern.Set) bool {
 	return slices.ContainsFunc(r.Parsed(), func(p pattern.Pattern) bool { return Touches(set, p) })
 }
 
-// Touches reports whether some path matches both p and a pattern in set.
+// Touches reports whether p and a pattern in set have a path or a resource in common.
 func Touches(set *pattern.Set, p pattern.Pattern) bool {
 	for member := range set.Near(p.Bounds()) {
-		if _, ok := pattern.Overlap(member, p); ok {
+		if _, ok := overlap(member, p); ok {
 			return true
 		}
 	}

@@ -8,10 +8,12 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
 )
 
-// Liveness tells a ledger which sessions and waiters are still running.
+// Liveness tells a ledger which sessions, waiters and runs are still running.
 type Liveness struct {
 	Gone    func(identity.Process) bool
 	Waiting func(ticket string) bool // a waiter on this machine is still there
+	// Running is known only for a run on this machine.
+	Running func(run string) (running, known bool)
 }
 
 // Expire ends whatever is over by now. Every reader does it in memory, and the
@@ -19,6 +21,11 @@ type Liveness struct {
 func (l *Ledger) Expire(v Liveness, now time.Time) {
 	// Tidying alone is no reason to write.
 	defer func(changed bool) { l.Changed = changed }(l.Changed)
+
+	resources := l.resourceLeases()
+	l.dropForeignPools(resources)
+	l.followRuns(resources, v, now)
+	l.yieldResources(resources, now)
 
 	over := func(s *summary) bool { return s.expires <= now.UnixMilli() }
 	expired := slices.DeleteFunc(l.Leases.find(over), func(r *Record) bool {

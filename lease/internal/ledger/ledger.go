@@ -36,6 +36,9 @@ type head struct {
 	Sessions []*Session      `json:"sessions,omitempty"`
 	Waiters  []*Record       `json:"waiters,omitempty"` // first come, first
 	Journal  Journal         `json:"journal"`
+
+	// Worktrees is the version of git's list of worktrees that the leases have been checked against.
+	Worktrees int64 `json:"worktrees,omitempty"`
 }
 
 // LiveLeases returns the live leases.
@@ -46,8 +49,9 @@ func (l *Ledger) LiveLeases(now time.Time) []lease.Lease {
 // view returns a record as callers see it.
 func (l *Ledger) view(r *Record, now time.Time) lease.Lease {
 	v := r.Lease
-	v.Provisional = l.Link != nil && r.Status == lease.Active && r.BindsEverywhere() && !r.Pushed.After(now)
+	v.Provisional = l.Link != nil && r.Status == lease.Active && r.Shared() && !r.Pushed.After(now)
 	v.ByPerson = r.Beside != "" && l.session(r.Beside) != nil
+	v.ByRun = r.Run() != ""
 	return v
 }
 

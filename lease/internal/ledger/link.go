@@ -77,7 +77,17 @@ const maxOutbox = 2000
 // is dropped, but for releases, which the remote must hear of.
 func (l *Ledger) post(e Entry) {
 	if e.Details.Lease != nil {
-		e.Details.Lease = new(Public(*e.Details.Lease))
+		if e.Details.Lease = new(Public(*e.Details.Lease)); len(e.Details.Lease.Patterns) == 0 {
+			return
+		}
+	}
+	if asked := e.Details.Patterns; slices.ContainsFunc(asked, Pooled) {
+		if e.Details.Patterns = slices.DeleteFunc(slices.Clone(asked), Pooled); len(e.Details.Patterns) == 0 && e.Details.Lease == nil {
+			return
+		}
+	}
+	if Pooled(e.Details.Path) {
+		e.Details.Path = ""
 	}
 	e.Details.Worktree = FolderName(e.Details.Worktree)
 	l.Outbox.Add(&e)
@@ -98,6 +108,7 @@ func (l *Ledger) Unpushed() bool {
 // Public returns a lease as other machines may see it.
 func Public(v lease.Lease) lease.Lease {
 	v.Worktree, v.Provisional = FolderName(v.Worktree), false
+	v.Patterns = slices.DeleteFunc(slices.Clone(v.Patterns), Pooled)
 	return v
 }
 

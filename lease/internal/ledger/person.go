@@ -37,7 +37,7 @@ func (a Actor) leavesAlone(r *Record) bool { return a.beside != "" && r.Session 
 // shares reports whether r is in a's name, and a may use it.
 func (a Actor) shares(r *Record) bool { return r.Agent == a.Name && !a.keptOutBy(r) }
 
-// LeftAlone returns the session's leases that a person's release of everything leaves.
+// LeftAlone returns what a release of everything leaves: the leases of a's runs and, for a person, the session's.
 func (l *Ledger) LeftAlone(a Actor, now time.Time) []lease.Lease {
-	return l.views(slices.DeleteFunc(l.named(a), func(r *Record) bool { return !a.leavesAlone(r) }), now)
+	return l.views(slices.DeleteFunc(l.named(a), func(r *Record) bool { return !a.leavesAlone(r) && r.Run() == "" }), now)
 }

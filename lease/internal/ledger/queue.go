@@ -24,17 +24,17 @@ func (l *Ledger) Refuse(a Actor, c Claim, conflicts []lease.Conflict, now time.T
 // Enqueue gives a denied claim its place in the queue, if it has none. It
 // refuses a wait that could never end.
 func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.Time) error {
-	graph := l.waitGraph()
+	behind := l.waitGraph(false).behind(c.stalls(a.Name))
 	for _, conflict := range conflicts {
-		if path := graph.path(conflict.Holder.Agent, a.Name); path != nil && conflict.Holder.Agent != a.Name {
-			return &lease.CycleError{Agents: append([]string{a.Name}, path...), Conflicts: conflicts}
+		if chain := behind[partyOf(conflict.Holder.Agent, conflict.Holder.ID)]; chain != nil && !isAnyMember(conflict.Pattern) {
+			return &lease.CycleError{Agents: slices.Concat([]string{a.Name}, chain, []string{a.Name}), Conflicts: conflicts}
 		}
 	}
 	if l.queuePosition(c.Ticket) < len(l.Waiters) {
 		return nil
 	}
-	w := l.draft(a, c.Patterns, lease.MaxTTL, now)
-	w.ID, w.Status, w.Reason, w.CreatedAt = c.Ticket, lease.Waiting, c.Reason, c.Since
+	w := l.draft(a, l.withoutEnclosed(c).Patterns, lease.MaxTTL, now)
+	w.ID, w.Status, w.Reason, w.CreatedAt, w.Within = c.Ticket, lease.Waiting, c.Reason, c.Since, c.Within
 	if err := l.checkRoom(w); err != nil {
 		return err
 	}
@@ -52,11 +52,10 @@ func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.
 // Leave takes a ticket out of the queue.
 func (l *Ledger) Leave(ticket string) {
 	if i := l.queuePosition(ticket); i < len(l.Waiters) {
-		l.Waiters = slices.Delete(l.Waiters, i, i+1)
-		l.Changed = true
-		if l.Link != nil {
+		if l.Link != nil && l.Waiters[i].Shared() {
 			l.Link.Behind = true
 		}
+		l.Waiters, l.Changed = slices.Delete(l.Waiters, i, i+1), true
 	}
 }
 
@@ -68,6 +67,17 @@ func (l *Ledger) queuePosition(ticket string) int {
 	return len(l.Waiters)
 }
 
+// Rank returns how many of the waiters before c's ticket want something that c does.
+func (l *Ledger) Rank(c Claim) (n int) {
+	set := pattern.NewSet(c.Patterns...)
+	for _, w := range l.Waiters[:l.queuePosition(c.Ticket)] {
+		if overlaps(w, set) {
+			n++
+		}
+	}
+	return n
+}
+
 // Waiting returns the queue.
 func (l *Ledger) Waiting(now time.Time) []lease.Lease {
 	return l.views(l.Waiters, now)
@@ -76,7 +86,7 @@ func (l *Ledger) Waiting(now time.Time) []lease.Lease {
 // WaitingFor returns the waiters that a's leases hold up.
 func (l *Ledger) WaitingFor(a Actor, now time.Time) []lease.Lease {
 	return l.views(slices.DeleteFunc(slices.Clone(l.Waiters), func(w *Record) bool {
-		return w.Agent == a.Name || !slices.ContainsFunc(l.Overlapping(pattern.NewSet(w.Parsed()...)), a.owns)
+		return w.Agent == a.Name || !slices.ContainsFunc(l.Overlapping(pattern.NewSet(w.Parsed()...)), a.canRelease)
 	}), now)
 }
 
@@ -91,62 +101,26 @@ func (l *Ledger) InTheWay(agent, ticket string, patterns []string, now time.Time
 	return agents
 }
 
-// WaitersAhead returns the waiters that agent must let go first before it takes set.
-// One that waits for agent, even through others, is not among them, or the two
-// would wait for each other for ever.
-func (l *Ledger) WaitersAhead(agent string, set *pattern.Set, ticket string) []*Record {
+// AheadOf returns the waiters that should have gone before r, a lease of another ledger.
+func (l *Ledger) AheadOf(r *Record) []*Record {
+	return l.waitersForPaths(r.Agent, Claim{Ticket: r.Ticket, Run: r.Run(), Within: r.Within}, pattern.NewSet(Unpooled(r.Parsed())...))
+}
+
+// waitersForPaths is waitersAhead without the agent's own runs, which it may share paths with.
+func (l *Ledger) waitersForPaths(agent string, c Claim, set *pattern.Set) []*Record {
+	return slices.DeleteFunc(l.waitersAhead(c.stalls(agent), set, c.Ticket), func(w *Record) bool { return w.Agent == agent })
+}
+
+// waitersAhead returns the waiters that a claim must let go first before it takes set.
+// One that waits for a party that the claim stalls, even through others, is not among
+// them, or the two would wait for each other for ever.
+func (l *Ledger) waitersAhead(stalled []party, set *pattern.Set, ticket string) []*Record {
 	rivals := slices.DeleteFunc(slices.Clone(l.Waiters[:l.queuePosition(ticket)]), func(w *Record) bool {
-		return w.Agent == agent || !overlaps(w, set)
+		return slices.Contains(stalled, w.party()) || !overlaps(w, set)
 	})
 	if len(rivals) == 0 {
 		return nil
 	}
-	graph := l.waitGraph()
-	return slices.DeleteFunc(rivals, func(w *Record) bool { return graph.path(w.Agent, agent) != nil })
-}
-
-// A waitGraph lists, for each agent, those that it waits for.
-type waitGraph map[string][]string
-
-func (l *Ledger) waitGraph() waitGraph {
-	g := waitGraph{}
-	sets := make([]*pattern.Set, len(l.Waiters))
-	for i, w := range l.Waiters {
-		sets[i] = pattern.NewSet(w.Parsed()...)
-		for _, r := range l.Overlapping(sets[i]) {
-			if r.Agent != w.Agent {
-				g[w.Agent] = append(g[w.Agent], r.Agent)
-			}
-		}
-	}
-	for i, w := range l.Waiters {
-		for _, earlier := range l.Waiters[:i] {
-			if overlaps(earlier, sets[i]) && g.path(earlier.Agent, w.Agent) == nil {
-				g[w.Agent] = append(g[w.Agent], earlier.Agent)
-			}
-		}
-	}
-	return g
-}
-
-// path returns a chain of waiting agents from one to another, or nil.
-func (g waitGraph) path(from, to string) []string {
-	seen := map[string]bool{}
-	var walk func(string) []string
-	walk = func(agent string) []string {
-		if agent == to {
-			return []string{agent}
-		}
-		seen[agent] = true
-		for _, next := range g[agent] {
-			if seen[next] {
-				continue
-			}
-			if rest := walk(next); rest != nil {
-				return append([]string{agent}, rest...)
-			}
-		}
-		return nil
-	}
-	return walk(from)
+	behind := l.waitGraph(true).behind(stalled)
+	return slices.DeleteFunc(rivals, func(w *Record) bool { return behind[w.party()] != nil })
 }

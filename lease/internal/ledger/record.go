@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -29,12 +30,18 @@ type Private struct {
 	Separate    bool      `json:"separate,omitempty"` // it will be released on its own, so no other claim may rest on it
 	Joint       bool      `json:"joint,omitempty"`    // it was claimed again from outside its session, so it does not end with that
 	PassedHolds []string  `json:"past,omitempty"`     // holds that it may overlap, since its worktree has their work
+	Within      []string  `json:"within,omitempty"`   // the runs from inside which it was claimed
 	Ticket      string    `json:"ticket,omitempty"`   // its claim's place in the queue, until the remote confirms it
 	Pushed      time.Time `json:"pushed,omitzero"`    // the last expiry that the remote confirmed
 }
 
 // BindsEverywhere reports whether r reaches beyond the checkout in which it was made.
 func (r *Record) BindsEverywhere() bool { return !r.Automatic || r.Everywhere }
+
+// Shared reports whether other machines are told of r.
+func (r *Record) Shared() bool {
+	return r.BindsEverywhere() && slices.ContainsFunc(r.Patterns, func(p string) bool { return !Pooled(p) })
+}
 
 func (r *Record) term() time.Duration { return time.Duration(r.Term) * time.Second }
 

@@ -38,10 +38,10 @@ func (l *Ledger) EndImported(v lease.Lease, now time.Time) {
 }
 
 // EndForPause ends the leases that were made in a's checkout, other than another
-// agent's explicit ones and those that wait for a merge.
+// agent's explicit ones, those that wait for a merge, and those that have resources.
 func (l *Ledger) EndForPause(a Actor, now time.Time) []lease.Lease {
 	made := slices.DeleteFunc(l.Leases.All(), func(r *Record) bool {
-		return r.Checkout != a.Checkout || r.Hold != nil || !r.Automatic && !a.owns(r)
+		return r.Checkout != a.Checkout || r.Hold != nil || r.hasResource() || !r.Automatic && !a.owns(r)
 	})
 	l.end(made, a.Name, lease.Details{Cause: lease.Paused}, now)
 	return l.views(made, now)

@@ -32,10 +32,10 @@ type part struct {
 }
 
 // Select finds what targets name among a's leases, or with force among
-// everyone's. With no target it selects all of a's.
+// everyone's. With no target it selects all of a's, other than its runs'.
 func (l *Ledger) Select(a Actor, targets []Target, force bool) (*Selection, error) {
 	if len(targets) == 0 {
-		return whole(slices.DeleteFunc(l.named(a), a.leavesAlone)), nil
+		return whole(slices.DeleteFunc(l.named(a), func(r *Record) bool { return a.leavesAlone(r) || r.Run() != "" })), nil
 	}
 	s := new(Selection)
 	index := map[*Record]*part{}
@@ -67,7 +67,7 @@ func whole(records []*Record) *Selection {
 }
 
 func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
-	may := func(r *Record) bool { return force || a.shares(r) || !a.Chosen && a.made(r) }
+	may := func(r *Record) bool { return force || r.Run() == "" && (a.shares(r) || !a.Chosen && a.made(r)) }
 	var parts []*part
 	var refusal error
 	// Only what the target means now is a reason to refuse. One reading of "a.go" is
@@ -81,7 +81,7 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 		case !may(r):
 			// If a has lost these paths to r, it means its old lease, which has ended already.
 			if !l.hasLost(a, t.Readings) {
-				refusal = &lease.HeldError{Holder: r.Lease}
+				refusal = r.heldError()
 			}
 		case refusal == nil:
 			wider := r.Parsed()[slices.IndexFunc(r.Parsed(), func(p pattern.Pattern) bool { return Touches(meant, p) })]
@@ -103,21 +103,35 @@ func (l *Ledger) target(a Actor, t Target, force bool) ([]*part, error) {
 	case len(found) > 1:
 		return nil, fmt.Errorf("id %s is ambiguous: %d leases start with it", t.Arg, len(found))
 	case !may(found[0]):
-		return nil, &lease.HeldError{Holder: found[0].Lease}
+		return nil, found[0].heldError()
 	default:
 		return whole(found).parts, nil
 	}
+}
+
+func (r *Record) heldError() error {
+	e := &lease.HeldError{Holder: r.Lease}
+	e.Holder.ByRun = r.Run() != ""
+	return e
 }
 
 // covered returns the keys of r's patterns that lie within one of readings.
 func covered(r *Record, readings []pattern.Pattern) map[string]bool {
 	named := map[string]bool{}
 	for _, p := range r.Parsed() {
-		if slices.ContainsFunc(readings, func(outer pattern.Pattern) bool { return pattern.Covers(outer, p) }) {
+		if slices.ContainsFunc(readings, func(outer pattern.Pattern) bool { return covers(outer, p) }) {
 			named[p.Key()] = true
 		}
 	}
 	return named
+}
+
+func covers(outer, inner pattern.Pattern) bool {
+	if IsResource(outer) || IsResource(inner) {
+		_, ok := overlap(outer, inner)
+		return ok
+	}
+	return pattern.Covers(outer, inner)
 }
 
 // withPrefix finds leases by id. A row's text opens with its id.
@@ -142,6 +156,14 @@ func (s *Selection) Patterns(agent string, local bool) []pattern.Pattern {
 		}
 	}
 	return patterns
+}
+
+// OnlyPools reports whether every target was found, and is a member of a pool.
+func (s *Selection) OnlyPools() bool {
+	return len(s.Missed) == 0 && !slices.ContainsFunc(s.parts, func(p *part) bool {
+		named, _ := p.split()
+		return len(Unpooled(named)) > 0
+	})
 }
 
 func (p *part) split() (named, rest []pattern.Pattern) {

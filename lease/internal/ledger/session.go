@@ -88,6 +88,9 @@ func (l *Ledger) endSession(s *Session, now time.Time) {
 	if i := slices.Index(l.Sessions, s); i >= 0 {
 		l.Sessions, l.Changed = slices.Delete(l.Sessions, i, i+1), true
 	}
+	if a := l.agent(s.Name); a != nil && !l.Foreign(a.Origin) && !l.nameTaken(s.Name) {
+		a.Ended = true
+	}
 }
 
 // Clear notes that a's session is about to go on under a new id.

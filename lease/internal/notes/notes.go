@@ -73,6 +73,7 @@ func Send(ctx context.Context, s *state.Store, to, message string) (n lease.Note
 			}
 		}
 		v.RecordNote(v.Actor, n, v.Now)
+		n.SessionEnded = v.SessionEnded(to)
 		return nil
 	})
 	return n, err

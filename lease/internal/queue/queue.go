@@ -27,12 +27,20 @@ type Waiter struct {
 
 	unlock func() // the ticket
 	pushed time.Time
+	rank   int // how many rivals were ahead at the last look
 }
+
+// Each write wakes every waiter, so a long queue would spend its time looking. One that
+// is not near the front first rests, for less than those ahead of it need to take their turns.
+const (
+	front        = 4
+	restPerRival = 25 * time.Millisecond
+)
 
 // Wait asks until there is nothing to wait for. If its patience runs out first, it
 // returns what is still in the way.
 func (w *Waiter) Wait(ctx context.Context, patience time.Duration) ([]lease.Conflict, error) {
-	w.Claim.Ticket, w.Claim.Since, w.unlock = ledger.NewID(), w.State.Now(), func() {}
+	w.Claim.Ticket, w.Claim.Since, w.unlock = w.Claim.NewID(), w.State.Now(), func() {}
 	defer w.leave(context.WithoutCancel(ctx))
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -46,16 +54,22 @@ func (w *Waiter) Wait(ctx context.Context, patience time.Duration) ([]lease.Conf
 		if w.Waiting != nil {
 			w.Waiting(conflicts)
 		}
-		if untilChange(waiting) != nil {
+		if w.rest(waiting) != nil || untilChange(waiting) != nil {
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
 			return conflicts, w.giveUp(ctx, conflicts)
 		}
-		w.Share.Remote().KeepPlace(waiting, &w.pushed)
+		w.remote().KeepPlace(waiting, &w.pushed)
 	}
 	return conflicts, err
 }
+
+func (w *Waiter) rest(ctx context.Context) error {
+	return state.Sleep(ctx, min(time.Duration(w.rank-front)*restPerRival, 2*state.RecheckEvery))
+}
+
+func (w *Waiter) remote() share.Remote { return w.Share.RemoteFor(w.Claim.Patterns) }
 
 // ask makes the claim, which joins the queue if it is denied.
 func (w *Waiter) ask(ctx context.Context) (_ []lease.Conflict, err error) {
@@ -68,7 +82,7 @@ func (w *Waiter) ask(ctx context.Context) (_ []lease.Conflict, err error) {
 	}
 	conflicts, err := w.Ask(ctx, w.Claim)
 	if err == nil && len(conflicts) > 0 {
-		w.Share.Remote().KeepPlace(ctx, &w.pushed)
+		w.remote().KeepPlace(ctx, &w.pushed)
 	}
 	return conflicts, err
 }
@@ -80,7 +94,8 @@ func (w *Waiter) look(ctx context.Context) ([]lease.Conflict, error) {
 	if err != nil {
 		return nil, err
 	}
-	if conflicts := v.Conflicts(v.Actor, w.Claim.Patterns, w.Claim.Ticket, v.Now); len(conflicts) > 0 {
+	w.rank = v.Rank(w.Claim)
+	if conflicts := v.Obstacles(v.Actor, w.Claim, v.Now); len(conflicts) > 0 {
 		if err := v.Enqueue(v.Actor, w.Claim, conflicts, v.Now); err != nil || !v.Changed {
 			return conflicts, err
 		}
@@ -100,6 +115,6 @@ func (w *Waiter) giveUp(ctx context.Context, conflicts []lease.Conflict) error {
 func (w *Waiter) leave(ctx context.Context) {
 	defer w.unlock()
 	if _, err := w.State.Try(ctx, func(v *state.View) { v.Leave(w.Claim.Ticket) }); err == nil {
-		w.Share.Remote().LeaveQueue(ctx)
+		w.remote().LeaveQueue(ctx)
 	}
 }

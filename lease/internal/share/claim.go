@@ -44,18 +44,19 @@ const maxRounds = 64
 // final once the remote has taken it, and a denial once the remote has shown that
 // the holder still holds. Claim calls meanwhile after each grant, beside the push.
 func (l *Link) Claim(ctx context.Context, s *state.Store, c Claim, meanwhile func()) (Answer, error) {
+	remote := func() Remote { return l.RemoteFor(c.Patterns) }
 	for a := (&attempt{claim: c}); a.round < maxRounds; a.round++ {
 		if err := s.Change(ctx, func(v *state.View) (err error) {
 			a.View = v
 			a.Lease, a.Conflicts, err = v.Claim(v.Actor, c.Claim, v.Now)
-			if a.final = err == nil && a.Lease == nil && l.Remote().isFinal(a, a.Conflicts, v.Now); a.final {
+			if a.final = err == nil && a.Lease == nil && remote().isFinal(a, a.Conflicts, v.Now); a.final {
 				return v.Refuse(v.Actor, c.Claim, a.Conflicts, v.Now)
 			}
 			return err
 		}); err != nil {
 			return Answer{}, err
 		}
-		if done, err := l.Remote().confirm(ctx, a, meanwhile); done || err != nil {
+		if done, err := remote().confirm(ctx, a, meanwhile); done || err != nil {
 			return a.Answer, err
 		}
 	}
@@ -102,7 +103,7 @@ func (r *gitRemote) pushGrant(ctx context.Context, a *attempt) (done bool, err e
 	current, live := a.View.Lease(a.Lease.ID, a.View.Now)
 	// A lease that is shorter than the push is gone too. It was granted if no one else has the paths.
 	ranOut := !live && !a.View.Now.Before(a.Lease.ExpiresAt) &&
-		len(a.View.Conflicts(a.View.Actor, a.claim.Patterns, a.claim.Ticket, a.View.Now)) == 0
+		len(a.View.Obstacles(a.View.Actor, a.claim.Claim, a.View.Now)) == 0
 	// Even if our push failed, another worktree's may have carried the lease. For a new lease
 	// Provisional shows that. One that was only extended was confirmed before, so we cannot tell.
 	confirmed := pushErr == nil && ranOut || live && !current.Provisional && (pushErr == nil || current.Renewals == 0)

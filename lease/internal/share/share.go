@@ -6,12 +6,15 @@ package share
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/pattern"
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
@@ -91,16 +94,33 @@ func (l *Link) use(to Address) {
 // Remote returns the remote. It changes only if someone starts or stops sharing.
 func (l *Link) Remote() Remote { return *l.remote.Load() }
 
+// RemoteFor returns the remote that has a say in patterns, which is none if they are all of pools.
+func (l *Link) RemoteFor(patterns []pattern.Pattern) Remote {
+	if slices.ContainsFunc(patterns, func(p pattern.Pattern) bool { return !ledger.Pooled(p.String()) }) {
+		return l.Remote()
+	}
+	return none{}
+}
+
 // Consult finds conflicts without writing. It refreshes an old copy of the remote
 // first, and any copy before it trusts a conflict. It also returns the view that it used.
 func (l *Link) Consult(ctx context.Context, s *state.Store, find func(*state.View) []lease.Conflict) ([]lease.Conflict, *state.View, error) {
-	for fetched := l.Remote().Refresh(ctx, FreshFor); ; fetched = true {
+	return consult(ctx, l.Remote(), s, find)
+}
+
+// ConsultOn is Consult for what stands in the way of a claim.
+func (l *Link) ConsultOn(ctx context.Context, s *state.Store, c ledger.Claim) ([]lease.Conflict, *state.View, error) {
+	return consult(ctx, l.RemoteFor(c.Patterns), s, func(v *state.View) []lease.Conflict { return v.Obstacles(v.Actor, c, v.Now) })
+}
+
+func consult(ctx context.Context, r Remote, s *state.Store, find func(*state.View) []lease.Conflict) ([]lease.Conflict, *state.View, error) {
+	for fetched := r.Refresh(ctx, FreshFor); ; fetched = true {
 		v, err := s.Read(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
 		s.Memos.See(v.Actor.Name, v.Now)
-		if conflicts := find(v); len(conflicts) == 0 || fetched || !l.Remote().Refresh(ctx, 0) {
+		if conflicts := find(v); len(conflicts) == 0 || fetched || !r.Refresh(ctx, 0) {
 			return conflicts, v, nil
 		}
 	}

@@ -92,7 +92,8 @@ func (s *Store) read(ctx context.Context) (*View, error) {
 	if s.Link != nil {
 		s.Link.Follow(l)
 	}
-	l.Expire(ledger.Liveness{Gone: identity.Process.Gone, Waiting: s.Memos.Waiting}, v.Now)
+	l.Expire(ledger.Liveness{Gone: identity.Process.Gone, Waiting: s.Memos.Waiting, Running: s.running}, v.Now)
+	s.followWorktrees(v)
 	v.Actor = l.Identify(s.Caller)
 	return v, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
@@ -41,7 +42,7 @@ const unsayable = "\x00"
 // which loses nothing. A ?, a class or a character that worklease would misread becomes a *,
 // and then widened is true.
 func Widen(p pattern.Pattern) (globs []string, widened bool) {
-	if p.String() == "" {
+	if p.String() == "" || ledger.IsResource(p) { // worklease knows only paths
 		return nil, false
 	}
 	expanded, _ := expand(p.String(), false)

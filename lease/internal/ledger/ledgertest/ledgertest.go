@@ -15,7 +15,11 @@ import (
 )
 
 // AllAlive takes every session and waiter to be running.
-var AllAlive = ledger.Liveness{Gone: func(identity.Process) bool { return false }, Waiting: func(string) bool { return true }}
+var AllAlive = ledger.Liveness{
+	Gone:    func(identity.Process) bool { return false },
+	Waiting: func(string) bool { return true },
+	Running: func(string) (running, known bool) { return true, true },
+}
 
 // A Step is one random call. It returns what its caller would be told, less ids.
 type Step func(l *ledger.Ledger, now time.Time) (answer string, ok bool)

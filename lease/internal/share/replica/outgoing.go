@@ -24,11 +24,14 @@ func (l Replica) Outgoing(base *ledger.Ledger, now time.Time) *ledger.Ledger {
 	next := new(ledger.Ledger)
 	next.Seq, next.Journal = max(base.Seq, l.Link.Pushed.Seq), base.Journal
 	for _, r := range l.Leases.All() {
-		if r.BindsEverywhere() {
+		if r.Shared() {
 			next.Leases.Add(public(r))
 		}
 	}
 	for _, w := range l.Waiters {
+		if !w.Shared() {
+			continue
+		}
 		if w = public(w); !l.Foreign(w.Origin) {
 			w.ExpiresAt = now.Add(ledger.WaiterTerm)
 		}
@@ -66,6 +69,7 @@ func newest[T any](all []T, when func(T) int64) []T {
 func public(r *ledger.Record) *ledger.Record {
 	out := *r
 	out.Lease, out.Private = ledger.Public(r.Lease), ledger.Private{}
+	out.SetPatterns(ledger.Unpooled(r.Parsed()))
 	return &out
 }
 

@@ -55,6 +55,9 @@ func (l Replica) rebaseLeases(remote *ledger.Ledger, now time.Time) {
 	l.Leases = ledger.Table[ledger.Record]{}
 
 	for _, theirs := range remote.Leases.All() {
+		if !theirs.Shared() { // an older release has pushed a member of a pool
+			continue
+		}
 		local := missing[theirs.ID]
 		delete(missing, theirs.ID)
 		r := merge(theirs, local, released[theirs.ID])
@@ -62,20 +65,20 @@ func (l Replica) rebaseLeases(remote *ledger.Ledger, now time.Time) {
 		if !ended && r.ExpiresAt.Add(r.Grace()).After(now) {
 			l.Leases.Add(r)
 		}
-		if r.ExpiresAt.After(now) && (ended || r.ExpiresAt.After(r.Pushed) || len(r.Patterns) < len(theirs.Patterns)) {
+		if r.ExpiresAt.After(now) && (ended || r.ExpiresAt.After(r.Pushed) || len(ledger.Unpooled(r.Parsed())) < len(ledger.Unpooled(theirs.Parsed()))) {
 			l.Link.Behind = true
 		}
 	}
 	confirmed := ledger.Ledger{Leases: l.Leases}
 	for _, r := range ours {
 		switch {
-		case missing[r.ID] == nil || l.Foreign(r.Origin):
+		case missing[r.ID] == nil || l.Foreign(r.Origin) && r.Shared():
 		case excludes(&confirmed, r) || l.jumpsQueue(r, remote, now):
 			l.endOutrun(r, now)
 		default:
 			r.Pushed = time.Time{}
 			l.Leases.Add(r)
-			l.Link.Behind = l.Link.Behind || r.BindsEverywhere()
+			l.Link.Behind = l.Link.Behind || r.Shared()
 		}
 	}
 }
@@ -94,23 +97,32 @@ func (l Replica) releasedHere() map[string][]string {
 // merge combines the remote's version of a lease with ours, if we have one.
 // Patterns only ever leave a lease, and its expiry only moves later.
 func merge(r, local *ledger.Record, released []string) *ledger.Record {
-	merged, patterns := *r, among(r.Parsed(), released, false)
+	merged, patterns := *r, among(ledger.Unpooled(r.Parsed()), released, false)
 	if local != nil {
 		if local.ExpiresAt.After(r.ExpiresAt) || local.Renewals > r.Renewals {
 			merged = *local
 			merged.ExpiresAt = slices.MaxFunc([]time.Time{r.ExpiresAt, local.ExpiresAt}, time.Time.Compare)
 		}
 		merged.Worktree, merged.Private = local.Worktree, local.Private
-		patterns = among(patterns, local.Patterns, true)
+		patterns = slices.DeleteFunc(slices.Clone(local.Parsed()), lacking(patterns))
 	}
 	merged.Pushed, merged.Ticket = r.ExpiresAt, ""
 	merged.SetPatterns(patterns)
 	return &merged
 }
 
+// lacking returns a test for the patterns that should be in the remote's list, and are not.
+func lacking(list []pattern.Pattern) func(pattern.Pattern) bool {
+	listed := make(map[string]bool, len(list))
+	for _, p := range list {
+		listed[p.String()] = true
+	}
+	return func(p pattern.Pattern) bool { return !listed[p.String()] && !ledger.Pooled(p.String()) }
+}
+
 // excludes reports whether another agent's lease in l overlaps r.
 func excludes(l *ledger.Ledger, r *ledger.Record) bool {
-	return slices.ContainsFunc(l.Overlapping(pattern.NewSet(r.Parsed()...)), func(other *ledger.Record) bool {
+	return slices.ContainsFunc(l.Overlapping(pattern.NewSet(ledger.Unpooled(r.Parsed())...)), func(other *ledger.Record) bool {
 		return other.Agent != r.Agent && !slices.Contains(r.PassedHolds, other.ID)
 	})
 }
@@ -119,7 +131,7 @@ func excludes(l *ledger.Ledger, r *ledger.Record) bool {
 // someone who waits for it on another machine.
 func (l Replica) jumpsQueue(r *ledger.Record, remote *ledger.Ledger, now time.Time) bool {
 	return r.Ticket != "" && now.Sub(r.CreatedAt) < ledger.WaiterTerm &&
-		slices.ContainsFunc(remote.WaitersAhead(r.Agent, pattern.NewSet(r.Parsed()...), r.Ticket), func(w *ledger.Record) bool {
+		slices.ContainsFunc(remote.AheadOf(r), func(w *ledger.Record) bool {
 			return l.Foreign(w.Origin) && w.ExpiresAt.After(now)
 		})
 }
@@ -142,11 +154,11 @@ func (l Replica) rebaseWaiters(remote *ledger.Ledger, now time.Time) {
 	}
 	for _, w := range ours {
 		at := len(l.Waiters)
-		// One that another machine took for dead gets its place back.
-		for !w.Pushed.IsZero() && at > 0 && l.Waiters[at-1].CreatedAt.After(w.CreatedAt) {
+		// One that another machine took for dead gets its place back, and one for a pool keeps it.
+		for (!w.Pushed.IsZero() || !w.Shared()) && at > 0 && l.Waiters[at-1].CreatedAt.After(w.CreatedAt) {
 			at--
 		}
-		l.Waiters, l.Link.Behind = slices.Insert(l.Waiters, at, w), true
+		l.Waiters, l.Link.Behind = slices.Insert(l.Waiters, at, w), l.Link.Behind || w.Shared()
 	}
 }
 
@@ -160,7 +172,7 @@ func (l Replica) rebaseAgents(remote *ledger.Ledger) {
 		if ours := known[theirs.Name]; ours == nil {
 			known[theirs.Name] = new(*theirs)
 			l.Agents.Add(known[theirs.Name])
-		} else if theirs.LastSeen.After(ours.LastSeen) {
+		} else if theirs.LastSeen.After(ours.LastSeen) || theirs.Ended && theirs.LastSeen.Equal(ours.LastSeen) {
 			*ours = *theirs
 		}
 	}
