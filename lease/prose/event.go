@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -19,7 +20,7 @@ func (v Voice) Event(e lease.Event) string {
 	case e.Kind == lease.EventLand:
 		return fmt.Sprintf("%s, as %.7s", Line(d.Branch), Line(d.Commit))
 	case d.Lease == nil:
-		return List(d.Patterns) + ", held by " + Line(d.Holder)
+		return denied(d)
 	}
 	s := List(d.Lease.Patterns)
 	switch {
@@ -37,6 +38,36 @@ func (v Voice) Event(e lease.Event) string {
 		return s + " (" + v.Said(d.Lease.Reason) + ")"
 	case e.Kind == lease.EventClaim && d.Lease.Automatic:
 		return s + " (automatic)"
+	}
+	return s
+}
+
+// denied says what an agent was denied, and why. It reads on from "bob was denied".
+func denied(d lease.Details) string {
+	paths, other := List(d.Patterns), Line(cmp.Or(d.Holder, "another agent"))
+	switch d.Cause {
+	case "":
+		return paths + ", held by " + other
+	case lease.Awaited:
+		return paths + ", awaited by " + other
+	case lease.UnmergedChanges, lease.UncommittedChanges:
+		return fmt.Sprintf("%s, with %s by %s", cmp.Or(paths, "files"), d.Cause, other)
+	}
+	var s string
+	switch lease.IncidentKind(d.Cause) {
+	case lease.SwitchesBranch:
+		s = "a switch away from the branch that " + other + " is using"
+	case lease.RewritesCommit:
+		s = "a rewrite of a commit by " + other
+	case lease.TakesStash:
+		s = "a stash entry made by " + other
+	case lease.ErasesLesson:
+		s = "the removal of an uncommitted lesson by " + other
+	default: // a later version journaled it
+		s = "an action because of " + other + ": " + Line(string(d.Cause))
+	}
+	if paths != "" {
+		s += " (" + paths + ")"
 	}
 	return s
 }

@@ -36,7 +36,7 @@ func (l *limiter) admit(batch []message, now time.Time) (admitted []message) {
 	maps.DeleteFunc(l.Denials, func(_ string, at time.Time) bool { return over(at, quietFor) })
 
 	for _, m := range batch {
-		key := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", m.Agent, m.Details.Holder, m.Details.Patterns)))
+		key := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", m.Agent, m.Details.Holder, m.Details.Patterns, m.Details.Cause)))
 		_, repeat := l.Denials[key]
 		switch denial := m.Kind == lease.EventDeny; {
 		case denial && repeat:

@@ -37,7 +37,7 @@ func (m message) line() string {
 	case m.Kind == lease.EventViolation:
 		s += fmt.Sprintf(" committed %s in %.7s, though %s holds it", paths(d.Patterns), harmless(d.Commit), harmless(d.Holder))
 	default:
-		s += fmt.Sprintf(" was denied %s, held by %s", paths(d.Patterns), harmless(d.Holder))
+		s += " was denied " + denied(d)
 	}
 	if d.Reason != "" {
 		s += fmt.Sprintf(" (wanted for: %s)", harmless(d.Reason))
@@ -49,6 +49,15 @@ func (m message) line() string {
 		s += "; no more will be posted this minute"
 	}
 	return s
+}
+
+// denied words a denial as the log does, from details that are fit for a chat room.
+func denied(d lease.Details) string {
+	fit := lease.Details{Holder: harmless(d.Holder), Cause: lease.Cause(harmless(string(d.Cause)))}
+	if len(d.Patterns) > 0 {
+		fit.Patterns = []string{paths(d.Patterns)}
+	}
+	return prose.Person.Event(lease.Event{Kind: lease.EventDeny, Details: fit})
 }
 
 // paths formats patterns as code, or a chat service would read a glob's stars as bold type.
