@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 // A background finds the parts of a snapshot that need git or the network, so that
@@ -21,12 +23,29 @@ type background struct {
 }
 
 type findings struct {
-	files     []string
-	landed    []string // ids of the holds whose work has landed
-	conflicts []lease.MergeConflict
-	forecast  bool
+	files    []string
+	landed   map[string]time.Time // by id, when each hold's work was first seen to have landed
+	forecast forecast
 
 	err, remoteErr error
+}
+
+// A forecast is that of every pair of worktrees.
+type forecast struct {
+	at        time.Time // when it began; zero if there is none
+	conflicts []lease.MergeConflict
+	skipped   []string // such as "bob (paused)"
+}
+
+// caveats says why there may be more conflicts than f has, once it is older than freshFor too.
+func (f forecast) caveats(now time.Time, freshFor time.Duration) (lines []string) {
+	if age := now.Sub(f.at); !f.at.IsZero() && age >= freshFor {
+		lines = append(lines, "the forecast is "+prose.Span(age)+" old")
+	}
+	if len(f.skipped) > 0 {
+		lines = append(lines, "not checked: "+prose.List(f.skipped))
+	}
+	return lines
 }
 
 // start returns a function that stops the work, and waits for a forecast to remove
@@ -37,7 +56,7 @@ func (g *background) start(ctx context.Context, b *Board) (stop func()) {
 	wg.Go(func() {
 		for pause := time.Duration(0); state.Sleep(ctx, pause) == nil; {
 			start := time.Now()
-			if b, err := b.reopen(ctx, nil); err == nil { // else the snapshot itself says why not
+			if b, err := b.reopenOrMove(ctx, nil); err == nil { // else the snapshot itself says why not
 				err = g.askGit(ctx, b)
 				g.set(func(f *findings) { f.err = err })
 			}
@@ -48,7 +67,7 @@ func (g *background) start(ctx context.Context, b *Board) (stop func()) {
 	wg.Go(func() {
 		for pause := time.Duration(0); state.Sleep(ctx, pause) == nil; pause = share.FreshFor {
 			var warning error
-			if b, err := b.reopen(ctx, func(err error) { warning = err }); err == nil {
+			if b, err := b.reopenOrMove(ctx, func(err error) { warning = err }); err == nil {
 				b.share.Remote().Refresh(ctx, share.FreshFor)
 			}
 			g.set(func(f *findings) { f.remoteErr = warning })
@@ -71,7 +90,7 @@ func (g *background) set(change func(*findings)) {
 
 // askGit sets each finding as it comes, the quickest first.
 func (g *background) askGit(ctx context.Context, b *Board) error {
-	var files, landed []string
+	var files []string
 	_, commit, filesErr := b.Repo().Head(ctx)
 	if commit != "" {
 		if files, filesErr = git.FilesOf(ctx, b.Repo(), commit); filesErr != nil {
@@ -80,19 +99,37 @@ func (g *background) askGit(ctx context.Context, b *Board) error {
 	}
 	g.set(func(f *findings) { f.files = files })
 
-	if v, err := b.work.WithHolds(b.state, nil).Read(ctx); err == nil {
-		for _, e := range v.NewEvents {
-			if e.Details.Cause == lease.Merged {
-				landed = append(landed, e.Details.Lease.ID)
-			}
+	v, err := b.work.WithHolds(b.state, nil).Read(ctx)
+	if err != nil {
+		return filesErr // the snapshot itself says why the leases cannot be read
+	}
+	landed, before := map[string]time.Time{}, g.latest().landed
+	for _, e := range v.NewEvents {
+		if l := e.Details.Lease; e.Details.Cause == lease.Merged {
+			landed[l.ID] = cmp.Or(before[l.ID], e.At)
 		}
 	}
 	g.set(func(f *findings) { f.landed = landed })
 
-	conflicts, err := b.Forecast(ctx, true)
-	g.set(func(f *findings) { f.conflicts, f.forecast = conflicts, err == nil })
+	found, err := b.forecastAll(ctx)
+	g.set(func(f *findings) { f.forecast = found })
 	if err != nil {
 		err = fmt.Errorf("cannot forecast conflicts: %w", err)
 	}
 	return errors.Join(filesErr, err)
+}
+
+func (b *Board) forecastAll(ctx context.Context) (forecast, error) {
+	f := forecast{at: b.state.Now()}
+	skipped, err := b.work.Skipped(ctx)
+	if err != nil {
+		return forecast{}, err
+	}
+	if f.conflicts, err = b.Forecast(ctx, true); err != nil {
+		return forecast{}, err
+	}
+	for _, s := range skipped {
+		f.skipped = append(f.skipped, fmt.Sprintf("%s (%s)", b.state.Paths.Name(s.Worktree), s.State))
+	}
+	return f, nil
 }

@@ -29,7 +29,7 @@ func (b *Board) Log(ctx context.Context, n int) ([]lease.Event, error) {
 func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error) error {
 	journal := state.Follower{Backlog: n}
 	return b.Watch(ctx, func() error {
-		b, err := b.reopen(ctx, b.opts.Warn)
+		b, err := b.Reopen(ctx)
 		if err != nil {
 			return err
 		}

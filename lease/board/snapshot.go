@@ -3,6 +3,7 @@ package board
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/notes"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 	snapshotEvents = 2000
 	// snapshotPause keeps a busy fleet from making its viewer just as busy.
 	snapshotPause = 200 * time.Millisecond
+	// forecastFreshFor is how long a forecast is shown without its age.
+	forecastFreshFor = 10 * time.Second
 )
 
 // A Snapshot is the whole fleet at one moment, as the live views draw it.
@@ -36,9 +40,14 @@ type Snapshot struct {
 	Files     []string // in HEAD
 	Conflicts []lease.MergeConflict
 	Forecast  bool // Conflicts is the answer of a forecast, even if it is empty
+	// Caveats are safe lines that say why there may be more conflicts than those: the
+	// forecast is old, or it skipped some worktrees.
+	Caveats []string
 
 	// Problems say why a part of the snapshot is old or missing.
 	Problems []string
+	// OutOfDate says that the board cannot be read, so that this repeats an earlier snapshot.
+	OutOfDate bool
 }
 
 // A Waiter is a place in the queue.
@@ -55,15 +64,13 @@ func (b *Board) Snapshots(ctx context.Context, each func(Snapshot) error) error 
 	view := &liveView{board: b, journal: state.Follower{Backlog: snapshotEvents}}
 	defer view.slow.start(ctx, b)()
 
-	var s Snapshot
 	return b.Watch(ctx, func() error {
-		switch next, err := view.snapshot(ctx); {
-		case err == nil:
-			s = next
-		case s.At.IsZero() || ctx.Err() != nil:
-			return err
-		default:
-			s.At, s.Problems = b.state.Now(), []string{"this view is out of date: " + err.Error()}
+		s, err := view.snapshot(ctx)
+		if err != nil {
+			if view.last.At.IsZero() || ctx.Err() != nil {
+				return err
+			}
+			s = view.outOfDate(err)
 		}
 		if err := each(s); err != nil {
 			return err
@@ -78,10 +85,22 @@ type liveView struct {
 	slow    background
 	journal state.Follower
 	events  []lease.Event
+
+	last     Snapshot // that could be taken
+	forecast forecast // in last
+}
+
+// outOfDate returns the last snapshot again, with the reason that there is no newer one.
+func (view *liveView) outOfDate(cause error) Snapshot {
+	s := view.last
+	s.At, s.OutOfDate = view.board.state.Now(), true
+	s.Problems = []string{fmt.Sprintf("this view is out of date: %v (last read %s ago)", cause, prose.Span(s.At.Sub(view.last.At)))}
+	s.Caveats = view.forecast.caveats(s.At, 0)
+	return s
 }
 
 func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
-	b, err := view.board.reopen(ctx, view.board.opts.Warn)
+	b, err := view.board.Reopen(ctx)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -90,13 +109,16 @@ func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
 		return Snapshot{}, err
 	}
 	known := view.slow.latest()
+	for _, r := range v.Holds(nil) {
+		if at, ok := known.landed[r.ID]; ok {
+			v.Land(r, at) // in memory, until a writer stores it
+		}
+	}
 	s := Snapshot{
 		At: v.Now, Repository: b.RepositoryName(), You: v.Actor.Name,
-		Files: known.files, Conflicts: known.conflicts, Forecast: known.forecast,
+		Leases: bySoonestExpiry(v.LiveLeases(v.Now)), Files: known.files,
+		Conflicts: known.forecast.conflicts, Forecast: !known.forecast.at.IsZero(), Caveats: known.forecast.caveats(v.Now, forecastFreshFor),
 	}
-	s.Leases = bySoonestExpiry(slices.DeleteFunc(v.LiveLeases(v.Now), func(l lease.Lease) bool {
-		return l.WhenMerged && slices.Contains(known.landed, l.ID)
-	}))
 	for _, w := range v.Waiting(v.Now) {
 		s.Waiting = append(s.Waiting, Waiter{w, v.InTheWay(w.Agent, w.ID, w.Patterns, v.Now)})
 	}
@@ -115,6 +137,7 @@ func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
 	if err := errors.Join(notesErr, err, known.remoteErr, known.err); err != nil {
 		s.Problems = strings.Split(err.Error(), "\n")
 	}
+	view.last, view.forecast = s, known.forecast
 	return s, nil
 }
 
