@@ -19,10 +19,14 @@ force, ? for all the keys, and q to quit.`,
 				if !isTerminal(a.Stdin) || !isTerminal(a.Stdout) || a.getenv("TERM") == "dumb" {
 					return errors.New("tui needs a terminal; a script can use 'git dibs status --json' or 'git dibs log --follow'")
 				}
+				b, err := a.openToWatch(ctx)
+				if err != nil {
+					return err
+				}
 				ctx, stop := interruptible(ctx)
 				defer stop()
 				terminal := tui.Terminal{In: a.Stdin, Out: a.Stdout, Env: a.Env, Colour: a.getenv("NO_COLOR") == ""}
-				return tui.Run(ctx, terminal, a.openToWatch)
+				return tui.Run(ctx, terminal, b)
 			}
 		},
 	}

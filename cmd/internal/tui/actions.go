@@ -13,8 +13,10 @@ import (
 
 // actions change the board. They run in the background, so that drawing goes on.
 type actions struct {
-	ctx  context.Context
-	open Opener
+	ctx context.Context
+	// Each action opens the board anew, because the settings may have changed in
+	// the hours since the view began.
+	open func(context.Context) (*board.Board, error)
 }
 
 // An outcome is what the bottom line says once an action has ended.

@@ -66,9 +66,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // fill gives each pane the rows that pass the filter.
 func (m *model) fill() {
 	m.theme.assignColours(m.snapshot.Agents)
-	words := strings.Fields(strings.ToLower(m.filter.String()))
+	f := newFilter(m.filter.String(), m.snapshot.Agents)
 	for i, rows := range m.theme.rows(m.snapshot) {
-		m.panes[i].fill(rows, words)
+		m.panes[i].fill(rows, f)
 	}
 }
 

@@ -27,7 +27,7 @@ type pane struct {
 type row struct {
 	key      string
 	cells    []cell
-	keywords []string // what the filter searches besides the cells
+	patterns []string // what it holds, wants or is about
 	facts    func() []fact
 	agent    string       // to whom a note would go
 	lease    *lease.Lease // what a release would end
@@ -49,25 +49,13 @@ const (
 	stretch               // a part of what the others leave
 )
 
-func (p *pane) fill(rows []row, filter []string) {
+func (p *pane) fill(rows []row, f filter) {
 	p.total = len(rows)
-	p.rows = slices.DeleteFunc(rows, func(r row) bool { return !r.matches(filter) })
+	p.rows = slices.DeleteFunc(rows, func(r row) bool { return !f.passes(r) })
 	if i := slices.IndexFunc(p.rows, func(r row) bool { return r.key == p.chosen }); i >= 0 {
 		p.top, p.cursor = p.top+i-p.cursor, i
 	}
 	p.cursor = max(0, min(p.cursor, len(p.rows)-1))
-}
-
-func (r row) matches(words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
-	texts := slices.Clone(r.keywords)
-	for _, c := range r.cells[:len(r.cells)-1] { // the last is a time, whose match would change as it ticks
-		texts = append(texts, c.text)
-	}
-	text := strings.ToLower(strings.Join(texts, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 func (p *pane) move(by int) {

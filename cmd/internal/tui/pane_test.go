@@ -36,7 +36,7 @@ func TestPaneScrollsAndKeepsItsSelection(t *testing.T) {
 		if step.move != 0 {
 			p.move(step.move)
 		} else {
-			p.fill(rowsOf(step.rows), nil)
+			p.fill(rowsOf(step.rows), filter{})
 		}
 		drawn := ansi.Strip(strings.Join(p.draw(newTheme(false), 10, 3, true), " "))
 		if got := strings.Join(strings.Fields(drawn), " "); got != step.want {

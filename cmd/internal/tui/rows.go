@@ -39,11 +39,18 @@ func newPanes() [paneCount]pane {
 
 func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
 	add := func(pane int, r row) { rows[pane] = append(rows[pane], r) }
+	patterns := map[string][]string{} // that each agent holds or waits for
+	for _, l := range s.Leases {
+		patterns[l.Agent] = append(patterns[l.Agent], l.Patterns...)
+	}
+	for _, w := range s.Waiting {
+		patterns[w.Agent] = append(patterns[w.Agent], w.Patterns...)
+	}
 	// Those that are stuck come first, since the pane may have room for few.
 	for _, state := range []board.State{board.Queued, board.Denied, board.Working, board.Idle} {
 		for _, a := range s.Agents {
 			if a.State == state {
-				add(agentsPane, t.agentRow(a, s.At))
+				add(agentsPane, t.agentRow(a, patterns[a.Name], s.At))
 			}
 		}
 	}
@@ -69,9 +76,9 @@ func (t *theme) ago(at, now time.Time) cell { return cell{prose.Span(now.Sub(at)
 
 func stamp(at time.Time) string { return at.Local().Format(time.DateTime) }
 
-func (t *theme) agentRow(a board.Activity, now time.Time) row {
+func (t *theme) agentRow(a board.Activity, patterns []string, now time.Time) row {
 	return row{
-		key: a.Name, agent: a.Name,
+		key: a.Name, agent: a.Name, patterns: patterns,
 		cells: []cell{t.agentCell(a.Name), t.stateCell(string(a.State)), {a.Doing, t.plain}, {a.Branch, t.soft}, t.ago(a.LastSeen, now)},
 		facts: func() []fact {
 			return []fact{
@@ -90,6 +97,9 @@ func (t *theme) agentRow(a board.Activity, now time.Time) row {
 
 func (t *theme) claimRow(l *lease.Lease, now time.Time) row {
 	left := cell{prose.Span(l.ExpiresAt.Sub(now)) + " left", t.plain}
+	if l.WhenMerged { // it ends at the merge, whenever that is
+		left.text = "up to " + prose.Span(l.ExpiresAt.Sub(now))
+	}
 	if l.ExpiresAt.Sub(now) < time.Minute {
 		left.style = t.warn
 	}
@@ -98,7 +108,7 @@ func (t *theme) claimRow(l *lease.Lease, now time.Time) row {
 		why = strings.TrimSpace("(" + strings.Join(remarks, ", ") + ") " + why)
 	}
 	return row{
-		key: l.ID, agent: l.Agent, lease: l, keywords: l.Patterns,
+		key: l.ID, agent: l.Agent, lease: l, patterns: l.Patterns,
 		cells: []cell{t.agentCell(l.Agent), {prose.List(l.Patterns), t.plain}, {why, t.soft}, left},
 		facts: func() []fact { return leaseFacts(*l, fact{"expires", stamp(l.ExpiresAt)}) },
 	}
@@ -110,7 +120,7 @@ func (t *theme) waiterRow(w board.Waiter, now time.Time) row {
 		place = "behind " + prose.List(w.Behind)
 	}
 	return row{
-		key: w.ID, agent: w.Agent, keywords: w.Patterns,
+		key: w.ID, agent: w.Agent, patterns: w.Patterns,
 		cells: []cell{t.agentCell(w.Agent), {prose.List(w.Patterns), t.plain}, {place, t.warn}, {"for " + prose.Span(now.Sub(w.CreatedAt)), t.soft}},
 		facts: func() []fact { return leaseFacts(w.Lease, fact{"behind", strings.Join(w.Behind, ", ")}) },
 	}
@@ -151,9 +161,12 @@ func (t *theme) noteRow(n lease.Note, now time.Time) row {
 }
 
 func (t *theme) eventRow(e lease.Event, now time.Time) row {
-	what := prose.Person.Event(e)
+	what, patterns := prose.Person.Event(e), e.Details.Patterns
+	if l := e.Details.Lease; l != nil {
+		patterns = l.Patterns
+	}
 	return row{
-		key: strconv.FormatInt(e.Seq, 10), agent: e.Agent,
+		key: strconv.FormatInt(e.Seq, 10), agent: e.Agent, patterns: patterns,
 		cells: []cell{t.agentCell(e.Agent), t.stateCell(string(e.Kind)), {what, t.plain}, t.ago(e.At, now)},
 		facts: func() []fact {
 			return []fact{{"agent", e.Agent}, {string(e.Kind), what}, {"reason", e.Details.Reason}, {"at", stamp(e.At)}}

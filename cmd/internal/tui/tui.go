@@ -23,19 +23,11 @@ type Terminal struct {
 	Colour bool
 }
 
-// An Opener opens the board. Each action opens it anew, because the settings
-// may have changed in the hours since the view began.
-type Opener func(context.Context) (*board.Board, error)
-
 // Run shows the board until the user quits or ctx ends.
-func Run(ctx context.Context, t Terminal, open Opener) error {
-	b, err := open(ctx)
-	if err != nil {
-		return err
-	}
+func Run(ctx context.Context, t Terminal, b *board.Board) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	program := tea.NewProgram(newModel(actions{ctx, open}, newTheme(t.Colour)),
+	program := tea.NewProgram(newModel(actions{ctx, b.Reopen}, newTheme(t.Colour)),
 		tea.WithInput(t.In), tea.WithOutput(t.Out), tea.WithEnvironment(t.Env), tea.WithoutSignalHandler())
 
 	watched := make(chan error)
@@ -50,7 +42,7 @@ func Run(ctx context.Context, t Terminal, open Opener) error {
 		program.Quit()
 		watched <- err
 	}()
-	_, err = program.Run()
+	_, err := program.Run()
 	stop()
 	return cmp.Or(<-watched, err)
 }

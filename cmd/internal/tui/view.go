@@ -120,6 +120,8 @@ func (m *model) title(id, width int) string {
 	switch {
 	case id == conflictsPane && !m.snapshot.Forecast:
 		title += t.soft.Styled(" no forecast yet")
+	case id == conflictsPane && len(m.snapshot.Caveats) > 0:
+		title += t.warn.Styled(" " + strings.Join(m.snapshot.Caveats, "; "))
 	case p.total == 0:
 		title += t.soft.Styled(" none")
 	case len(p.rows) < p.total:
