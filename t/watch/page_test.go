@@ -67,6 +67,16 @@ func (b *browser) want(expression, want string) {
 	})
 }
 
+// matches waits until the value of a script matches an expression.
+func (b *browser) matches(script, expression string) {
+	b.t.Helper()
+	want := regexp.MustCompile(expression)
+	eventually(b.t, script+" to match "+expression, func() (string, bool) {
+		got := b.eval(script)
+		return got, want.MatchString(got)
+	})
+}
+
 const fitsItsWidth = `document.documentElement.scrollWidth <= innerWidth`
 
 func TestPageShowsTheFleet(t *testing.T) {
@@ -149,8 +159,10 @@ func TestPageSaysWhenItIsOutOfDate(t *testing.T) {
 	r.Write("junk", "not JSON")
 	r.Git("update-ref", "refs/dibs/leases", r.Git("hash-object", "-w", "junk"))
 	b.shows("#problems", "out of date: cannot read refs/dibs/leases")
+	b.shows("#link", "^out of date$")
 	b.shows("#claims", "a.go")
 	r.Git("update-ref", "refs/dibs/leases", good)
+	b.shows("#link", "^live$")
 	b.shows("#problems", "^$")
 
 	rig.Check(t, server.Process.Signal(os.Interrupt))

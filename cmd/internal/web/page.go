@@ -12,17 +12,19 @@ import (
 const maxEntries = 200
 
 // A page is a snapshot in the words that the page shows. Its times are
-// milliseconds since 1970, and none of them is the present, so that it changes
-// only when the board does.
+// milliseconds since 1970, and none of them is the present, so that it seldom
+// changes unless the board does.
 type page struct {
 	Repository string   `json:"repository"`
 	Problems   []string `json:"problems"`
+	OutOfDate  bool     `json:"outOfDate"`
 
 	Agents    []agent    `json:"agents"`
 	Claims    []claim    `json:"claims"`
 	Waiting   []claim    `json:"waiting"`
 	Conflicts []conflict `json:"conflicts"`
 	Forecast  bool       `json:"forecast"`
+	Caveats   []string   `json:"caveats"`
 	Notes     []entry    `json:"notes"`  // newest first
 	Events    []entry    `json:"events"` // newest first
 
@@ -50,6 +52,7 @@ type claim struct {
 	Behind   []string `json:"behind,omitempty"`
 	From     int64    `json:"from"`
 	Until    int64    `json:"until"`
+	Hold     bool     `json:"hold,omitempty"` // it ends at a merge, and Until is only its limit
 }
 
 type conflict struct {
@@ -60,17 +63,19 @@ type conflict struct {
 
 // An entry is a note or an event.
 type entry struct {
-	At    int64  `json:"at"`
-	Agent string `json:"agent"`
-	Kind  string `json:"kind,omitempty"`
-	To    string `json:"to,omitempty"`
-	Text  string `json:"text"`
+	At       int64    `json:"at"`
+	Agent    string   `json:"agent"`
+	Kind     string   `json:"kind,omitempty"`
+	To       string   `json:"to,omitempty"`
+	Text     string   `json:"text"`
+	Patterns []string `json:"patterns,omitempty"` // for the filter
 }
 
 func newPage(s board.Snapshot, t *tree) page {
 	return page{
 		Repository: prose.Line(s.Repository),
 		Problems:   each(s.Problems, prose.Line),
+		OutOfDate:  s.OutOfDate,
 		Agents: each(s.Agents, func(a board.Activity) agent {
 			return agent{prose.Line(a.Name), a.State, a.Doing, prose.Line(a.Branch), prose.Line(a.Client), a.Leases, a.LastSeen.UnixMilli()}
 		}),
@@ -84,12 +89,11 @@ func newPage(s board.Snapshot, t *tree) page {
 			return conflict{prose.Line(c.Path), each(c.Between[:], prose.Line), c.Kind}
 		}),
 		Forecast: s.Forecast,
+		Caveats:  each(s.Caveats, prose.Line),
 		Notes: latest(s.Notes, func(n lease.Note) entry {
 			return entry{At: n.CreatedAt.UnixMilli(), Agent: prose.Line(n.From), To: prose.Line(n.To), Text: prose.Block(n.Message)}
 		}),
-		Events: latest(s.Events, func(e lease.Event) entry {
-			return entry{At: e.At.UnixMilli(), Agent: prose.Line(e.Agent), Kind: prose.Line(string(e.Kind)), Text: prose.Person.Event(e)}
-		}),
+		Events:    latest(s.Events, eventEntry),
 		Folders:   t.folders(s.Files, s.Leases),
 		Lanes:     lanes(s),
 		Contested: contested(s),
@@ -99,7 +103,18 @@ func newPage(s board.Snapshot, t *tree) page {
 func newClaim(l lease.Lease) claim {
 	return claim{
 		ID: prose.Line(l.ID), Agent: prose.Line(l.Agent), Patterns: each(l.Patterns, prose.Line), Reason: prose.Line(l.Reason),
-		Remarks: prose.Remarks(l), From: l.CreatedAt.UnixMilli(), Until: l.ExpiresAt.UnixMilli(),
+		Remarks: prose.Remarks(l), From: l.CreatedAt.UnixMilli(), Until: l.ExpiresAt.UnixMilli(), Hold: l.WhenMerged,
+	}
+}
+
+func eventEntry(e lease.Event) entry {
+	patterns := e.Details.Patterns
+	if l := e.Details.Lease; l != nil {
+		patterns = l.Patterns
+	}
+	return entry{
+		At: e.At.UnixMilli(), Agent: prose.Line(e.Agent), Kind: prose.Line(string(e.Kind)),
+		Text: prose.Person.Event(e), Patterns: each(patterns, prose.Line),
 	}
 }
 

@@ -43,7 +43,8 @@ func TestLanesEndSpansWhenTheyEnded(t *testing.T) {
 			{At: at(70), Kind: lease.EventExpire, Agent: "bob", Details: lease.Details{Lease: held("bob", 31, 50)}},
 		},
 	}
-	want := fmt.Sprintf("[{alice [{10 30 a.go 0} {70 %d a.go 1}] [] []} {bob [{31 50 a.go 0}] [{20 31 a.go 0}] []}]", int64(ongoing))
+	want := fmt.Sprintf("[{alice [{10 30 [a.go] false} {70 %d [a.go] false} {80 %[1]d [a.go] false}] [] []} "+
+		"{bob [{31 50 [a.go] false}] [{20 31 [a.go] false}] []}]", int64(ongoing))
 	if got := fmt.Sprint(each(lanes(s), func(l *lane) lane { return *l })); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

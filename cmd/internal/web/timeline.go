@@ -28,15 +28,16 @@ type lane struct {
 	Marks  []entry `json:"marks"` // denials, violations and forced releases
 }
 
+// A span is a time for which some patterns were held or waited for. Spans may overlap.
 type span struct {
-	From  int64  `json:"from"`
-	Until int64  `json:"until"`
-	Text  string `json:"text"`
-	More  int    `json:"more,omitempty"` // others that overlap it, and are drawn with it
+	From     int64    `json:"from"`
+	Until    int64    `json:"until"`
+	Patterns []string `json:"patterns"`
+	Hold     bool     `json:"hold,omitempty"`
 }
 
 func spanOf(l lease.Lease, until int64) span {
-	return span{From: l.CreatedAt.UnixMilli(), Until: until, Text: prose.List(l.Patterns)}
+	return span{l.CreatedAt.UnixMilli(), until, each(l.Patterns, prose.Line), l.WhenMerged}
 }
 
 // lanes returns a lane for each agent that has something to show, in the order
@@ -45,7 +46,7 @@ func lanes(s board.Snapshot) []*lane {
 	byName := map[string]*lane{}
 	of := func(agent string) *lane {
 		if byName[agent] == nil {
-			byName[agent] = &lane{Agent: prose.Line(agent), Marks: []entry{}}
+			byName[agent] = &lane{Agent: prose.Line(agent), Leases: []span{}, Waits: []span{}, Marks: []entry{}}
 		}
 		return byName[agent]
 	}
@@ -61,7 +62,7 @@ func lanes(s board.Snapshot) []*lane {
 		}
 		l := e.Details.Lease
 		if e.Kind == lease.EventDeny || e.Kind == lease.EventViolation || e.Details.Cause == lease.Forced {
-			of(e.Agent).Marks = append(of(e.Agent).Marks, entry{At: e.At.UnixMilli(), Kind: string(e.Kind), Text: prose.Person.Event(e)})
+			of(e.Agent).Marks = append(of(e.Agent).Marks, eventEntry(e))
 		}
 		switch {
 		case l == nil:
@@ -83,7 +84,6 @@ func lanes(s board.Snapshot) []*lane {
 	ordered := []*lane{}
 	for _, a := range s.Agents {
 		if l := byName[a.Name]; l != nil {
-			l.Leases, l.Waits = merge(l.Leases), merge(l.Waits)
 			ordered = append(ordered, l)
 		}
 	}
@@ -105,21 +105,6 @@ func endOfWait(wait lease.Event, later []lease.Event) time.Time {
 		}
 	}
 	return wait.At
-}
-
-// merge joins the spans that overlap.
-func merge(spans []span) []span {
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.From, b.From) })
-	merged := []span{}
-	for _, s := range spans {
-		if last := len(merged) - 1; last >= 0 && s.From < merged[last].Until {
-			merged[last].Until = max(merged[last].Until, s.Until)
-			merged[last].More++
-		} else {
-			merged = append(merged, s)
-		}
-	}
-	return merged
 }
 
 // A contestedPath is a path, and how often it has stopped someone.

@@ -60,5 +60,8 @@ export function colour(agent) {
   return `var(--agent-${hues.get(agent)})`;
 }
 
+// said makes an element for an agent's text, which runs in the direction of its own script.
+export const said = (name, text, props) => h(name, {dir: 'auto', ...props}, text);
+
 // who shows an agent's name with its colour, so that colour is never the only cue.
-export const who = agent => h('span.who', {'--agent': colour(agent), title: agent}, agent);
+export const who = agent => h('span.who', {'--agent': colour(agent), title: agent}, said('bdi', agent));

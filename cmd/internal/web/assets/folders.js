@@ -1,6 +1,6 @@
 // The map of the repository: a tile for each folder, and in it a dot for each
 // file, or for a share of them where they would not fit.
-import {colour, count, h, who} from './dom.js';
+import {colour, count, h, said, who} from './dom.js';
 
 const pitch = 11; // of the dots, as in page.css
 const usualWidth = 150;
@@ -9,11 +9,15 @@ const padding = 24; // of a tile, with its gap
 export function folders(page, view) {
   if (!page.folders.length) return h('p.empty', null, 'The repository has no files yet.');
   const rows = Math.ceil(page.folders.length * usualWidth / view.width);
+  const sought = view.paths.map(path => tileOf(path, page.folders));
   return h('div.map', null, layOut(page.folders, rows).map(row => {
     const weights = row.reduce((sum, f) => sum + weight(f), 0);
-    return h('div', null, row.map(f => tile(f, view.width * weight(f) / weights, view)));
+    return h('div', null, row.map(f => tile(f, view.width * weight(f) / weights, sought.includes(f), view)));
   }));
 }
+
+// tileOf returns the deepest folder above a path. The folders are in order, so that is the last.
+const tileOf = (path, folders) => folders.findLast(f => `${path}/`.startsWith(`${f.path.toLowerCase()}/`));
 
 // A tile grows slowly with its folder, so that the smallest still has room for a name.
 const weight = folder => 4 + Math.log2(1 + folder.files);
@@ -39,7 +43,7 @@ function shorten(name, width) {
   return `…/${parts.join('/')}`;
 }
 
-function tile(folder, width, view) {
+function tile(folder, width, sought, view) {
   const {path, files, holders} = folder;
   const name = path === '.' ? 'other files' : `${path}/`;
   const room = Math.max(1, Math.floor((width - padding) / pitch)) * 2;
@@ -49,11 +53,11 @@ function tile(folder, width, view) {
   for (let n = Math.ceil(free * scale); n > 0 && dots.length < room; n--) dots.push(h('i'));
 
   const named = holders.slice(0, width > 170 ? 2 : 1);
-  const faded = !view.matches(name, holders.map(s => s.agent));
+  const faded = !sought && !view.matches([name, holders.map(s => s.agent)]);
   const title = [`${name}: ${count(files, 'file')}`, ...holders.map(s => `${s.agent} holds ${s.files}`)].join('\n');
   return h(`div.tile.${holders.length ? 'held' : ''}.${faded ? 'faded' : ''}`,
     {'--weight': weight(folder).toFixed(2), '--holder': holders.length ? colour(holders[0].agent) : 'var(--line)', title},
-    h('p', null, h('b.clip', null, shorten(name, width)), h('small.end', null, files)),
+    h('p', null, said('b.clip', shorten(name, width)), h('small.end', null, files)),
     h('div.dots', {'aria-hidden': true}, dots.slice(0, room)),
     h('p', null, named.map(s => who(s.agent)), holders.length > named.length && h('small', null, `+${holders.length - named.length}`)));
 }

@@ -1,13 +1,13 @@
 // The parts of the page that are lists. Each takes the page and the view, and
 // returns its elements.
-import {colour, count, h, span, who} from './dom.js';
+import {colour, count, h, said, span, who} from './dom.js';
 
 // expanded holds how many further rows each list was asked for.
 export const expanded = new Map();
 
 // list shows the first few items that pass the filter, and a button for more.
-function list(name, view, {items, text, row, first, empty}) {
-  const found = items.filter(item => view.matches(...text(item)));
+function list(name, view, {items, text, patterns = item => item.patterns, row, first, empty}) {
+  const found = items.filter(item => view.matches(text(item), patterns(item)));
   if (!found.length) return h('p.empty', null, items.length ? 'Nothing matches the filter.' : empty);
   const shown = found.slice(0, first + (expanded.get(name) ?? 0));
   return [
@@ -17,12 +17,12 @@ function list(name, view, {items, text, row, first, empty}) {
 }
 
 const joined = (nodes, separator) => nodes.flatMap((node, i) => (i ? [separator, node] : [node]));
-const clipped = (name, text) => h(`${name}.clip`, {title: text}, text);
+const clipped = (name, text) => said(`${name}.clip`, text, {title: text});
 
 function paths(patterns, most) {
   const rest = patterns.length - most;
   return h('span.paths', null,
-    joined(patterns.slice(0, most).map(p => h('code', null, p)), ' '),
+    joined(patterns.slice(0, most).map(p => said('code', p)), ' '),
     rest > 0 && [' ', h('small', {title: patterns.slice(most, 50).join('\n')}, `+${rest} more`)]);
 }
 
@@ -32,6 +32,7 @@ const tones = {waiting: 'warn', wait: 'warn', denied: 'bad', deny: 'bad', violat
 const agents = (page, view) => list('agents', view, {
   items: page.agents.toSorted((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state)),
   text: a => [a.name, a.state, a.doing, a.branch, a.client],
+  patterns: a => [...page.claims, ...page.waiting].filter(c => c.agent === a.name).flatMap(c => c.patterns),
   first: 10,
   empty: 'No agent has been seen in the last day.',
   row: a => h(`li.${a.state}`, null,
@@ -42,7 +43,7 @@ const agents = (page, view) => list('agents', view, {
 
 const waiting = (page, view) => list('waiting', view, {
   items: page.waiting,
-  text: w => [w.agent, w.patterns, w.reason, w.behind],
+  text: w => [w.agent, w.reason, w.behind],
   first: 5,
   empty: 'No one is waiting.',
   row: w => h('li', null,
@@ -53,15 +54,22 @@ const waiting = (page, view) => list('waiting', view, {
     h('p.under', {title: w.reason}, paths(w.patterns, 1))),
 });
 
-const conflicts = (page, view) => list('conflicts', view, {
-  items: page.conflicts,
-  text: c => [c.path, c.between, c.kind],
-  first: 4,
-  empty: page.forecast ? 'Every worktree would merge cleanly.' : 'No forecast yet.',
-  row: c => h('li', null,
-    h('p', null, h('code', null, c.path), h('span.end.pill.bad', null, c.kind)),
-    h('p', null, joined(c.between.map(name => (page.agents.some(a => a.name === name) ? who(name) : clipped('span', name))), '×'))),
-});
+function conflicts(page, view) {
+  const caveats = view.offline && page.forecast ? ['the forecast is out of date', ...page.caveats] : page.caveats;
+  const clear = caveats.length ? 'No conflicts in what was checked.' : 'Every worktree would merge cleanly.';
+  return [
+    list('conflicts', view, {
+      items: page.conflicts,
+      text: c => [c.path, c.between, c.kind],
+      first: 4,
+      empty: page.forecast ? clear : 'No forecast yet.',
+      row: c => h('li', null,
+        h('p', null, said('code', c.path), h('span.end.pill.bad', null, c.kind)),
+        h('p', null, joined(c.between.map(name => (page.agents.some(a => a.name === name) ? who(name) : clipped('span', name))), '×'))),
+    }),
+    caveats.map(text => h('p.caveat', null, text)),
+  ].flat();
+}
 
 const contested = (page, view) => list('contested', view, {
   items: page.contested,
@@ -69,20 +77,20 @@ const contested = (page, view) => list('contested', view, {
   first: 6,
   empty: 'No one has been in anyone’s way.',
   row: c => h('li', {'--share': c.times / page.contested[0].times, title: c.agents.join(', ')},
-    h('p', null, h('code', null, c.path), h('b.end', null, c.times))),
+    h('p', null, said('code', c.path), h('b.end', null, c.times))),
 });
 
 const claims = (page, view) => list('claims', view, {
   items: page.claims,
-  text: c => [c.id, c.agent, c.patterns, c.reason, c.remarks],
+  text: c => [c.id, c.agent, c.reason, c.remarks],
   first: 15,
   empty: 'Nothing is claimed: every path is free.',
   row: c => h('li', null,
     who(c.agent),
     paths(c.patterns, 3),
-    h('span.reason.soft', null, c.reason, c.remarks?.map(remark => h('span.pill', null, remark))),
+    h('span.reason.soft', null, said('bdi', c.reason), c.remarks?.map(remark => h('span.pill', null, remark))),
     h('time.left', {'--agent': colour(c.agent), '--share': Math.min(1, (c.until - view.now) / (c.until - c.from)).toFixed(2)},
-      `${span(c.until - view.now)} left`)),
+      c.hold ? `up to ${span(c.until - view.now)}` : `${span(c.until - view.now)} left`)),
 });
 
 const notes = (page, view) => list('notes', view, {
@@ -93,7 +101,7 @@ const notes = (page, view) => list('notes', view, {
   row: n => h('li', null,
     h('p', null, who(n.agent), h('span.soft', null, n.to ? 'to' : 'to everyone'), n.to && who(n.to),
       h('time.end.soft', null, `${span(view.now - n.at)} ago`)),
-    h('blockquote.under', null, n.text)),
+    said('blockquote.under', n.text)),
 });
 
 const events = (page, view) => list('events', view, {
@@ -105,7 +113,7 @@ const events = (page, view) => list('events', view, {
     h('time.soft', null, `${span(view.now - e.at)} ago`),
     h(`span.pill.${Object.hasOwn(tones, e.kind) ? tones[e.kind] : ''}`, null, e.kind),
     who(e.agent),
-    h('span.what', null, e.text)),
+    h('span.what', null, said('bdi', e.text))),
 });
 
 export const lists = {agents, waiting, conflicts, contested, claims, notes, events};

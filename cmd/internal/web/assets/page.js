@@ -1,19 +1,17 @@
 // Follows the server's stream, and draws each part of the page from its last message.
-import {colour, count, h, show} from './dom.js';
+import {colour, count, h, show, span} from './dom.js';
+import {filter} from './filter.js';
 import {folders} from './folders.js';
+import {follow, link} from './link.js';
 import {expanded, lists} from './lists.js';
 import {timeline} from './timeline.js';
 
 const $ = selector => document.querySelector(selector);
-let page, now, source, retry, frame;
+let page, now, frame;
 
 function draw() {
+  drawLink();
   if (!page) return;
-  const words = $('#filter').value.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (...texts) => {
-    const text = words.length ? texts.flat().join(' ').toLowerCase() : '';
-    return words.every(word => text.includes(word));
-  };
   const unused = !page.agents.length && !page.claims.length && !page.conflicts.length && !page.events.length;
   const stuck = page.agents.filter(a => a.state === 'waiting' || a.state === 'denied').length;
 
@@ -21,7 +19,6 @@ function draw() {
   $('#repository').textContent = page.repository;
   $('#welcome').hidden = !unused;
   $('main').hidden = $('#filter').hidden = unused;
-  showProblems(page.problems);
   show($('#totals'), unused ? [] : [
     total('agents', count(page.agents.length, 'agent')),
     total('claims', count(page.claims.length, 'claim')),
@@ -29,9 +26,10 @@ function draw() {
     page.conflicts.length && total('conflicts', count(page.conflicts.length, 'conflict'), 'bad'),
   ]);
   if (unused) return;
+  const view = {now, offline: Boolean(link.trouble), ...filter($('#filter').value, page.agents)};
   for (const [id, part] of Object.entries({...lists, folders, timeline})) {
     const body = $(`#${id} > div`);
-    show(body, part(page, {now, matches, width: Math.max(body.clientWidth, 200)}));
+    show(body, part(page, {...view, width: Math.max(body.clientWidth, 200)}));
   }
 }
 
@@ -41,37 +39,18 @@ function drawSoon() {
 }
 
 const total = (id, text, tone = '') => h(`a.pill.${tone}`, {href: `#${id}`}, text);
-const showProblems = problems => show($('#problems'), problems.map(text => h('p.problem', null, text)));
 
-function setLink(state) {
+function drawLink() {
+  let state = 'connecting';
+  if (page) state = page.outOfDate ? 'out of date' : 'live';
+  if (link.trouble) state = 'offline';
   if (document.body.dataset.link !== state) document.body.dataset.link = $('#link').textContent = state;
+
+  // The age is kept from screen readers, which would announce the alert again at each tick.
+  const age = page && h('span', {'aria-hidden': true}, ` (this view is from ${span(Date.now() - link.heard)} ago)`);
+  show($('#problems'), link.trouble ? h('p.problem', null, link.trouble, age) : page?.problems.map(text => h('p.problem', null, text)));
 }
 
-// A hidden tab lets go of its stream, and the server then does no work for it.
-function connect() {
-  source?.close();
-  clearTimeout(retry);
-  if (document.hidden) return;
-  source = new EventSource('events');
-  source.addEventListener('now', e => {
-    now = Number(e.data);
-    setLink('live');
-    drawSoon();
-  });
-  source.addEventListener('page', e => {
-    page = JSON.parse(e.data);
-    for (const agent of page.agents) colour(agent.name);
-    drawSoon();
-  });
-  source.addEventListener('failure', e => showProblems([e.data]));
-  source.addEventListener('error', () => {
-    setLink('offline');
-    source.close();
-    retry = setTimeout(connect, 1000);
-  });
-}
-
-document.addEventListener('visibilitychange', connect);
 document.addEventListener('click', e => {
   const list = e.target.closest('button[data-list]')?.dataset.list;
   if (!list) return;
@@ -85,4 +64,13 @@ document.addEventListener('keydown', e => {
 });
 $('#filter').addEventListener('input', drawSoon);
 window.addEventListener('resize', drawSoon);
-connect();
+setInterval(() => link.trouble && drawLink(), 1000);
+follow({
+  now(data) {
+    now = Number(data);
+  },
+  page(data) {
+    page = JSON.parse(data);
+    for (const agent of page.agents) colour(agent.name);
+  },
+}, drawSoon);
