@@ -1,5 +1,5 @@
-// Package change has the calls of git that make commits, move branches, push, or write
-// a checkout. Only verify and land use it.
+// Package change has the calls of git that make commits, move or delete branches, push, or
+// write or remove a checkout. Only verify, land and prune use it.
 package change
 
 import (
