@@ -78,8 +78,10 @@ func (a *app) confirmPruning(plan board.Pruning) error {
 	if worktrees > 0 {
 		what = append(what, prose.Count(worktrees, "worktree"))
 	}
-	if branches > 0 {
-		what = append(what, strings.Replace(prose.Count(branches, "branch"), "branchs", "branches", 1))
+	if branches == 1 {
+		what = append(what, "1 branch")
+	} else if branches > 1 {
+		what = append(what, fmt.Sprintf("%d branches", branches))
 	}
 	return a.confirm(false, "remove "+strings.Join(what, " and "))
 }

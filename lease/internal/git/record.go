@@ -28,7 +28,8 @@ func RecordOf(ctx context.Context, repo *gitrepo.Repo, ref string) (r Record) {
 	return r
 }
 
-// makes reports whether a reflog's message is that of making the commit.
+// makes reports whether a reflog's message is that of making the commit. A merge
+// that git made by itself only brings work together, and does not count.
 func makes(message, commit string) bool {
 	action, result, _ := strings.Cut(message, ": ")
 	verb, _, _ := strings.Cut(action, " ")
@@ -36,10 +37,10 @@ func makes(message, commit string) bool {
 	case strings.HasSuffix(action, "(finish)"): // a branch's only entry for a rebase, which may have had nothing to copy
 		_, onto, ok := strings.Cut(result, " onto ")
 		return ok && onto != commit
-	case strings.HasSuffix(action, "(start)"), strings.HasSuffix(action, "(abort)"), strings.HasPrefix(strings.ToLower(result), "fast-forward") && verb != "commit":
+	case strings.HasSuffix(action, "(start)"), strings.HasSuffix(action, "(abort)"), strings.EqualFold(result, "fast-forward"):
 		return false
 	}
-	return slices.Contains([]string{"commit", "merge", "pull", "rebase", "cherry-pick", "revert", "am"}, verb)
+	return slices.Contains([]string{"commit", "rebase", "cherry-pick", "revert", "am"}, verb)
 }
 
 // Parents returns a commit's parents, the first one first.
