@@ -57,9 +57,15 @@ func Locked(w gitrepo.Worktree) bool { return has(w, "locked") }
 // UnderWay names what git has begun in a worktree and not finished, or returns "".
 func UnderWay(ctx context.Context, repo *gitrepo.Repo) string {
 	for _, sign := range [][2]string{
-		{"rebase-apply/applying", "git am"}, {"rebase-apply", "a rebase"}, {"rebase-merge", "a rebase"},
-		{"MERGE_HEAD", "a merge"}, {"CHERRY_PICK_HEAD", "a cherry-pick"}, {"REVERT_HEAD", "a revert"},
-		{"sequencer", "a cherry-pick or revert"}, {"BISECT_START", "a bisect"}, {"index.lock", "a git command"},
+		{"rebase-apply/applying", "git am"},
+		{"rebase-apply", "a rebase"},
+		{"rebase-merge", "a rebase"},
+		{"MERGE_HEAD", "a merge"},
+		{"CHERRY_PICK_HEAD", "a cherry-pick"},
+		{"REVERT_HEAD", "a revert"},
+		{"sequencer", "a cherry-pick or revert"},
+		{"BISECT_START", "a bisect"},
+		{"index.lock", "a git command"},
 	} {
 		name, what := sign[0], sign[1]
 		inTable := repo.Format.Reftable && strings.HasSuffix(name, "_HEAD")
