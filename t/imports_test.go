@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"mcp", "hooks"},
 	{"lease/board"},
 	{"lease/internal/land"},
-	{"lease/internal/verify", "lease/internal/collide", "lease/internal/guard", "lease/internal/queue", "lease/internal/worklease"},
+	{"lease/internal/verify", "lease/internal/collide", "lease/internal/guard", "lease/internal/prune", "lease/internal/queue", "lease/internal/worklease"},
 	{"lease/internal/checkout", "lease/internal/work", "lease/internal/share"},
 	{"lease/internal/git/change"},
 	{"lease/internal/notes", "lease/internal/saved", "lease/internal/git", "lease/internal/share/replica"},

@@ -117,4 +117,15 @@ func landingStory(t *testing.T, run func(name string, repo *rig.Repo, args ...st
 	run("land", ann, "land")
 	run("land, refused", bob, "land")
 	run("log, landed", ann, "log")
+	run("prune, kept", trunk, "prune", "--dry-run")
+	rig.Check(t, os.Remove(filepath.Join(ann.Dir, "draft.txt")))
+	run("prune", trunk, "prune", "--yes")
+
+	bob.Write("draft.txt", "draft\n")
+	stop := bob.Dibs("hook", "claude")
+	stop.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name": "Stop", "session_id": "one", "cwd": %q}`, bob.Dir))
+	rig.Want(t, rig.Run(stop), 0, "")
+	run("recover, list", bob, "recover")
+	bob.Write("draft.txt", "spoiled\n")
+	run("recover", bob, "recover", "draft.txt")
 }

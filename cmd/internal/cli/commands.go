@@ -50,6 +50,7 @@ func groups() []group {
 			verifyCommand(),
 			landCommand(),
 			recoverCommand(),
+			pruneCommand(),
 		}},
 		{"Who is doing what", []command{
 			statusCommand(),
