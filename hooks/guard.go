@@ -41,7 +41,7 @@ func (g *guard) act(ctx context.Context) (err error) {
 	case moment == client.SessionStart:
 		return g.start(ctx)
 	case moment == client.Prompt:
-		g.attempt(func() error { return g.home.BeginTurn(ctx) })
+		g.attempt(func() error { return g.home.BeginTurn(ctx, g.event.Prompt) })
 		if g.event.Listens {
 			g.tellCollisions(ctx, board.CollisionRequest{})
 			return g.tellNews(ctx)
@@ -56,6 +56,9 @@ func (g *guard) start(ctx context.Context) error {
 	briefing, err := g.home.StartSession(ctx, g.event.Continues)
 	if err != nil {
 		return err
+	}
+	if g.event.Prompt != "" { // a session may start only with its first prompt
+		g.attempt(func() error { return g.home.BeginTurn(ctx, g.event.Prompt) })
 	}
 	if briefing.You != "" && (!briefing.Repeated || g.event.Forgot) {
 		g.told = append(g.told, brief(briefing, g.home.Settings(), g.opts.Now())...)

@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"cmd/internal"},
 	{"mcp", "hooks"},
 	{"lease/board"},
+	{"lease/internal/fleet"},
 	{"lease/internal/land"},
 	{"lease/internal/verify", "lease/internal/collide", "lease/internal/guard", "lease/internal/prune", "lease/internal/queue", "lease/internal/worklease"},
 	{"lease/internal/checkout", "lease/internal/work", "lease/internal/share"},

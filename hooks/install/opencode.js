@@ -75,7 +75,8 @@ export const Dibs = async ({ directory, client }) => {
       if (!continued.delete(sessionID)) turns.set(sessionID, { agent, model, variant });
       const event = started.has(sessionID) ? "chat.message" : "session.start";
       started.add(sessionID);
-      const { context } = await hook(event, sessionID);
+      const prompt = output?.parts?.find((part) => part.type === "text" && !part.synthetic)?.text;
+      const { context } = await hook(event, sessionID, { prompt });
       const last = output?.parts?.at(-1);
       if (context && last) {
         // Parts are ordered by id.

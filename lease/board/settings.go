@@ -49,6 +49,7 @@ type Settings struct {
 	Dormant   time.Duration
 	Trunk     string
 	Land      Mode // Merge, Squash or Rebase
+	Tasks     Mode // On or Off
 
 	VerifyTimeout time.Duration
 
@@ -92,6 +93,7 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 		Unmerged:  r.mode("dibs.unmerged", Warn, Deny, Off),
 		Dormant:   r.duration("dibs.dormant", 72*time.Hour, anyDuration),
 		Land:      r.mode("dibs.land", Merge, Squash, Rebase),
+		Tasks:     r.mode("dibs.tasks", On, Off),
 
 		VerifyTimeout: r.duration("dibs.verifyTimeout", 30*time.Minute, anyDuration),
 	}

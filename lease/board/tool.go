@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/fleet"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -22,9 +23,17 @@ type Command struct {
 	Commits, Switches, Stashes bool
 }
 
-// BeginTurn notes that the board's session has been given a prompt.
-func (b *Board) BeginTurn(ctx context.Context) error {
-	return b.track(ctx, b.Repo(), func(t *checkout.Tracker) error {
+// BeginTurn notes that the board's session has been given a prompt. The first line of
+// its first one is kept on this machine, as its task.
+func (b *Board) BeginTurn(ctx context.Context, prompt string) error {
+	v, err := b.state.Read(ctx)
+	if err != nil {
+		return err
+	}
+	if b.settings.Tasks == On && !b.state.Paused() {
+		fleet.RecordTask(b.state.Memos, v, b.opts.Session.ID, prompt)
+	}
+	return b.guard.Trackers.Track(ctx, v, b.Repo(), func(t *checkout.Tracker) error {
 		t.BeginTurn(ctx)
 		return nil
 	})

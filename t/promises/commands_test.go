@@ -122,9 +122,9 @@ func landingStory(t *testing.T, run func(name string, repo *rig.Repo, args ...st
 	run("prune", trunk, "prune", "--yes")
 
 	bob.Write("draft.txt", "draft\n")
-	stop := bob.Dibs("hook", "claude")
-	stop.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name": "Stop", "session_id": "one", "cwd": %q}`, bob.Dir))
-	rig.Want(t, rig.Run(stop), 0, "")
+	hook := bob.Dibs("hook", "claude")
+	hook.Stdin = strings.NewReader(`{"hook_event_name": "PostToolUse", "session_id": "one", "tool_name": "Write", "tool_input": {"file_path": "draft.txt"}}`)
+	rig.Want(t, rig.Run(hook), 0, "")
 	run("recover, list", bob, "recover")
 	bob.Write("draft.txt", "spoiled\n")
 	run("recover", bob, "recover", "draft.txt")

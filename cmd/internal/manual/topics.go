@@ -57,6 +57,7 @@ func settingEntries() []entry {
 		{"dibs.exempt", "(team) A pattern that is never claimed automatically or warned of, besides the common lock files. " +
 			"A bare name applies in every folder. It may be repeated; an empty value cancels the earlier values and the exemption of lock files."},
 		{"dibs.save", "Whether hooks keep copies of uncommitted work for `recover`: `on` (the default) or `off`."},
+		{"dibs.tasks", "(team) Whether the first line of a session's first prompt is kept, to show you as its task: `on` (the default) or `off`."},
 		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
 			"`warn` (the default), `deny` or `off`."},
 		{"dibs.notices", "(team) What hooks tell an agent of others' work: `conflicts` (the default) for changes that will not merge, " +

@@ -14,6 +14,7 @@ type commonPayload struct {
 	Cwd       string          `json:"cwd"`
 	Tool      string          `json:"tool_name"`
 	Input     json.RawMessage `json:"tool_input"`
+	Prompt    string          `json:"prompt"`
 	Continued bool            `json:"stop_hook_active"` // a hook has just kept the turn going
 }
 
@@ -84,6 +85,7 @@ func (p claudePayload) event(client string) (Event, error) {
 	e := Event{
 		Session:     board.Session{Client: client, ID: p.Session, Sub: p.Agent},
 		Dir:         p.Cwd,
+		Prompt:      p.Prompt,
 		Continues:   p.Source == "clear" || p.Reason == "clear",
 		Forgot:      p.Source == "compact" || p.Source == "resume",
 		CanContinue: !p.Continued,

@@ -30,6 +30,7 @@ type Event struct {
 	Session board.Session
 	Dir     string // the session's folder, if the client says
 	Tool    Tool
+	Prompt  string // what the user has just typed, if anything
 
 	// Continues is set on the SessionEnd and SessionStart that clearing a conversation fires.
 	Continues bool

@@ -14,6 +14,7 @@ type copilotPayload struct {
 	Cwd       string          `json:"cwd"`
 	Tool      string          `json:"toolName"`
 	Input     json.RawMessage `json:"toolArgs"`
+	Prompt    string          `json:"prompt"`
 	Source    string          `json:"source"`
 	Continued bool            `json:"stop_hook_active"`
 }
@@ -29,6 +30,7 @@ func copilot(call Call) (Event, error) {
 	e := Event{
 		Session:     board.Session{Client: "copilot", ID: p.Session},
 		Dir:         p.Cwd,
+		Prompt:      p.Prompt,
 		Forgot:      p.Source == "resume",
 		CanContinue: !p.Continued,
 		encode:      func(r Reply) []byte { return jsonLine(copilotReply{decide(r), stopWith("block", r.Continue)}) },

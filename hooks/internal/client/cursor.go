@@ -32,6 +32,7 @@ func cursor(call Call) (Event, error) {
 	e := Event{
 		Session:     board.Session{Client: "cursor", ID: cmp.Or(p.Conversation, p.Session)},
 		Dir:         p.Cwd,
+		Prompt:      p.Prompt,
 		AdviseLate:  true,
 		CanContinue: p.Loops == 0 && !p.Continued && p.Status != "aborted" && p.Status != "error",
 		// Cursor takes output that is not JSON for a refusal, so there is always some.

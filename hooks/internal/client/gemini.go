@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 )
@@ -17,6 +18,7 @@ func gemini(call Call) (Event, error) {
 	e := Event{
 		Session:     board.Session{Client: "gemini", ID: p.Session},
 		Dir:         p.Cwd,
+		Prompt:      p.typed(),
 		Continues:   p.Source == "clear" || p.Reason == "clear",
 		Forgot:      p.Source == "resume",
 		AdviseLate:  true,
@@ -36,6 +38,15 @@ func gemini(call Call) (Event, error) {
 	}.complete(e, cmp.Or(p.Event, "BeforeTool"), p.Tool, p.Input)
 	e.Tool.Loose = p.Tool == "replace"
 	return e, err
+}
+
+// typed returns the prompt without what hooks have put before it.
+func (p geminiPayload) typed() string {
+	prompt := p.Prompt
+	for found := true; found && strings.HasPrefix(prompt, "<hook_context>"); prompt = strings.TrimSpace(prompt) {
+		_, prompt, found = strings.Cut(prompt, "</hook_context>")
+	}
+	return prompt
 }
 
 func (p geminiPayload) encode(r Reply) []byte {

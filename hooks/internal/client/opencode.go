@@ -27,6 +27,7 @@ func openCode(call Call) (Event, error) {
 	e := Event{
 		Session:     board.Session{Client: "opencode", ID: p.Session, Parent: p.Parent, PID: p.PID},
 		Dir:         p.Cwd,
+		Prompt:      p.Prompt,
 		AdviseLate:  true,
 		CanContinue: p.CanContinue,
 		encode:      func(r Reply) []byte { return jsonLine(openCodeReply(r)) },

@@ -56,6 +56,14 @@ func (l *Ledger) derived(name string) bool {
 	return a != nil && a.Derived
 }
 
+// LastReason returns the reason that an agent last gave for a claim.
+func (l *Ledger) LastReason(name string) string {
+	if a := l.agent(name); a != nil {
+		return a.LastReason
+	}
+	return ""
+}
+
 // SessionEnded reports whether the last to go by a name was a session that has ended.
 func (l *Ledger) SessionEnded(name string) bool {
 	a := l.agent(name)

@@ -1,0 +1,39 @@
+package fleet
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+)
+
+// A task is what a session was first asked to do. It is a memo, so that no ref has it.
+type task struct {
+	Session string `json:"session"`
+	Line    string `json:"line"`
+	Reason  string `json:"reason,omitempty"` // its agent's last one then, which was for other work
+}
+
+// longestTask is how many characters of a prompt are kept.
+const longestTask = 80
+
+func taskFile(memos memo.Folder, agent string) memo.File {
+	return memos.File(memo.Session, "task", agent)
+}
+
+func readTask(memos memo.Folder, agent string) (t task) {
+	_ = json.Unmarshal(taskFile(memos, agent).Bytes(), &t) // without one, the reason serves
+	return t
+}
+
+// RecordTask keeps the first line of a prompt, if it is the first of the caller's session.
+func RecordTask(memos memo.Folder, v *state.View, session, prompt string) {
+	line, _, _ := strings.Cut(strings.TrimSpace(prompt), "\n")
+	if line == "" || v.Actor.Sub != "" || readTask(memos, v.Actor.Name).Session == session {
+		return
+	}
+	letters := []rune(strings.TrimSpace(line))
+	data, _ := json.Marshal(task{session, string(letters[:min(len(letters), longestTask)]), v.LastReason(v.Actor.Name)}) // which cannot fail
+	taskFile(memos, v.Actor.Name).Replace(data)
+}
