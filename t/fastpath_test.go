@@ -48,8 +48,33 @@ func TestUsualHooksStartNoProcess(t *testing.T) {
 	if calls := spy.calls(); len(calls) > 0 {
 		t.Errorf("git ran: %s", calls)
 	}
+	if saved := ann.Must(0, "recover"); !strings.Contains(saved, "also-ours.txt") {
+		t.Errorf("the edit was not saved:\n%s", saved)
+	}
 	if edit("both.txt"); !strings.Contains(strings.Join(spy.calls(), ""), "merge-tree") {
 		t.Error("a file that both have changed was not merged")
+	}
+}
+
+func TestOnlyASharedCheckoutIsScannedAfterACommand(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	repo.Write("a.txt", "a\n")
+	repo.Commit("a")
+	spy := newSpy(t, repo)
+	scans := func(session, command string) int {
+		for _, event := range []string{"PreToolUse", "PostToolUse"} {
+			spy.dibs(repo, 0, fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"tool_name":"Bash","tool_input":{"command":%q}}`, session, event, command), "hook", "claude")
+		}
+		return strings.Count(strings.Join(spy.calls(), " "), " status ")
+	}
+	for _, tt := range []struct {
+		session, command string
+		want             int
+	}{{"ann", "make", 0}, {"ann", "git reset --hard", 1}, {"bob", "ls", 0}, {"ann", "make", 1}, {"ann", "git reset --hard", 1}, {"ann", "grep -r x . | wc -l", 0}} {
+		if got := scans(tt.session, tt.command); got != tt.want {
+			t.Errorf("%s ran %q, and git status ran %d times, want %d", tt.session, tt.command, got, tt.want)
+		}
 	}
 }
 

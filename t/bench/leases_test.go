@@ -20,10 +20,14 @@ func payload(b *testing.B, repo *rig.Repo, tool, key, value string) string {
 }
 
 func eventPayload(b *testing.B, repo *rig.Repo, event, tool, key, value string) string {
+	return sessionPayload(b, repo, "bench", event, tool, key, value)
+}
+
+func sessionPayload(b *testing.B, repo *rig.Repo, session, event, tool, key, value string) string {
 	path := filepath.Join(b.TempDir(), "payload")
 	rig.Check(b, os.WriteFile(path, fmt.Appendf(nil,
-		`{"session_id":"bench","cwd":%q,"hook_event_name":%q,"tool_name":%q,"tool_input":{%q:%q}}`,
-		repo.Dir, event, tool, key, value), 0o666))
+		`{"session_id":%q,"cwd":%q,"hook_event_name":%q,"tool_name":%q,"tool_input":{%q:%q}}`,
+		session, repo.Dir, event, tool, key, value), 0o666))
 	return path
 }
 

@@ -40,6 +40,11 @@ func compare(b *testing.B, unit string, subject, baseline func() time.Duration) 
 	b.ReportMetric(rig.Milliseconds(rig.Median(subjects)), "ms")
 }
 
+// compareAdded is compare for what a subject takes more than another.
+func compareAdded(b *testing.B, unit string, with, without, baseline func() time.Duration) {
+	compare(b, unit, func() time.Duration { return with() - without() }, baseline)
+}
+
 // withInput gives cmd a file to read, so that no goroutine of ours feeds it.
 func withInput(b *testing.B, cmd *exec.Cmd, path string) (_ *exec.Cmd, done func()) {
 	f, err := os.Open(path)
