@@ -66,7 +66,7 @@ func TestOnlyASharedCheckoutIsScannedAfterACommand(t *testing.T) {
 		for _, event := range []string{"PreToolUse", "PostToolUse"} {
 			spy.dibs(repo, 0, fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"tool_name":"Bash","tool_input":{"command":%q}}`, session, event, command), "hook", "claude")
 		}
-		return strings.Count(strings.Join(spy.calls(), " "), " status ")
+		return strings.Count(strings.Join(spy.calls(), " "), `"status"`)
 	}
 	for _, tt := range []struct {
 		session, command string
