@@ -12,6 +12,7 @@ const (
 	FaultConflict  Fault = "conflict"  // git cannot merge it
 	FaultClaimed   Fault = "claimed"   // another agent has claimed a file that it changes
 	FaultOverwrite Fault = "overwrite" // it would overwrite uncommitted work where trunk is checked out
+	FaultRival     Fault = "rival"     // one of its rivals has landed
 	FaultProtected Fault = "protected" // the remote does not take pushes to trunk
 )
 

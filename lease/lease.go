@@ -76,6 +76,7 @@ const (
 
 	CommandEnded    Cause = "command ended" // after the run that held it was killed
 	WorktreeRemoved Cause = "worktree removed"
+	RivalsEnded     Cause = "rivals ended" // and a former rival had claimed the paths first
 )
 
 // The causes of a denial, beside those of an [Incident]. One for a lease has no cause.

@@ -139,7 +139,7 @@ func (b *Board) claim(ctx context.Context, c ledger.Claim) (Grant, error) {
 	g := Grant{Granted: true, Lease: a.Lease, Resources: a.View.Allotted(c, *a.Lease)}
 	if _, g.Inherited = a.View.Inherited(c, a.View.Now); len(paths) > 0 {
 		g.Unmerged, g.Lessons = search.Unmerged(ctx, b.state, a.View), b.lessonsAbout(a.View.Actor, paths)
-		work.Untold(b.state.Memos, a.View.Actor, g.Unmerged) // so that a hook does not repeat them
+		work.Untold(b.state, a.View.Actor, g.Unmerged) // so that a hook does not repeat them
 	}
 	return g, nil
 }

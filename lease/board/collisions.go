@@ -9,7 +9,6 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/collide"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/verify"
-	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // A CollisionRequest says what an agent's tool does, and who is there to hear of collisions.
@@ -87,13 +86,12 @@ func (b *Board) tell(ctx context.Context, w *collide.Watcher, to Audience) ([]le
 	}
 	listener := ledger.Listener{Actor: v.Actor, Person: to == ThePerson}
 	untold := append(w.Untold(listener), failed.Untold(ctx, listener)...)
-	worktrees, _ := b.state.Paths.Worktrees()
 	for i, c := range untold {
 		if c.Trunk {
 			untold[i].Update = b.settings.update(c.Branch)
 		}
-		if at := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return w.Root == c.Worktree }); at >= 0 {
-			untold[i].Agent = b.state.AgentIn(v, worktrees[at])
+		if w := b.state.Paths.WorktreeAt(c.Worktree); w.Root != "" {
+			untold[i].Agent = b.state.AgentIn(v, w)
 		}
 	}
 	return untold, nil

@@ -44,7 +44,7 @@ func (b *Board) Compare(ctx context.Context, req CompareRequest) (Comparison, er
 	if err != nil {
 		return Comparison{}, err
 	}
-	f := collide.Forecast{Finder: b.work, AllPairs: req.All, Branches: req.Branches, Diff: req.Diff}
+	f := collide.Forecast{Finder: b.work, AllPairs: req.All, Branches: req.Branches, Rivals: len(req.With) > 0, Diff: req.Diff}
 	f.Name = func(p work.Piece) string {
 		if p.Worktree.Root == "" {
 			return p.Branch

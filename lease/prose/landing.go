@@ -57,6 +57,8 @@ func (v Voice) Refusal(r lease.Refusal) []string {
 		text, hint = "changes "+paths+", claimed by "+with, "ask with 'git dibs note --to "+Arg(r.With[0])+` "..."', and land again once that is released`
 	case lease.FaultOverwrite:
 		text, hint = "would overwrite uncommitted work in "+with+": "+paths, "whoever made those changes has to commit or stash them"
+	case lease.FaultRival:
+		text, hint = "is a rival of "+with+", which has landed", "only one of a group lands; to keep both, end it with 'git dibs rivals --off'"
 	case lease.FaultProtected:
 		text, hint = "cannot be pushed: the remote declines, as it does if "+with+" is protected", "check it with 'git dibs verify', and open a pull request"
 	default:

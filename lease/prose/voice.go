@@ -113,6 +113,8 @@ func (v Voice) Loss(l lease.Loss) string {
 		s += " expired"
 	case l.Cause == lease.Outrun:
 		s += " was lost to a claim on another machine"
+	case l.Cause == lease.RivalsEnded:
+		s += " ended with your group of rivals"
 	case l.By != "":
 		s += " was released by force by " + Line(l.By)
 	default:

@@ -44,6 +44,7 @@ func groups() []group {
 			runCommand(),
 			resetCommand(),
 			pauseCommand(),
+			rivalsCommand(),
 		}},
 		{"Work", []command{
 			conflictsCommand(),

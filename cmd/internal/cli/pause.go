@@ -12,10 +12,10 @@ func pauseCommand() command {
 	return command{
 		name: "pause", args: "[<duration>]",
 		summary: "Take this worktree out of coordination",
-		about: `Use it when several worktrees try the same task, and only one result will be
-kept. In a paused worktree, claims succeed and store nothing, hooks let everything
-through, and no one is warned of its changes. Pausing releases the leases that you
-or a hook made in this worktree, but not those kept by --when-merged.`,
+		about: `Use it for an experiment that will not be merged. In a paused worktree, claims
+succeed and store nothing, hooks let everything through, and no one is warned of its
+changes. Pausing releases the leases that you or a hook made in this worktree, but not
+those kept by --when-merged. For several tries at one task, see 'git dibs rivals'.`,
 		define: func(a *app, f *flagSet) action {
 			off := f.Bool("off", false, "end the pause")
 			return func(ctx context.Context, args []string) (err error) {

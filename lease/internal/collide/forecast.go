@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/lines"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
 )
 
@@ -18,6 +19,7 @@ type Forecast struct {
 
 	AllPairs bool // and not only those that this worktree is in
 	Branches bool // the live branches that no worktree has, too
+	Rivals   bool // pairs of rivals too
 	Diff     bool // show both sides of each conflict
 }
 
@@ -79,7 +81,9 @@ func (f Forecast) pairs(c *comparer, pieces []work.Scanned, live work.Live) (pai
 			continue
 		}
 		for _, theirs := range sides[i+1:] {
-			pairs = append(pairs, c.exactPair(ours, theirs))
+			if f.Rivals || !memo.AreRivals(ours.Worktree, theirs.Worktree) {
+				pairs = append(pairs, c.exactPair(ours, theirs))
+			}
 		}
 		for _, branch := range live.Pieces {
 			if !branch.Trunk && branch.Worktree.Root == "" && ours.base != "" {

@@ -41,7 +41,7 @@ type collision struct {
 	lease.Collision
 	Key  string `json:"key"`  // the same from both sides, whenever the collision is there
 	ID   string `json:"id"`   // new each time that it comes back
-	Same string `json:"same"` // shared by the collisions with one change on several branches
+	Same string `json:"same"` // shared by the collisions with one change on several branches, or with rivals
 	Rank int    `json:"rank"` // of those, the lowest is told
 
 	fresh bool // this call has found it, or has been given its file

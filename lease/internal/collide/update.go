@@ -41,7 +41,7 @@ func (u *update) run(ctx context.Context, known map[string]*meeting) error {
 	if i := slices.IndexFunc(live.Pieces, func(p work.Piece) bool { return p.Worktree.GitDir == u.Finder.Repo.GitDir }); i >= 0 {
 		me = live.Pieces[i]
 		others = slices.DeleteFunc(slices.Clone(live.Pieces), func(p work.Piece) bool {
-			return p.Key == me.Key || p.Trunk && p.Tip == me.Fork.Commit
+			return p.Key == me.Key || p.Trunk && p.Tip == me.Fork.Commit || memo.AreRivals(me.Worktree, p.Worktree)
 		})
 	}
 	if me.Key != u.key() { // the worktree is switching branches just now
@@ -172,6 +172,9 @@ func (u *update) meeting(p *pair) *meeting {
 		c.fresh = slices.ContainsFunc(u.written, func(file string) bool { return strings.HasPrefix(file+"/", ourFile+"/") })
 		c.GiveWay = theirs.Trunk || c.fresh || !changedAt(ours, ourFile).Before(changedAt(theirs, theirFile))
 		c.Rank = u.rank(theirs, theirFile)
+		if group := memo.Group(theirs.Worktree); group != "" {
+			c.Same = digest(group, c.Path) // only one of its members will land
+		}
 		m.Collisions = append(m.Collisions, c)
 	}
 	for _, found := range p.conflicts {

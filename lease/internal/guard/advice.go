@@ -38,7 +38,7 @@ func (g *Guard) Advise(ctx context.Context, writes []checkout.Write) (Advice, er
 			}
 		}
 		changes := g.Work.In(e.Repo).Search(ctx, files).Unmerged(ctx, g.State, v)
-		advice.Unmerged = append(advice.Unmerged, work.Untold(g.State.Memos, v.Actor, changes)...)
+		advice.Unmerged = append(advice.Unmerged, work.Untold(g.State, v.Actor, changes)...)
 	}
 	return advice, nil
 }

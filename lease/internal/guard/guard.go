@@ -52,7 +52,7 @@ func (g *Guard) conclude(a ledger.Actor, v Verdict) Verdict {
 		v.Conflicts = slices.DeleteFunc(v.Conflicts, func(c lease.Conflict) bool {
 			return !g.State.Memos.File(memo.Told, "held", a.Listener(), c.Holder.ID, c.Pattern).First()
 		})
-		v.Unmerged = work.Untold(g.State.Memos, a, v.Unmerged)
+		v.Unmerged = work.Untold(g.State, a, v.Unmerged)
 	}
 	return v
 }

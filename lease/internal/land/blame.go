@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/verify"
 )
 
@@ -88,4 +89,18 @@ func (r round) whoChanged(paths []string) (branches []string) {
 		return []string{r.base.What}
 	}
 	return branches
+}
+
+// remember keeps a refusal for the status, if the command failed on the branch.
+func (l *Lander) remember(ctx context.Context, r request, refusal lease.Refusal) {
+	if refusal.Log == "" || refusal.Cause == lease.FaultTrunk {
+		return
+	}
+	if refusal.Cause == lease.FaultTogether { // with work that is on trunk by now
+		refusal.Cause = lease.FaultFails
+	}
+	if tree, err := git.TreeOf(ctx, l.State.Repo, nil, r.Tip); err == nil {
+		failure := lease.Failure{Between: []string{r.Branch}, Cause: refusal.Cause, Evidence: refusal.Evidence}
+		verify.Remember(l.State, []string{r.Key}, verify.Verdict{Failure: failure, Keys: []string{r.Key}, Trees: []string{tree}})
+	}
 }

@@ -55,8 +55,10 @@ type Outcome struct {
 // A request is a branch that waits to land, at the commit that it had then.
 type request struct {
 	ledger.Landing
-	Tip   string
-	Paths []string // that it has changed since it left trunk
+	Key      string           // of its piece of work
+	Worktree gitrepo.Worktree // zero unless it is checked out
+	Tip      string
+	Paths    []string // that it has changed since it left trunk
 
 	empty bool // trunk already had all its commits
 
@@ -105,6 +107,7 @@ func (l *Lander) Land(ctx context.Context, names []string) (o Outcome, _ error) 
 	for _, r := range requests {
 		if refusal, ok := refused[r.Branch]; ok {
 			o.Refused = append(o.Refused, refusal)
+			l.remember(ctx, r, refusal)
 		}
 	}
 	return o, err
@@ -155,7 +158,7 @@ func (l *Lander) request(ctx context.Context, name, trunkTip string) (r request,
 	case p.Worktree.Root != "" && git.Rebasing(p.Worktree):
 		return r, fmt.Errorf("a rebase is under way in %s: finish it first", p.Worktree.Root)
 	}
-	r.Branch, r.Tip = cmp.Or(p.Branch, p.Tip[:12]), p.Tip
+	r.Branch, r.Key, r.Worktree, r.Tip = cmp.Or(p.Branch, p.Tip[:12]), p.Key, p.Worktree, p.Tip
 	fork, err := l.history.MergeBase(ctx, p.Tip, []string{trunkTip})
 	if err != nil || fork == "" {
 		return r, cmp.Or(err, fmt.Errorf("%s has no commit in common with trunk", r.Branch))

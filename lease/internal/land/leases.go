@@ -22,6 +22,7 @@ func (l *Lander) landing(ctx context.Context, branch string, w gitrepo.Worktree,
 		return ledger.Landing{}, err
 	}
 	landing := ledger.Landing{Branch: branch, By: v.Actor}
+	landing.By.Rivals = l.State.Paths.Rivals(w)
 	switch {
 	case w.Root == "":
 		landing.By.PassedHolds = nil // they are this worktree's, and not the branch's

@@ -8,6 +8,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/git/change"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/verify"
 )
 
@@ -53,11 +54,10 @@ func (l *Lander) play(ctx context.Context, batch []entry) error {
 func (r round) stack(ctx context.Context, batch []entry) (steps []step, _ error) {
 	top := r.base
 	for _, e := range batch {
-		s, conflicts, err := r.put(ctx, top, e)
-		var refusal *lease.Refusal
-		if err == nil && conflicts == nil {
-			refusal, err = r.obstacle(ctx, s)
+		if slices.ContainsFunc(steps, func(ahead step) bool { return memo.AreRivals(ahead.Worktree, e.Worktree) }) {
+			continue // it gets its turn if that one is refused
 		}
+		s, conflicts, refusal, err := r.try(ctx, top, e)
 		switch {
 		case err != nil && len(steps) == 0 && e.ticket == batch[0].ticket:
 			return nil, err
@@ -79,15 +79,26 @@ func (r round) stack(ctx context.Context, batch []entry) (steps []step, _ error)
 	return steps, nil
 }
 
+// try puts a branch on top of a candidate, and finds what is in its way.
+func (r round) try(ctx context.Context, top verify.Candidate, e entry) (s step, conflicts []string, refusal *lease.Refusal, err error) {
+	if s, conflicts, err = r.put(ctx, top, e); err != nil || conflicts == nil && s.diff == "" {
+		return s, nil, nil, err
+	}
+	if winner, err := r.Finder.BeatenBy(ctx, e.Worktree); winner != "" || err != nil {
+		return s, nil, &lease.Refusal{Cause: lease.FaultRival, With: []string{winner}}, err
+	}
+	if conflicts == nil {
+		refusal, err = r.obstacle(ctx, s)
+	}
+	return s, conflicts, refusal, err
+}
+
 func (r round) refuse(e entry, refusal *lease.Refusal) {
 	e.reply(answer{Trunk: r.base.Commit, Refusal: refusal})
 }
 
 // obstacle returns what stops a step from landing even if it passes, or nil.
 func (r round) obstacle(ctx context.Context, s step) (*lease.Refusal, error) {
-	if s.diff == "" {
-		return nil, nil
-	}
 	if refusal, err := r.claimed(ctx, s); refusal != nil || err != nil {
 		return refusal, err
 	}
@@ -114,6 +125,7 @@ func (r round) move(ctx context.Context, steps []step) (moved bool, _ error) {
 		return false, r.explain(ctx, steps, err)
 	}
 	for _, s := range steps {
+		r.Finder.RecordWinner(s.Worktree, s.Branch)
 		s.reply(answer{Trunk: to, Paths: s.diff.Paths()})
 	}
 	r.landed = append(r.landed, steps...)

@@ -14,6 +14,7 @@ type Place struct {
 	Checkout string // its name, which outlasts a move
 	Worktree string // its path
 	Branch   string
+	Rivals   []string // the names of the worktrees that try the same task
 }
 
 // A Caller is what a process knows of who is calling.

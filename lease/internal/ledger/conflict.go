@@ -38,9 +38,9 @@ func (l *Ledger) weigh(a Actor, c Claim, now time.Time) (name string, _ []patter
 	if slices.ContainsFunc(c.Patterns, IsResource) {
 		set = pattern.NewSet(Paths(c.Patterns)...)
 	}
-	conflicts := l.against(set, near, now, a.excludedBy)
+	conflicts := l.against(set, near, now, a.deniedPathsBy)
 	if len(conflicts) == 0 {
-		conflicts = l.against(set, l.waitersForPaths(a.Name, c, set), now, nil)
+		conflicts = l.against(set, l.waitersForPaths(a, c, set), now, nil)
 	}
 	patterns, taken := l.allot(a, c, now)
 	return a.Name, patterns, append(conflicts, taken...)
@@ -50,6 +50,9 @@ func (l *Ledger) weigh(a Actor, c Claim, now time.Time) (name string, _ []patter
 func (a Actor) excludedBy(r *Record) bool {
 	return !a.shares(r) && (!r.Automatic || !a.made(r)) && !slices.Contains(a.PassedHolds, r.ID)
 }
+
+// deniedPathsBy is excludedBy for paths, of which each rival has its own copy.
+func (a Actor) deniedPathsBy(r *Record) bool { return a.excludedBy(r) && !a.rivals(r) }
 
 // EditConflicts returns the leases that stop a from changing paths in its checkout.
 func (l *Ledger) EditConflicts(a Actor, paths []pattern.Pattern, now time.Time) []lease.Conflict {
@@ -66,7 +69,9 @@ func (l *Ledger) DiscardConflicts(a Actor, paths []pattern.Pattern, now time.Tim
 
 // Binding returns the leases that apply in a's checkout, its own included.
 func (l *Ledger) Binding(a Actor, automaticToo bool, now time.Time) []lease.Lease {
-	return l.views(slices.DeleteFunc(l.Leases.All(), func(r *Record) bool { return r.Automatic && !automaticToo && !r.madeIn(a.Place) }), now)
+	return l.views(slices.DeleteFunc(l.Leases.All(), func(r *Record) bool {
+		return r.Automatic && !automaticToo && !r.madeIn(a.Place) || a.rivals(r) && !r.hasResource()
+	}), now)
 }
 
 func (a Actor) stoppedBy(r *Record) bool {
@@ -74,7 +79,7 @@ func (a Actor) stoppedBy(r *Record) bool {
 	if a.owns(r) {
 		return here && r.Sub != "" && a.Sub != "" && r.Sub != a.Sub
 	}
-	return (here || r.BindsEverywhere()) && !slices.Contains(a.PassedHolds, r.ID)
+	return (here || r.BindsEverywhere() && !a.rivals(r)) && !slices.Contains(a.PassedHolds, r.ID)
 }
 
 // against returns a conflict for each pattern in set and each record that

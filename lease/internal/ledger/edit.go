@@ -48,7 +48,7 @@ func (l *Ledger) FirstEditConflicts(a Actor, files []pattern.Pattern, everywhere
 		return l.Conflicts(a, files, "", now)
 	}
 	set := pattern.NewSet(files...)
-	return l.against(set, l.waitersForPaths(a.Name, Claim{}, set), now, nil)
+	return l.against(set, l.waitersForPaths(a, Claim{}, set), now, nil)
 }
 
 // MayEdit reports whether nothing would stop a's first edit of files.

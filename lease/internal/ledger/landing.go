@@ -36,7 +36,7 @@ func (l *Ledger) belongs(r *Record, to Landing) bool {
 func (l *Ledger) LandingConflicts(landing Landing, paths []pattern.Pattern, now time.Time) []lease.Conflict {
 	set, by := pattern.NewSet(paths...), landing.By
 	return l.against(set, l.Leases.Near(set), now, func(r *Record) bool {
-		return !r.Automatic && !by.owns(r) && !l.belongs(r, landing) && !slices.Contains(by.PassedHolds, r.ID)
+		return !r.Automatic && !by.owns(r) && !by.rivals(r) && !l.belongs(r, landing) && !slices.Contains(by.PassedHolds, r.ID)
 	})
 }
 

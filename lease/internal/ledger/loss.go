@@ -63,7 +63,7 @@ func (l *Ledger) UntoldLosses(a Actor, untold func(lease.Lease) bool, now time.T
 
 func (l *Ledger) explain(a Actor, x *Loss, now time.Time) lease.Loss {
 	set := pattern.NewSet(x.record().Parsed()...)
-	holders := l.against(set, l.Leases.Near(set), now, a.excludedBy)
+	holders := l.against(set, l.Leases.Near(set), now, a.deniedPathsBy)
 	return lease.Loss{Lease: x.Lease, Cause: x.Cause, By: x.By, Holders: holders}
 }
 

@@ -86,14 +86,19 @@ func (l *Ledger) Waiting(now time.Time) []lease.Lease {
 // WaitingFor returns the waiters that a's leases hold up.
 func (l *Ledger) WaitingFor(a Actor, now time.Time) []lease.Lease {
 	return l.views(slices.DeleteFunc(slices.Clone(l.Waiters), func(w *Record) bool {
-		return w.Agent == a.Name || !slices.ContainsFunc(l.Overlapping(pattern.NewSet(w.Parsed()...)), a.canRelease)
+		return w.Agent == a.Name || !slices.ContainsFunc(l.Overlapping(pattern.NewSet(w.Parsed()...)), func(r *Record) bool {
+			return a.canRelease(r) && !r.Tolerates(w)
+		})
 	}), now)
 }
 
 // InTheWay returns the agents that stop agent, or its ticket, from having patterns.
 func (l *Ledger) InTheWay(agent, ticket string, patterns []string, now time.Time) (agents []string) {
-	wanted := Record{Lease: lease.Lease{Patterns: patterns}}
-	for _, c := range l.Conflicts(Actor{Name: agent}, wanted.Parsed(), ticket, now) {
+	wanted := &Record{Lease: lease.Lease{Agent: agent, Patterns: patterns}}
+	if i := l.queuePosition(ticket); i < len(l.Waiters) {
+		wanted.Private = l.Waiters[i].Private
+	}
+	for _, c := range l.Conflicts(wanted.actor(), wanted.Parsed(), ticket, now) {
 		if !slices.Contains(agents, c.Holder.Agent) {
 			agents = append(agents, c.Holder.Agent)
 		}
@@ -103,24 +108,24 @@ func (l *Ledger) InTheWay(agent, ticket string, patterns []string, now time.Time
 
 // AheadOf returns the waiters that should have gone before r, a lease of another ledger.
 func (l *Ledger) AheadOf(r *Record) []*Record {
-	return l.waitersForPaths(r.Agent, Claim{Ticket: r.Ticket, Run: r.Run(), Within: r.Within}, pattern.NewSet(Unpooled(r.Parsed())...))
+	return l.waitersForPaths(r.actor(), Claim{Ticket: r.Ticket, Run: r.Run(), Within: r.Within}, pattern.NewSet(Unpooled(r.Parsed())...))
 }
 
-// waitersForPaths is waitersAhead without the agent's own runs, which it may share paths with.
-func (l *Ledger) waitersForPaths(agent string, c Claim, set *pattern.Set) []*Record {
-	return slices.DeleteFunc(l.waitersAhead(c.stalls(agent), set, c.Ticket), func(w *Record) bool { return w.Agent == agent })
+// waitersForPaths is waitersAhead without a's own runs and its rivals, with which it may share paths.
+func (l *Ledger) waitersForPaths(a Actor, c Claim, set *pattern.Set) []*Record {
+	return slices.DeleteFunc(l.waitersAhead(c.stalls(a.Name), set, c.Ticket), func(w *Record) bool { return w.Agent == a.Name || a.rivals(w) })
 }
 
 // waitersAhead returns the waiters that a claim must let go first before it takes set.
 // One that waits for a party that the claim stalls, even through others, is not among
 // them, or the two would wait for each other for ever.
 func (l *Ledger) waitersAhead(stalled []party, set *pattern.Set, ticket string) []*Record {
-	rivals := slices.DeleteFunc(slices.Clone(l.Waiters[:l.queuePosition(ticket)]), func(w *Record) bool {
+	ahead := slices.DeleteFunc(slices.Clone(l.Waiters[:l.queuePosition(ticket)]), func(w *Record) bool {
 		return slices.Contains(stalled, w.party()) || !overlaps(w, set)
 	})
-	if len(rivals) == 0 {
+	if len(ahead) == 0 {
 		return nil
 	}
 	behind := l.waitGraph(true).behind(stalled)
-	return slices.DeleteFunc(rivals, func(w *Record) bool { return behind[w.party()] != nil })
+	return slices.DeleteFunc(ahead, func(w *Record) bool { return behind[w.party()] != nil })
 }

@@ -30,6 +30,7 @@ type Private struct {
 	Separate    bool      `json:"separate,omitempty"` // it will be released on its own, so no other claim may rest on it
 	Joint       bool      `json:"joint,omitempty"`    // it was claimed again from outside its session, so it does not end with that
 	PassedHolds []string  `json:"past,omitempty"`     // holds that it may overlap, since its worktree has their work
+	Rivals      []string  `json:"rivals,omitempty"`   // worktrees whose leases it may overlap, since they try the same task
 	Within      []string  `json:"within,omitempty"`   // the runs from inside which it was claimed
 	Ticket      string    `json:"ticket,omitempty"`   // its claim's place in the queue, until the remote confirms it
 	Pushed      time.Time `json:"pushed,omitzero"`    // the last expiry that the remote confirmed

@@ -49,7 +49,7 @@ func (l *Ledger) waitGraph(pools bool) waitGraph {
 			wanted = pattern.NewSet(w.Parsed()...)
 		}
 		for _, r := range l.Overlapping(wanted) {
-			if !slices.Contains(w.stalls(), r.party()) {
+			if !slices.Contains(w.stalls(), r.party()) && !r.Tolerates(w) {
 				g[r.party()] = append(g[r.party()], w)
 			}
 		}
@@ -60,7 +60,7 @@ func (l *Ledger) waitGraph(pools bool) waitGraph {
 		}
 		behind := g.behind(w.stalls())
 		for _, earlier := range l.Waiters[:i] {
-			if _, yields := behind[earlier.party()]; !yields && overlaps(earlier, sets[i]) {
+			if _, yields := behind[earlier.party()]; !yields && overlaps(earlier, sets[i]) && !earlier.Tolerates(w) {
 				g[earlier.party()] = append(g[earlier.party()], w)
 			}
 		}

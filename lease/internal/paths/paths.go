@@ -52,7 +52,32 @@ func (r *Resolver) Name(w gitrepo.Worktree) string {
 // not stop a claim.
 func (r *Resolver) Place(ctx context.Context, w gitrepo.Worktree) ledger.Place {
 	branch, _, _ := r.repo.In(w).Head(ctx)
-	return ledger.Place{Checkout: r.Name(w), Worktree: w.Root, Branch: branch}
+	return ledger.Place{Checkout: r.Name(w), Worktree: w.Root, Branch: branch, Rivals: r.Rivals(w)}
+}
+
+// WorktreeAt returns the worktree that has a root, or else the zero worktree.
+func (r *Resolver) WorktreeAt(root string) gitrepo.Worktree {
+	all, _ := r.Worktrees()
+	for _, w := range all {
+		if w.Root == root && root != "" {
+			return w
+		}
+	}
+	return gitrepo.Worktree{}
+}
+
+// Rivals returns the names of the other members of a worktree's group, if it is in one.
+func (r *Resolver) Rivals(w gitrepo.Worktree) (names []string) {
+	if memo.Group(w) == "" {
+		return nil
+	}
+	all, _ := r.Worktrees()
+	for _, other := range all {
+		if memo.AreRivals(w, other) {
+			names = append(names, r.Name(other))
+		}
+	}
+	return names
 }
 
 // Contains reports whether a path, once its symlinks are resolved, is in one of

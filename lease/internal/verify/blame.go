@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
 )
 
 // A trial finds which of some pieces of work are to blame. Its methods go on after an
@@ -16,14 +17,51 @@ type trial struct {
 	*Verifier
 	ctx      context.Context
 	trunk    piece
-	failures []lease.Failure
+	verdicts []Verdict
 	err      error
 }
 
 // judge returns what fails among pieces, of which the first is trunk.
 func (v *Verifier) judge(ctx context.Context, pieces []piece) ([]lease.Failure, error) {
 	t := &trial{Verifier: v, ctx: ctx, trunk: pieces[0]}
-	for left := t.mergeable(pieces[1:]); !t.passes(left); {
+	for _, lineup := range lineups(pieces[1:]) {
+		t.try(lineup)
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	Remember(v.State, keys(pieces), t.verdicts...)
+	var failures []lease.Failure
+	for _, verdict := range t.verdicts {
+		failures = append(failures, verdict.Failure)
+	}
+	return failures, nil
+}
+
+// lineups returns the sets of pieces to try together, so that no set has two rivals.
+// The first has the first member of each group, the next the second, and so on.
+func lineups(pieces []piece) [][]piece {
+	place, members, count := make([]int, len(pieces)), map[string]int{}, 1
+	for i, p := range pieces {
+		if group := memo.Group(p.Worktree); group != "" {
+			members[group]++
+			place[i], count = members[group], max(count, members[group])
+		}
+	}
+	all := make([][]piece, count)
+	for n := range all {
+		for i, p := range pieces {
+			if place[i] == 0 || place[i] == n+1 {
+				all[n] = append(all[n], p)
+			}
+		}
+	}
+	return all
+}
+
+// try blames and leaves out one piece after another, until the rest pass together.
+func (t *trial) try(pieces []piece) {
+	for left := t.mergeable(pieces); !t.passes(left); {
 		if r := t.confirm(); !r.Passed {
 			// Some of the work may mend trunk, so the whole gets its second run.
 			if !t.confirm(left...).Passed {
@@ -41,7 +79,6 @@ func (v *Verifier) judge(ctx context.Context, pieces []piece) ([]lease.Failure, 
 		t.narrow(left[:i], left[i])
 		left = t.mergeable(slices.Delete(left, i, i+1))
 	}
-	return t.failures, t.err
 }
 
 // narrow blames a piece that fails on top of others that pass.
@@ -68,7 +105,20 @@ func (t *trial) narrow(others []piece, culprit piece) {
 }
 
 func (t *trial) blame(cause lease.Fault, evidence lease.Evidence, pieces ...piece) {
-	t.failures = append(t.failures, lease.Failure{Between: names(pieces), Cause: cause, Evidence: evidence})
+	v := Verdict{Failure: lease.Failure{Between: names(pieces), Cause: cause, Evidence: evidence}, Keys: keys(pieces)}
+	for _, p := range pieces {
+		v.Trees = append(v.Trees, p.tree)
+	}
+	if !slices.ContainsFunc(t.verdicts, func(old Verdict) bool { return slices.Equal(old.Keys, v.Keys) }) { // in another lineup
+		t.verdicts = append(t.verdicts, v)
+	}
+}
+
+func keys(pieces []piece) (all []string) {
+	for _, p := range pieces {
+		all = append(all, p.Key)
+	}
+	return all
 }
 
 func names(pieces []piece) (all []string) {
@@ -95,11 +145,11 @@ func (t *trial) mergeable(pieces []piece) (kept []piece) {
 			all, kept = commit, append(kept, p)
 			continue
 		}
-		rivals := kept
+		others := kept
 		if i := slices.IndexFunc(kept, func(other piece) bool { _, conflicts := t.merge(other, p); return conflicts != nil }); i >= 0 {
-			rivals = kept[i : i+1]
+			others = kept[i : i+1]
 		}
-		t.blame(lease.FaultConflict, lease.Evidence{Paths: m.Paths()}, append([]piece{p}, rivals...)...)
+		t.blame(lease.FaultConflict, lease.Evidence{Paths: m.Paths()}, append([]piece{p}, others...)...)
 	}
 	return kept
 }

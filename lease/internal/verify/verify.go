@@ -92,7 +92,10 @@ func (v *Verifier) choose(ctx context.Context) ([]work.Scanned, error) {
 		return chosen, err
 	}
 	local, err := v.Finder.Local(ctx)
-	return append(chosen, local...), err
+	return slices.DeleteFunc(append(chosen, local...), func(s work.Scanned) bool {
+		winner, _ := v.Finder.BeatenBy(ctx, s.Worktree) // in doubt, check it
+		return winner != ""
+	}), err
 }
 
 // snapshot returns the commit that some work would be if all of it were committed.

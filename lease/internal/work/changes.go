@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -113,7 +114,7 @@ func (r *reader) sources(ctx context.Context, sc scope) ([]source, error) {
 			continue
 		}
 		differing := sc.without(func(path string) bool { return same(w, path) })
-		if differing.empty() || r.paused(w) {
+		if differing.empty() || r.paused(w) || memo.AreRivals(r.Repo.Worktree, w) {
 			continue
 		}
 		// A worktree that is being added or removed has no HEAD to read.
@@ -199,12 +200,15 @@ func (f *Finder) isExemptOrIgnored(ctx context.Context, path string) bool {
 }
 
 // report describes those edits to one file that have not arrived here. Each that is reported counts as known
-// to those after it, so that no change is told twice.
+// to those after it, so that no change is told twice. One member speaks for a group of rivals.
 func (c *comparer) report(ctx context.Context, edits []edit) []Change {
 	c.makersFirst(ctx, edits)
 	var changes []Change
 	var told []git.Step
 	for _, e := range edits {
+		if slices.ContainsFunc(changes, func(earlier Change) bool { return memo.AreRivals(earlier.Worktree, e.side.worktree()) }) {
+			continue
+		}
 		e.theirs = slices.Concat(e.theirs, told)
 		if from, ok := c.notArrivedSince(ctx, e); ok {
 			changes = append(changes, c.describe(ctx, e, from))

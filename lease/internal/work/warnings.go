@@ -57,8 +57,9 @@ func (search Search) Unmerged(ctx context.Context, s *state.Store, v *state.View
 }
 
 // Untold returns the changes that an agent has not heard of, and takes them as told.
-func Untold(memos memo.Folder, a ledger.Actor, changes []lease.Unmerged) []lease.Unmerged {
+func Untold(s *state.Store, a ledger.Actor, changes []lease.Unmerged) []lease.Unmerged {
 	return slices.DeleteFunc(slices.Clone(changes), func(u lease.Unmerged) bool {
-		return !memos.File(memo.Told, "unmerged", a.Listener(), u.Path, u.Worktree, u.Branch).First()
+		whose := cmp.Or(memo.Group(s.Paths.WorktreeAt(u.Worktree)), u.Worktree+"\x00"+u.Branch)
+		return !s.Memos.File(memo.Told, "unmerged", a.Listener(), u.Path, whose).First()
 	})
 }

@@ -123,7 +123,7 @@ func lacking(list []pattern.Pattern) func(pattern.Pattern) bool {
 // excludes reports whether another agent's lease in l overlaps r.
 func excludes(l *ledger.Ledger, r *ledger.Record) bool {
 	return slices.ContainsFunc(l.Overlapping(pattern.NewSet(ledger.Unpooled(r.Parsed())...)), func(other *ledger.Record) bool {
-		return other.Agent != r.Agent && !slices.Contains(r.PassedHolds, other.ID)
+		return other.Agent != r.Agent && !slices.Contains(r.PassedHolds, other.ID) && !r.Tolerates(other)
 	})
 }
 
