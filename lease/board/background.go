@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/fleet"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
@@ -30,16 +31,16 @@ type findings struct {
 	err, remoteErr error
 }
 
-// A forecast is that of every pair of worktrees.
+// A forecast is a survey of all the work.
 type forecast struct {
-	at        time.Time // when it began; zero if there is none
-	conflicts []lease.MergeConflict
-	skipped   []string // such as "bob (paused)"
+	fleet.Survey
+	at      time.Time // when it began
+	skipped []string  // such as "bob (paused)"
 }
 
 // caveats says why there may be more conflicts than f has, once it is older than freshFor too.
 func (f forecast) caveats(now time.Time, freshFor time.Duration) (lines []string) {
-	if age := now.Sub(f.at); !f.at.IsZero() && age >= freshFor {
+	if age := now.Sub(f.at); f.Merged && age >= freshFor {
 		lines = append(lines, "the forecast is "+prose.Span(age)+" old")
 	}
 	if len(f.skipped) > 0 {
@@ -111,25 +112,9 @@ func (g *background) askGit(ctx context.Context, b *Board) error {
 	}
 	g.set(func(f *findings) { f.landed = landed })
 
-	found, err := b.forecastAll(ctx)
+	found := forecast{at: b.state.Now()}
+	found.Survey, err = b.surveyor().Survey(ctx)
+	found.skipped = b.skipped(found.Work)
 	g.set(func(f *findings) { f.forecast = found })
-	if err != nil {
-		err = fmt.Errorf("cannot forecast conflicts: %w", err)
-	}
 	return errors.Join(filesErr, err)
-}
-
-func (b *Board) forecastAll(ctx context.Context) (forecast, error) {
-	f := forecast{at: b.state.Now()}
-	skipped, err := b.work.Skipped(ctx)
-	if err != nil {
-		return forecast{}, err
-	}
-	if f.conflicts, err = b.Forecast(ctx, true); err != nil {
-		return forecast{}, err
-	}
-	for _, s := range skipped {
-		f.skipped = append(f.skipped, fmt.Sprintf("%s (%s)", b.state.Paths.Name(s.Worktree), s.State))
-	}
-	return f, nil
 }

@@ -55,6 +55,10 @@ type Options struct {
 	// reports what was bad.
 	Repair bool
 
+	// Ours is given the absolute path of an ignored file. It reports whether that may go with
+	// its worktree when that is pruned, as a hook file that dibs wrote may.
+	Ours func(path string) bool
+
 	// Warn is told of what went wrong without failing a call, such as a remote
 	// that is out of reach or a broken lesson.
 	Warn func(error)

@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/collide"
@@ -30,6 +31,8 @@ type CompareRequest struct {
 type Comparison struct {
 	Conflicts []lease.MergeConflict `json:"conflicts"`
 	Risks     []lease.Risk          `json:"risks"`
+	// Skipped are the worktrees that were left out though they may have work, such as "bob (paused)".
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // Compare is [Board.Forecast] with more choices.
@@ -55,34 +58,21 @@ func (b *Board) Compare(ctx context.Context, req CompareRequest) (Comparison, er
 	if err != nil {
 		return Comparison{}, err
 	}
-	return Comparison{orEmpty(conflicts), orEmpty(risks)}, nil
+	c := Comparison{Conflicts: orEmpty(conflicts), Risks: orEmpty(risks)}
+	if len(req.With) == 0 {
+		left, err := b.work.Skipped(ctx)
+		b.state.Warn(err)
+		c.Skipped = b.skipped(left)
+	}
+	return c, nil
 }
 
-// A Worktree is a checkout, and how its work stands.
-type Worktree struct {
-	Path   string `json:"path"`
-	Branch string `json:"branch"`
-	Agent  string `json:"agent"` // who was last seen there
-	// State is "active", or why it raises no warnings: "current", "behind",
-	// "landed", "dormant" or "paused".
-	State string `json:"state"`
-}
-
-// Worktrees returns the repository's worktrees. It runs git in each.
-func (b *Board) Worktrees(ctx context.Context) ([]Worktree, error) {
-	states, err := b.work.WorktreeStates(ctx)
-	if err != nil {
-		return nil, err
+// skipped names the worktrees among some work that take no part in a forecast, and says why.
+func (b *Board) skipped(all []work.Standing) (names []string) {
+	for _, s := range all {
+		if s.Worktree.Root != "" && (s.State == work.Paused || s.State == work.Dormant || s.State == work.Unreadable) {
+			names = append(names, fmt.Sprintf("%s (%s)", b.state.Paths.Name(s.Worktree), s.State))
+		}
 	}
-	v, err := b.state.Read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	worktrees := []Worktree{}
-	for _, s := range states {
-		worktrees = append(worktrees, Worktree{
-			Path: s.Worktree.Root, Branch: s.Branch, Agent: b.state.AgentIn(v, s.Worktree), State: string(s.State),
-		})
-	}
-	return worktrees, nil
+	return names
 }

@@ -12,9 +12,6 @@ import (
 type PruneRequest struct {
 	Names   []string // local branches and worktrees; the default is all
 	Ignored bool     // ignored files may go with their worktree
-	// Ours, unless it is nil, is given the absolute path of an ignored file. It reports
-	// whether that may go in any case, as a hook file that dibs wrote may.
-	Ours func(path string) bool
 }
 
 // A Pruning answers [Board.PlanPrune] and [Board.Prune].
@@ -43,5 +40,5 @@ func (b *Board) Prune(ctx context.Context, req PruneRequest, plan Pruning) (Prun
 }
 
 func (b *Board) pruner(req PruneRequest) *prune.Pruner {
-	return &prune.Pruner{State: b.state, Share: b.share, Finder: b.work, Names: req.Names, Ignored: req.Ignored, Ours: req.Ours}
+	return &prune.Pruner{State: b.state, Share: b.share, Finder: b.work, Names: req.Names, Ignored: req.Ignored, Ours: b.opts.Ours}
 }

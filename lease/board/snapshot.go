@@ -37,7 +37,8 @@ type Snapshot struct {
 	Events  []lease.Event // the newest 2,000, oldest first
 
 	// These take git to find, and so lag behind the rest.
-	Files     []string // in HEAD
+	Fleet     lease.Fleet // as in an [Overview]; only what it says of the work lags
+	Files     []string    // in HEAD
 	Conflicts []lease.MergeConflict
 	Forecast  bool // Conflicts is the answer of a forecast, even if it is empty
 	// Caveats are safe lines that say why there may be more conflicts than those: the
@@ -117,7 +118,7 @@ func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
 	s := Snapshot{
 		At: v.Now, Repository: b.RepositoryName(), You: v.Actor.Name,
 		Leases: bySoonestExpiry(v.LiveLeases(v.Now)), Files: known.files,
-		Conflicts: known.forecast.conflicts, Forecast: !known.forecast.at.IsZero(), Caveats: known.forecast.caveats(v.Now, forecastFreshFor),
+		Forecast: known.forecast.Merged, Caveats: known.forecast.caveats(v.Now, forecastFreshFor),
 	}
 	for _, w := range v.Waiting(v.Now) {
 		s.Waiting = append(s.Waiting, Waiter{w, v.InTheWay(w.Agent, w.ID, w.Patterns, v.Now)})
@@ -133,7 +134,10 @@ func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
 	}
 	view.events = newest(view.events, added)
 	s.Events = newest(view.events, v.NewEvents)
-	s.Agents = activities(b.state.Agents(v), v, s)
+	summary := b.summary(v, s.Events)
+	summary.Survey = known.forecast.Survey
+	s.Agents, s.Fleet = activities(summary.Agents, v.Now), summary.Fleet(ctx)
+	s.Conflicts = s.Fleet.Conflicts
 	if err := errors.Join(notesErr, err, known.remoteErr, known.err); err != nil {
 		s.Problems = strings.Split(err.Error(), "\n")
 	}

@@ -28,6 +28,10 @@ func (b *Board) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	return b.status(ctx, v)
+}
+
+func (b *Board) status(ctx context.Context, v *state.View) (Status, error) {
 	book, _, err := notes.Read(ctx, b.state)
 	if err != nil {
 		return Status{}, err

@@ -85,14 +85,18 @@ func (v Voice) Conflict(c lease.Conflict, now time.Time) string {
 
 // Unmerged says who has changed a path, where, and how to see the change.
 func (v Voice) Unmerged(u lease.Unmerged) string {
-	s := fmt.Sprintf("%s has changes by %s that this worktree lacks: ", Line(u.Path), Line(u.Agent))
+	return fmt.Sprintf("%s has changes by %s that this worktree lacks: %s", Line(u.Path), Line(u.Agent), Whereabouts(u))
+}
+
+// Whereabouts says where a change is, and how to see it.
+func Whereabouts(u lease.Unmerged) (s string) {
 	switch {
 	case u.Trunk:
-		s += "already on " + Line(u.Branch)
+		s = "already on " + Line(u.Branch)
 	case u.State == lease.Uncommitted || u.Branch == "":
-		s += fmt.Sprintf("%s in %s", u.State, Line(u.Worktree))
+		s = fmt.Sprintf("%s in %s", u.State, Line(u.Worktree))
 	default:
-		s += "committed on " + Line(u.Branch)
+		s = "committed on " + Line(u.Branch)
 	}
 	if u.Lines != "" && strings.ContainsAny(u.Lines[:1], "0123456789") {
 		s += ", lines " + Line(u.Lines)

@@ -84,7 +84,7 @@ func TestPageShowsTheFleet(t *testing.T) {
 	url := serve(t, fleet(t), "DIBS_WEB_TOKEN=sesame")
 	b := openBrowser(t, url)
 	b.shows("#totals", `3 agents 1 claim 2 stuck 1 conflict`)
-	b.shows("#agents", `carol main denied alice holds src/a.go.* alice fix-login 1 claim refactor auth \d+[sm] ago`)
+	b.shows("#agents", `carol main denied alice holds src/a.go.* alice fix-login working refactor auth \d+[sm] ago conflict with bob`)
 	b.shows("#claims", `alice src/\*\* refactor auth \d+m left`)
 	b.shows("#waiting", `bob behind alice \d+[sm] src/a.go`)
 	b.shows("#conflicts", `docs/guide.md content alice × bob`)

@@ -25,10 +25,15 @@ type terminal struct {
 
 func openTerminal(t *testing.T, r *rig.Repo, env ...string) *terminal {
 	t.Helper()
+	return runInTerminal(t, r, strings.Join(env, " ")+" git dibs tui")
+}
+
+func runInTerminal(t *testing.T, r *rig.Repo, command string) *terminal {
+	t.Helper()
 	dir, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	rig.Check(t, err)
 	term := &terminal{t, r, filepath.Join(dir, "socket")}
-	script := strings.Join(env, " ") + ` git dibs tui; echo "exit $?"; read -r _`
+	script := command + `; echo "exit $?"; read -r _`
 	term.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", r.Dir, "sh", "-c", script)
 	t.Cleanup(func() {
 		term.tmux("kill-server")
@@ -74,7 +79,7 @@ func TestTUIShowsTheFleet(t *testing.T) {
 	term := openTerminal(t, r)
 	term.shows(
 		`3 agents · 1 claim · 2 stuck · 1 conflict`,
-		`alice +working +refactor auth +fix-login +\d+[sm] ago`,
+		`alice +working +refactor auth +conflict.* +1f \+0 -0 +\d+[sm] ago`,
 		`carol +denied +alice holds src/a.go`,
 		`alice +src/\*\* +refactor auth +\d+m left`,
 		`bob +src/a.go +behind alice`,

@@ -89,9 +89,7 @@ func (a *app) printGrant(g board.Grant, req board.ClaimRequest) {
 		a.say(a.Stdout, "paused", "nothing was stored; 'git dibs pause --off' ends the pause")
 	}
 	sayEach(a, "warning", g.Unmerged, prose.Person.Unmerged)
-	sayEach(a, "lesson", g.Lessons, func(l lessons.Lesson) string {
-		return fmt.Sprintf("%s; see: git dibs lesson show %s", prose.Line(l.Title), prose.Arg(l.Slug))
-	})
+	sayEach(a, "lesson", g.Lessons, describeLesson)
 }
 
 func (a *app) printDenial(g board.Grant, req board.ClaimRequest) {

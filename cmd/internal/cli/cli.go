@@ -18,6 +18,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/git-dibs/git-dibs/hooks/install"
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
@@ -44,8 +45,9 @@ type app struct {
 
 	board *board.Board // once it has been opened
 
-	mu     sync.Mutex // the MCP server warns from many goroutines
-	warned []string
+	mu      sync.Mutex // the MCP server warns from many goroutines
+	warned  []string
+	drafted int // how many lines of a draft are on the screen
 }
 
 // An exitCode is an error that prints nothing, and only sets the exit code.
@@ -124,9 +126,17 @@ func (a *app) report(cmd command, err error) int {
 
 // boardOptions returns how every command opens the board.
 func (a *app) boardOptions() board.Options {
+	installer := sync.OnceValues(func() (*install.Installer, error) {
+		_, in, err := a.installer()
+		return in, err
+	})
 	return board.Options{
 		Dir: a.Dir, Env: a.Env, Agent: a.agent, Now: a.Now, Repair: a.repairs,
-		Warn:      a.warn,
+		Warn: a.warn,
+		Ours: func(path string) bool {
+			in, err := installer()
+			return err == nil && in.Owns(path)
+		},
 		Observe:   a.queueWebhooks,
 		SyncLater: func(b *board.Board) { a.warn(a.detach(b, "sync", "--quiet")) },
 	}

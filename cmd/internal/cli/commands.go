@@ -55,6 +55,7 @@ func groups() []group {
 		}},
 		{"Who is doing what", []command{
 			statusCommand(),
+			whyCommand(),
 			listCommand(),
 			logCommand(),
 			tuiCommand(),

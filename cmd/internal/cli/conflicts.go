@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
@@ -43,17 +44,27 @@ they do not change the exit code. It fetches nothing, and changes no file, index
 
 func (a *app) printComparison(found board.Comparison) {
 	for _, c := range found.Conflicts {
-		text := fmt.Sprintf("%s between %s and %s (%s)", c.Path, c.Between[0], c.Between[1], c.Kind)
-		if c.Lines != "" {
-			text += ", lines " + c.Lines
-		}
-		a.say(a.Stdout, "conflict", prose.Line(text))
+		a.say(a.Stdout, "conflict", describeConflict(c))
 		a.printf("%s", prose.Block(c.Diff))
 	}
-	if len(found.Conflicts) == 0 {
+	switch {
+	case found.Skipped != nil:
+		if len(found.Conflicts) == 0 {
+			a.printf("No conflicts in what was checked.\n")
+		}
+		a.say(a.Stdout, "unchecked", prose.List(found.Skipped))
+	case len(found.Conflicts) == 0:
 		a.printf("No conflicts.\n")
 	}
 	for _, r := range found.Risks {
 		a.say(a.Stdout, "risk", prose.Line(fmt.Sprintf("%s of %s and %s of %s have the same number", r.Paths[0], r.Between[0], r.Paths[1], r.Between[1])))
 	}
+}
+
+func describeConflict(c lease.MergeConflict) string {
+	text := fmt.Sprintf("%s between %s and %s (%s)", c.Path, c.Between[0], c.Between[1], c.Kind)
+	if c.Lines != "" {
+		text += ", lines " + c.Lines
+	}
+	return prose.Line(text)
 }

@@ -114,3 +114,7 @@ func (a *app) otherWorktree(l lessons.Lesson) string {
 	}
 	return fmt.Sprintf(" (in %s)", l.Worktree)
 }
+
+func describeLesson(l lessons.Lesson) string {
+	return fmt.Sprintf("%s; see: git dibs lesson show %s", prose.Line(l.Title), prose.Arg(l.Slug))
+}

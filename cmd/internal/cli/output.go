@@ -24,9 +24,9 @@ func (a *app) say(w io.Writer, label, text string) {
 	switch label {
 	case "error", "denied", "held", "conflict", "violation", "lost", "failed", "refused":
 		colour = "31"
-	case "granted", "free", "released", "renewed", "landed", "recovered":
+	case "granted", "free", "released", "renewed", "landed", "ready", "recovered":
 		colour = "32"
-	case "hint", "lesson", "output", "log":
+	case "hint", "lesson", "output", "log", "saved", "event":
 		colour = "36"
 	}
 	if a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb" && isTerminal(w) {
@@ -59,6 +59,9 @@ func (a *app) warn(err error) {
 	defer a.mu.Unlock()
 	if err != nil && !slices.Contains(a.warned, err.Error()) {
 		a.warned = append(a.warned, err.Error())
+		if a.drafted > 0 {
+			a.printf("%s", a.eraseDraft())
+		}
 		a.say(a.Stderr, "warning", prose.Line(err.Error()))
 	}
 }

@@ -31,11 +31,7 @@ and exits 2 if it keeps one that you named.`,
 				if err != nil {
 					return err
 				}
-				_, in, err := a.installer()
-				if err != nil {
-					return err
-				}
-				req.Names, req.Ours = names, in.Owns
+				req.Names = names
 				p, err := b.PlanPrune(ctx, req)
 				if err != nil {
 					return err

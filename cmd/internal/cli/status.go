@@ -1,73 +1,91 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"time"
+	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-type statusReport struct {
-	board.Status
-	Worktrees []board.Worktree `json:"worktrees"`
-}
-
 func statusCommand() command {
 	return command{
-		name: "status", json: jsonOf[statusReport](),
-		summary: "Show agents, leases, waiters and unread notes",
-		about: `It also lists the worktrees, and marks those that raise no warnings of unmerged
-work: ones that are only behind trunk, have landed, are dormant or are paused.`,
-		define: func(a *app, _ *flagSet) action {
+		name: "status", json: jsonOf[board.Overview](),
+		summary: "Show who is doing what, and what needs you",
+		about: `It leads with what needs attention: conflicts, failures, agents that are stuck, and
+work that can land or be deleted. Then comes a row for each agent and piece of work, and
+then the explicit leases. COMMITS are those ahead of trunk, and behind it.
+
+On a terminal it shows what it knows at once. A worktree that is much slower than the
+rest is then left unchecked.`,
+		define: func(a *app, f *flagSet) action {
+			var req board.OverviewRequest
+			f.BoolVar(&req.All, "all", false, "also show unused worktrees, and agents that are gone and left nothing")
 			return a.withBoard(func(ctx context.Context, b *board.Board) error {
-				status, err := b.Status(ctx)
+				ctx, stop := interruptible(ctx) // so that its scratch files are removed
+				defer stop()
+				if a.watched() {
+					req.Progress = func(o board.Overview) { a.draft(a.workTable(o.Work)...) }
+				}
+				o, err := b.Overview(ctx, req)
+				a.draft()
 				if err != nil {
 					return err
 				}
-				r := statusReport{status, []board.Worktree{}}
-				if worktrees, err := b.Worktrees(ctx); err != nil {
-					a.warn(err)
-				} else {
-					r.Worktrees = worktrees
-				}
-				return show(a, r, func() { a.printStatus(r) })
+				return show(a, o, func() { a.printOverview(o) })
 			})
 		},
 	}
 }
 
-func (a *app) printStatus(r statusReport) {
-	a.printf("You are %s.\n", prose.Line(r.You))
-	if r.Paused {
+func (a *app) printOverview(o board.Overview) {
+	a.printf("You are %s.\n", prose.Line(o.You))
+	if o.Paused {
 		a.say(a.Stdout, "paused", "this worktree is out of coordination; 'git dibs pause --off' ends that")
 	}
-	if r.UnreadNotes > 0 {
-		a.printf("You have %s: read with 'git dibs notes'.\n", prose.Count(r.UnreadNotes, "unread note"))
+	if o.UnreadNotes > 0 {
+		a.printf("You have %s: read with 'git dibs notes'.\n", prose.Count(o.UnreadNotes, "unread note"))
 	}
-	a.printf("\n")
-	a.printLeases(slices.Concat(r.Leases, r.Waiting))
+	if attention := prose.Attention(o.Fleet); attention != nil {
+		a.printf("\n")
+		a.sayWrapped(attention)
+	}
+	a.printf("\n%s\n%s", strings.Join(a.workTable(o.Work), ""), strings.Join(a.leaseTable(o.Leases), ""))
+}
 
-	agents := [][]string{{"AGENT", "SEEN", "CLIENT", "BRANCH", "LAST REASON"}}
-	for _, agent := range r.Agents {
-		ago := a.Now().Sub(agent.LastSeen)
-		if ago < 24*time.Hour || slices.ContainsFunc(r.Leases, func(l lease.Lease) bool { return l.Agent == agent.Name }) {
-			agents = append(agents, []string{agent.Name, prose.Span(ago) + " ago", agent.Client, agent.Branch, fmt.Sprintf("%.60s", agent.LastReason)})
+func (a *app) workTable(all []lease.Work) []string {
+	if len(all) == 0 {
+		return []string{"No one is at work.\n"}
+	}
+	rows := [][]string{{"AGENT", "TASK", "STATE", "FILES", "COMMITS", "WORK"}}
+	for _, w := range all {
+		task := w.Task
+		if task == "" && w.Branch != "" && w.Branch != w.Agent {
+			task = "on " + w.Branch
+		} else if w.Worktree == "" && w.State == "" {
+			task = "(a branch)"
+		}
+		files, commits := prose.Figures(w)
+		rows = append(rows, []string{w.Agent, task, cmp.Or(prose.State(w), "-"), files, commits, prose.Stage(w)})
+	}
+	return a.narrowTable(rows)
+}
+
+// leaseTable leaves out the automatic claims, which come and go with every turn.
+func (a *app) leaseTable(leases []lease.Lease) []string {
+	rows := [][]string{{"HOLDER", "HOLDS", "STATE", "REASON"}}
+	for _, l := range leases {
+		if !l.Automatic {
+			rows = append(rows, []string{l.Agent, everyPattern(l.Patterns, " "), a.timeLeft(l), l.Reason})
 		}
 	}
-	worktrees := [][]string{{"WORKTREE", "BRANCH", "STATE"}}
-	for _, w := range r.Worktrees {
-		worktrees = append(worktrees, []string{w.Path, w.Branch, w.State})
+	switch {
+	case len(rows) > 1:
+		return a.narrowTable(rows)
+	case len(leases) > 0:
+		return []string{"No leases but " + prose.Count(len(leases), "automatic claim") + ", which 'git dibs list' shows.\n"}
 	}
-	if len(agents) > 1 {
-		a.printf("\n")
-		a.table(agents)
-	}
-	if len(r.Worktrees) > 1 {
-		a.printf("\n")
-		a.table(worktrees)
-	}
+	return []string{"No leases.\n"}
 }

@@ -26,6 +26,13 @@ func fleet(text string) board.Snapshot {
 			{Agent: lease.Agent{Name: "alice", Branch: text, LastSeen: now}, State: board.Working},
 			{Agent: lease.Agent{Name: "bob", LastSeen: now}, State: board.Denied},
 		},
+		Fleet: lease.Fleet{
+			Work: []lease.Work{
+				{Agent: "bob", State: lease.AgentDenied, Obstacle: "alice holds src", Stage: lease.StageFailed, LastSeen: now},
+				{Agent: "alice", Task: text, State: lease.AgentWorking, Branch: text, Stage: lease.StageReady, Files: 2, Ahead: 1, LastSeen: now},
+			},
+			Failures: []lease.Failure{{Between: []string{"bob"}, Cause: lease.FaultFails, Evidence: lease.Evidence{Output: text}}},
+		},
 		Leases: []lease.Lease{
 			{ID: "1", Agent: "alice", Patterns: []string{"src/**"}, Reason: text, ExpiresAt: now.Add(time.Hour)},
 			{ID: "2", Agent: "bob", Patterns: []string{"docs/**"}, ExpiresAt: now.Add(time.Hour)},

@@ -28,7 +28,7 @@ const maxEvents = 500
 
 func newPanes() [paneCount]pane {
 	return [paneCount]pane{
-		agentsPane:    {title: "Agents", columns: []column{name, fixed, stretch, name, figure}},
+		agentsPane:    {title: "Agents", columns: []column{name, fixed, stretch, name, figure, figure}},
 		claimsPane:    {title: "Claims", columns: []column{name, stretch, stretch, figure}},
 		waitingPane:   {title: "Waiting", columns: []column{name, stretch, stretch, figure}},
 		conflictsPane: {title: "Conflicts", columns: []column{stretch, stretch, figure}},
@@ -46,13 +46,8 @@ func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
 	for _, w := range s.Waiting {
 		patterns[w.Agent] = append(patterns[w.Agent], w.Patterns...)
 	}
-	// Those that are stuck come first, since the pane may have room for few.
-	for _, state := range []board.State{board.Queued, board.Denied, board.Working, board.Idle} {
-		for _, a := range s.Agents {
-			if a.State == state {
-				add(agentsPane, t.agentRow(a, patterns[a.Name], s.At))
-			}
-		}
+	for _, w := range s.Fleet.Work {
+		add(agentsPane, t.workRow(w, patterns[w.Agent], s.At))
 	}
 	for i := range s.Leases {
 		add(claimsPane, t.claimRow(&s.Leases[i], s.At))
@@ -62,6 +57,9 @@ func (t *theme) rows(s board.Snapshot) (rows [paneCount][]row) {
 	}
 	for _, c := range s.Conflicts {
 		add(conflictsPane, t.conflictRow(c))
+	}
+	for _, f := range s.Fleet.Failures {
+		add(conflictsPane, t.failureRow(f))
 	}
 	for _, n := range slices.Backward(s.Notes) {
 		add(notesPane, t.noteRow(n, s.At))
@@ -76,20 +74,36 @@ func (t *theme) ago(at, now time.Time) cell { return cell{prose.Span(now.Sub(at)
 
 func stamp(at time.Time) string { return at.Local().Format(time.DateTime) }
 
-func (t *theme) agentRow(a board.Activity, patterns []string, now time.Time) row {
+func (t *theme) workRow(w lease.Work, patterns []string, now time.Time) row {
+	stage, figures, seen := t.stateCell(string(w.Stage)), "", ""
+	stage.text = prose.Stage(w)
+	files, commits := prose.Figures(w)
+	if files != "" && w.Stage != lease.StageEmpty {
+		figures = files + "f " + commits
+	}
+	last := cell{"", t.soft}
+	if !w.LastSeen.IsZero() {
+		last, seen = t.ago(w.LastSeen, now), stamp(w.LastSeen)
+	}
 	return row{
-		key: a.Name, agent: a.Name, patterns: patterns,
-		cells: []cell{t.agentCell(a.Name), t.stateCell(string(a.State)), {a.Doing, t.plain}, {a.Branch, t.soft}, t.ago(a.LastSeen, now)},
+		key: w.Agent + "\x00" + w.Worktree, agent: w.Agent, patterns: patterns,
+		cells: []cell{t.agentCell(w.Agent), t.stateCell(string(w.State)), {cmp.Or(w.Obstacle, w.Task), t.plain}, stage, {figures, t.soft}, last},
 		facts: func() []fact {
 			return []fact{
-				{"agent", a.Name},
-				{string(a.State), a.Doing},
-				{"claims", strconv.Itoa(a.Leases)},
-				{"branch", a.Branch},
-				{"worktree", a.Worktree},
-				{"client", a.Client},
-				{"first seen", stamp(a.FirstSeen)},
-				{"last seen", stamp(a.LastSeen)},
+				{"agent", w.Agent},
+				{"task", w.Task},
+				{string(w.State), w.Obstacle},
+				{"claims", strconv.Itoa(w.Leases)},
+				{"work", prose.Stage(w)},
+				{"with", strings.Join(w.With, ", ")},
+				{"kept", w.Kept},
+				{"files", files},
+				{"commits", commits},
+				{"rivals", strings.Join(w.Rivals, ", ")},
+				{"branch", w.Branch},
+				{"worktree", w.Worktree},
+				{"client", w.Client},
+				{"last seen", seen},
 			}
 		},
 	}
@@ -146,6 +160,15 @@ func (t *theme) conflictRow(c lease.MergeConflict) row {
 		key:   c.Path + "\x00" + between,
 		cells: []cell{{c.Path, t.bad}, {between, t.plain}, {c.Kind, t.soft}},
 		facts: func() []fact { return []fact{{"path", c.Path}, {"between", between}, {"kind", c.Kind}} },
+	}
+}
+
+func (t *theme) failureRow(f lease.Failure) row {
+	_, what, _ := strings.Cut(prose.Person.Failure(f)[0], ": ")
+	return row{
+		key:   what,
+		cells: []cell{{"dibs.verify", t.bad}, {what, t.plain}, {"failed", t.soft}},
+		facts: func() []fact { return []fact{{"failed", what}, {"log", f.Log}, {"output", f.Output}} },
 	}
 }
 

@@ -49,11 +49,11 @@ func (t *theme) agentCell(agent string) cell { return cell{agent, t.agents[agent
 // stateCell colours an agent's state, or a kind of event, by how urgent it is.
 func (t *theme) stateCell(text string) cell {
 	switch text {
-	case "denied", "deny", "violation":
+	case "denied", "deny", "violation", "conflict", "failed":
 		return cell{text, t.bad}
-	case "waiting", "wait":
+	case "waiting", "wait", "gone":
 		return cell{text, t.warn}
-	case "working", "claim":
+	case "working", "claim", "ready", "landed":
 		return cell{text, t.good}
 	}
 	return cell{text, t.soft}

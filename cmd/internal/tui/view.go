@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
@@ -51,18 +51,21 @@ func block(lines []string, width, height int) []string {
 
 func (m *model) header() string {
 	s, t := m.snapshot, m.theme
-	totals := []string{prose.Count(len(s.Agents), "agent"), prose.Count(len(s.Leases), "claim")}
-	stuck := 0
-	for _, a := range s.Agents {
-		if a.State == board.Queued || a.State == board.Denied {
-			stuck++
-		}
+	count := func(counts func(lease.Work) bool) int {
+		return len(slices.DeleteFunc(slices.Clone(s.Fleet.Work), func(w lease.Work) bool { return !counts(w) }))
 	}
-	if stuck > 0 {
+	totals := []string{prose.Count(count(func(w lease.Work) bool { return w.State != "" }), "agent"), prose.Count(len(s.Leases), "claim")}
+	if stuck := count(func(w lease.Work) bool { return w.Obstacle != "" }); stuck > 0 {
 		totals = append(totals, t.warn.Styled(fmt.Sprint(stuck, " stuck")))
 	}
 	if len(s.Conflicts) > 0 {
 		totals = append(totals, t.bad.Styled(prose.Count(len(s.Conflicts), "conflict")))
+	}
+	if len(s.Fleet.Failures) > 0 {
+		totals = append(totals, t.bad.Styled(fmt.Sprint(len(s.Fleet.Failures), " failed")))
+	}
+	if ready := count(func(w lease.Work) bool { return w.Stage == lease.StageReady }); ready > 0 {
+		totals = append(totals, t.good.Styled(fmt.Sprint(ready, " ready")))
 	}
 	right := strings.Join(totals, t.soft.Styled(" · ")) + " "
 	left := t.badge.Styled(" dibs ") + " " + t.strong.Styled(prose.Line(s.Repository))
@@ -74,7 +77,7 @@ func (m *model) body(height int) []string {
 	switch {
 	case m.mode == reading:
 		return m.textPage.draw(m.theme, m.width, height)
-	case len(s.Agents)+len(s.Leases)+len(s.Conflicts)+len(s.Events) == 0:
+	case len(s.Fleet.Work)+len(s.Leases)+len(s.Conflicts)+len(s.Events) == 0:
 		return new(welcome()).draw(m.theme, m.width, height)
 	case m.zoomed || m.height < allPanesHeight:
 		return m.stack(m.width, height, m.focus)

@@ -43,9 +43,12 @@ func TestLayoutFollowsTheSize(t *testing.T) {
 	newScreen(t, board.Snapshot{At: time.Now()}, 80, 24).shows(`No one has called dibs yet`)
 }
 
-func TestStuckAgentsComeFirst(t *testing.T) {
+func TestEachAgentHasItsWork(t *testing.T) {
 	t.Parallel()
-	newScreen(t, fleet(""), 80, 24).shows(`1 stuck`, `Agents.*\n bob +denied.*\n alice +working`)
+	newScreen(t, fleet(""), 80, 24).shows(
+		`1 stuck`, `1 failed · 1 ready`, `Agents.*\n bob +denied.*failed verify.*\n alice +working +ready to land +2f \+1 -0`,
+		`dibs.verify +bob fails when merged`,
+	)
 }
 
 func TestAgentsTextCannotControlTheTerminal(t *testing.T) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -19,6 +20,7 @@ type page struct {
 	Problems   []string `json:"problems"`
 	OutOfDate  bool     `json:"outOfDate"`
 
+	Attention []string   `json:"attention"` // each starts with a label and a colon
 	Agents    []agent    `json:"agents"`
 	Claims    []claim    `json:"claims"`
 	Waiting   []claim    `json:"waiting"`
@@ -34,13 +36,17 @@ type page struct {
 }
 
 type agent struct {
-	Name   string      `json:"name"`
-	State  board.State `json:"state"`
-	Doing  string      `json:"doing"`
-	Branch string      `json:"branch"`
-	Client string      `json:"client"`
-	Claims int         `json:"claims"`
-	Seen   int64       `json:"seen"`
+	Name   string           `json:"name"`
+	State  lease.AgentState `json:"state"`
+	Doing  string           `json:"doing"`
+	Branch string           `json:"branch"`
+	Client string           `json:"client"`
+	Claims int              `json:"claims"`
+	Seen   int64            `json:"seen,omitempty"`
+
+	Stage   lease.Stage `json:"stage"`
+	Work    string      `json:"work"` // the stage, in words
+	Figures string      `json:"figures"`
 }
 
 type claim struct {
@@ -76,10 +82,9 @@ func newPage(s board.Snapshot, t *tree) page {
 		Repository: prose.Line(s.Repository),
 		Problems:   each(s.Problems, prose.Line),
 		OutOfDate:  s.OutOfDate,
-		Agents: each(s.Agents, func(a board.Activity) agent {
-			return agent{prose.Line(a.Name), a.State, a.Doing, prose.Line(a.Branch), prose.Line(a.Client), a.Leases, a.LastSeen.UnixMilli()}
-		}),
-		Claims: each(s.Leases, newClaim),
+		Attention:  append([]string{}, prose.Attention(s.Fleet)...),
+		Agents:     each(s.Fleet.Work, newAgent),
+		Claims:     each(s.Leases, newClaim),
 		Waiting: each(s.Waiting, func(w board.Waiter) claim {
 			c := newClaim(w.Lease)
 			c.Behind = each(w.Behind, prose.Line)
@@ -98,6 +103,20 @@ func newPage(s board.Snapshot, t *tree) page {
 		Lanes:     lanes(s),
 		Contested: contested(s),
 	}
+}
+
+func newAgent(w lease.Work) agent {
+	a := agent{
+		Name: prose.Line(w.Agent), State: w.State, Doing: cmp.Or(w.Obstacle, prose.Line(w.Task)), Branch: prose.Line(w.Branch),
+		Client: prose.Line(w.Client), Claims: w.Leases, Stage: w.Stage, Work: prose.Stage(w),
+	}
+	if !w.LastSeen.IsZero() {
+		a.Seen = w.LastSeen.UnixMilli()
+	}
+	if files, commits := prose.Figures(w); files != "" && w.Stage != lease.StageEmpty {
+		a.Figures = prose.Count(w.Files, "file") + ", " + commits
+	}
+	return a
 }
 
 func newClaim(l lease.Lease) claim {

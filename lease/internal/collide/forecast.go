@@ -33,11 +33,7 @@ func (f Forecast) Of(ctx context.Context, pieces []work.Scanned) (conflicts []le
 		c.fail(err)
 	}
 	pairs, withBranches := f.pairs(c, pieces, live)
-	for _, p := range slices.Concat(pairs, withBranches) {
-		paths := slices.Compact(slices.Sorted(slices.Values(append(p.sides[0].paths(), p.sides[1].paths()...))))
-		p.atRisk, p.numbers = c.atRisk(p.sides[0], p.sides[1], paths), c.sameNumbers(p.sides[0], p.sides[1], paths)
-	}
-	c.merge(slices.Concat(pairs, withBranches))
+	c.mergeWhole(slices.Concat(pairs, withBranches))
 
 	listed := map[string]bool{}
 	for i, p := range slices.Concat(pairs, withBranches) {
@@ -65,6 +61,53 @@ func (f Forecast) Of(ctx context.Context, pieces []work.Scanned) (conflicts []le
 	return conflicts, risks, c.close()
 }
 
+// Own returns the conflicts among pieces that have their forks, and between each and trunk.
+// As in a notice, a conflict that is really with trunk is not laid to other work as well.
+func (f Forecast) Own(ctx context.Context, pieces []work.Scanned, trunks []work.Piece) (conflicts []lease.MergeConflict, _ error) {
+	c := newComparer(ctx, f.Finder)
+	var sides []*side
+	var pairs []*pair
+	for _, p := range pieces {
+		s := c.scannedSide(p)
+		for _, earlier := range sides {
+			if !memo.AreRivals(earlier.Worktree, s.Worktree) {
+				pairs = append(pairs, c.pairWith(earlier, s, len(trunks)))
+			}
+		}
+		for _, trunk := range trunks {
+			if trunk.Tip != p.Fork.Commit {
+				pairs = append(pairs, c.pairWith(s, c.side(trunk), len(trunks)))
+			}
+		}
+		sides = append(sides, s)
+	}
+	c.mergeWhole(pairs)
+	for _, p := range pairs {
+		c.keepOwn(p, trunks)
+		for _, found := range p.conflicts {
+			conflicts = append(conflicts, f.describe(found, [2]string{f.Name(p.sides[0].Piece), f.Name(p.sides[1].Piece)}))
+		}
+	}
+	slices.SortStableFunc(conflicts, func(a, b lease.MergeConflict) int { return cmp.Compare(a.Path, b.Path) })
+	return conflicts, c.close()
+}
+
+func (c *comparer) scannedSide(p work.Scanned) *side {
+	s := c.side(p.Piece)
+	maps.Copy(s.dirty, p.Files)
+	s.scanned = true
+	return s
+}
+
+// mergeWhole merges pairs with all that either side has changed.
+func (c *comparer) mergeWhole(pairs []*pair) {
+	for _, p := range pairs {
+		paths := slices.Compact(slices.Sorted(slices.Values(append(p.sides[0].paths(), p.sides[1].paths()...))))
+		p.atRisk, p.numbers = c.atRisk(p.sides[0], p.sides[1], paths), c.sameNumbers(p.sides[0], p.sides[1], paths)
+	}
+	c.merge(pairs)
+}
+
 // pairs returns the pairs of pieces to merge, and those of a worktree and a live branch.
 func (f Forecast) pairs(c *comparer, pieces []work.Scanned, live work.Live) (pairs, withBranches []*pair) {
 	sides := make([]*side, len(pieces))
@@ -72,9 +115,7 @@ func (f Forecast) pairs(c *comparer, pieces []work.Scanned, live work.Live) (pai
 		if at := slices.IndexFunc(live.Pieces, func(l work.Piece) bool { return l.Key == p.Key }); at >= 0 {
 			p.Piece = live.Pieces[at] // which has its fork
 		}
-		sides[i] = c.side(p.Piece)
-		maps.Copy(sides[i].dirty, p.Files)
-		sides[i].scanned = true
+		sides[i] = c.scannedSide(p)
 	}
 	for i, ours := range sides {
 		if ours.Trunk || !f.AllPairs && ours.Worktree.GitDir != f.Finder.Repo.GitDir {

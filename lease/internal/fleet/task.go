@@ -37,3 +37,16 @@ func RecordTask(memos memo.Folder, v *state.View, session, prompt string) {
 	data, _ := json.Marshal(task{session, string(letters[:min(len(letters), longestTask)]), v.LastReason(v.Actor.Name)}) // which cannot fail
 	taskFile(memos, v.Actor.Name).Replace(data)
 }
+
+// Task returns what an agent is working on: its prompt, unless it has given a reason since.
+// Without prompts, as for a model, it is only ever a reason.
+func (a Agent) Task(s *state.Store, v *state.View, prompts bool) string {
+	if !prompts {
+		return a.Reason
+	}
+	t := readTask(s.Memos, a.Name)
+	if _, live := v.SessionName(t.Session); t.Line == "" || t.Reason != a.LastReason || a.Live && !live {
+		return a.Reason
+	}
+	return t.Line
+}

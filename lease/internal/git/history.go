@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -188,4 +189,16 @@ func (d Diff) Has(letter byte) bool {
 		}
 	}
 	return false
+}
+
+// Distance returns how many commits tip has that other lacks, and the other way round.
+func (h *History) Distance(ctx context.Context, tip, other string) (ahead, behind int, _ error) {
+	if tip == other {
+		return 0, 0, nil
+	}
+	out, err := h.query(ctx, "rev-list", "--count", "--left-right", tip+"..."+other, "--")
+	if err == nil {
+		_, err = fmt.Sscan(out, &ahead, &behind)
+	}
+	return ahead, behind, err
 }

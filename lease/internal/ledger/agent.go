@@ -67,7 +67,7 @@ func (l *Ledger) LastReason(name string) string {
 // SessionEnded reports whether the last to go by a name was a session that has ended.
 func (l *Ledger) SessionEnded(name string) bool {
 	a := l.agent(name)
-	return a != nil && a.Ended && !l.nameTaken(name)
+	return a != nil && l.occupant(a).Ended
 }
 
 // FirstSeen returns when a's session, or else a, was first seen; failing both, now.
@@ -95,8 +95,7 @@ func (l *Ledger) KnownAgents() []lease.Agent {
 func (l *Ledger) AgentIn(p Place) string {
 	last := lease.Agent{Name: l.Qualify(p.Checkout)}
 	for _, a := range l.Agents.All() {
-		here := a.Checkout == p.Checkout || a.Checkout == "" && a.Worktree == p.Worktree
-		if here && !l.Foreign(a.Origin) && !a.LastSeen.Before(last.LastSeen) {
+		if l.occupant(a).In(p) && !a.LastSeen.Before(last.LastSeen) {
 			last = a.Agent
 		}
 	}

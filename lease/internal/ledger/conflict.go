@@ -126,3 +126,8 @@ func Touches(set *pattern.Set, p pattern.Pattern) bool {
 func (l *Ledger) Overlapping(set *pattern.Set) []*Record {
 	return slices.DeleteFunc(l.Leases.Near(set), func(r *Record) bool { return !overlaps(r, set) })
 }
+
+// Claimants returns the leases that overlap set, whoever has them, and the waiters that want some of it.
+func (l *Ledger) Claimants(set *pattern.Set, now time.Time) (holders, waiters []lease.Conflict) {
+	return l.against(set, l.Leases.Near(set), now, nil), l.against(set, l.Waiters, now, nil)
+}

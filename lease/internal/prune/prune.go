@@ -23,6 +23,7 @@ type Pruner struct {
 	Finder *work.Finder
 
 	Names   []string               // the branches and worktrees to consider; nil for all
+	Only    func(work.Piece) bool  // narrows all down; may be nil
 	Ignored bool                   // ignored files may go with their worktree
 	Ours    func(path string) bool // reports an ignored file that may go in any case; may be nil
 }

@@ -83,7 +83,7 @@ func (s *survey) addBranches(ctx context.Context) error {
 	for _, b := range branches {
 		name, local := strings.CutPrefix(b.Ref, "refs/heads/")
 		if local && !slices.ContainsFunc(worktrees, func(c candidate) bool { return c.Branch == name }) {
-			s.candidates = append(s.candidates, candidate{Piece: work.Piece{Branch: name, Tip: b.Tip}})
+			s.candidates = append(s.candidates, candidate{Piece: work.Piece{Branch: name, Tip: b.Tip, Committed: b.Committed}})
 		}
 	}
 	return err
@@ -92,7 +92,7 @@ func (s *survey) addBranches(ctx context.Context) error {
 // chosen returns the candidates that were named, or all of them if none was.
 func (s *survey) chosen() (chosen []candidate, _ error) {
 	if len(s.Names) == 0 {
-		return s.candidates, nil
+		return slices.DeleteFunc(slices.Clone(s.candidates), func(c candidate) bool { return s.Only != nil && !s.Only(c.Piece) }), nil
 	}
 	var seen []int
 	for _, name := range s.Names {

@@ -116,6 +116,9 @@ func (t *trial) blame(cause lease.Fault, evidence lease.Evidence, pieces ...piec
 
 func keys(pieces []piece) (all []string) {
 	for _, p := range pieces {
+		if p.Trunk {
+			p.Key = TrunkKey
+		}
 		all = append(all, p.Key)
 	}
 	return all

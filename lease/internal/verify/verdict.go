@@ -19,6 +19,9 @@ type Verdict struct {
 	Trees []string `json:"trees"` // that they had
 }
 
+// TrunkKey stands for trunk among a verdict's keys.
+const TrunkKey = "trunk"
+
 // mostVerdicts is how many are kept.
 const mostVerdicts = 100
 

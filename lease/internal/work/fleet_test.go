@@ -156,9 +156,10 @@ func (f *fleet) warns(r *gittest.Repo, path string, want ...string) {
 
 func (f *fleet) stands(branch string, want work.State) {
 	f.Helper()
-	standings, err := f.finder(f.bob).WorktreeStates(f.Context())
+	survey, err := f.finder(f.bob).Survey(f.Context(), func(work.Survey) {})
 	f.must(err)
-	i := slices.IndexFunc(standings, func(s work.WorktreeState) bool { return s.Branch == branch })
+	standings := survey.Work
+	i := slices.IndexFunc(standings, func(s work.Standing) bool { return s.Branch == branch })
 	if i < 0 || standings[i].State != want {
 		f.Errorf("want %s %s, got %+v", branch, want, standings)
 	}

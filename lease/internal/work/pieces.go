@@ -45,6 +45,14 @@ func (s *side) piece() Piece {
 	return p
 }
 
+func (f *Finder) sideOf(p Piece) *side {
+	s := &side{branch: p.Branch, tip: p.Tip}
+	if p.Worktree.Root != "" {
+		s.repo = f.Repo.In(p.Worktree)
+	}
+	return s
+}
+
 // Live is all the live work in a repository: trunk first, then the worktrees, the
 // local branches and the remote ones.
 type Live struct {
@@ -63,11 +71,12 @@ func (f *Finder) Live(ctx context.Context) (Live, error) {
 		}
 		cache.Replace(live.encode())
 	}
-	live.Pieces = slices.DeleteFunc(live.Pieces, func(p Piece) bool { return !p.Trunk && p.Worktree.Root == "" && f.isOld(p.Committed) })
+	live.Pieces = slices.DeleteFunc(live.Pieces, func(p Piece) bool { return !p.Trunk && p.Worktree.Root == "" && f.IsOld(p.Committed) })
 	return live, nil
 }
 
-func (f *Finder) isOld(t time.Time) bool { return f.Dormant > 0 && f.Now().Sub(t) >= f.Dormant }
+// IsOld reports whether work that was last touched at t is dormant.
+func (f *Finder) IsOld(t time.Time) bool { return f.Dormant > 0 && f.Now().Sub(t) >= f.Dormant }
 
 func (f *Finder) findLive(ctx context.Context) (Live, error) {
 	live := Live{Refs: git.StampRefs(f.Repo)}
@@ -134,7 +143,7 @@ func (r *reader) addBranches(ctx context.Context, pieces []Piece) ([]Piece, erro
 		}
 		p := Piece{Key: b.Ref, Branch: strings.TrimPrefix(b.Ref, localPrefix), Tip: b.Tip, Committed: b.Committed}
 		p.Branch, p.Remote = strings.CutPrefix(p.Branch, remotePrefix)
-		if r.isOld(b.Committed) || ignored.Match(p.Branch) || ignored.Match(p.LocalName()) {
+		if r.IsOld(b.Committed) || ignored.Match(p.Branch) || ignored.Match(p.LocalName()) {
 			continue
 		}
 		// A pushed copy adds nothing to its local branch, unless someone else has pushed to it since.
@@ -185,15 +194,11 @@ func (f *Finder) Unlanded(ctx context.Context, p Piece, path string) (from git.V
 		return from, false, err
 	}
 	defer r.close()
-	s := &side{branch: p.Branch, tip: p.Tip}
-	if p.Worktree.Root != "" {
-		s.repo = f.Repo.In(p.Worktree)
-	}
 	known := tips(r.trunks...)
 	if known == nil {
 		known = []string{p.Fork.Commit}
 	}
-	left, err := r.comparer().pending(ctx, s, destination{known: known}, only([]string{path}))
+	left, err := r.comparer().pending(ctx, f.sideOf(p), destination{known: known}, only([]string{path}))
 	if len(left) == 0 {
 		return from, false, err
 	}
@@ -203,6 +208,6 @@ func (f *Finder) Unlanded(ctx context.Context, p Piece, path string) (from git.V
 // Idle reports whether a worktree's work is dormant, as far as its commit, its index
 // and the files at hand show.
 func (f *Finder) Idle(p Piece, paths []string) bool {
-	return f.isOld(p.Committed) && !f.touched(filepath.Join(p.Worktree.GitDir, "index")) &&
+	return f.IsOld(p.Committed) && !f.touched(filepath.Join(p.Worktree.GitDir, "index")) &&
 		!slices.ContainsFunc(paths, func(path string) bool { return f.touched(filepath.Join(p.Worktree.Root, path)) })
 }

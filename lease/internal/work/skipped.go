@@ -2,18 +2,14 @@ package work
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// Unreadable is the state of a worktree whose HEAD cannot be read.
-const Unreadable State = "unreadable"
-
 // Skipped returns the worktrees that [Finder.Active] leaves out though they may have
 // work. It runs git only in those that are old enough to be dormant.
-func (f *Finder) Skipped(ctx context.Context) ([]WorktreeState, error) {
+func (f *Finder) Skipped(ctx context.Context) ([]Standing, error) {
 	r, err := f.open(ctx)
 	if err != nil {
 		return nil, err
@@ -23,14 +19,14 @@ func (f *Finder) Skipped(ctx context.Context) ([]WorktreeState, error) {
 	if err != nil {
 		return nil, err
 	}
-	var skipped []WorktreeState
+	var skipped []Standing
 	for _, w := range slices.DeleteFunc(all, r.isHere) {
-		state, err := r.whySkipped(ctx, w)
-		if err != nil {
+		var s Standing
+		if s.State, err = r.whySkipped(ctx, w); err != nil {
 			return nil, err
 		}
-		if state != "" {
-			skipped = append(skipped, WorktreeState{Worktree: w, State: state})
+		if s.Worktree = w; s.State != "" {
+			skipped = append(skipped, s)
 		}
 	}
 	return skipped, nil
@@ -44,18 +40,12 @@ func (r *reader) whySkipped(ctx context.Context, w gitrepo.Worktree) (State, err
 		return Unreadable, nil
 	case r.paused(w):
 		return Paused, nil
-	case r.Dormant <= 0 || r.touched(filepath.Join(w.GitDir, "index")):
+	case !r.mayBeDormant(s):
 		return "", nil
 	}
-	m := worktreeWork{side: s}
-	if m.files, err = r.uncommitted(ctx, s, everything()); err == nil {
-		m.state, err = r.state(ctx, m)
+	m, err := r.scan(ctx, s)
+	if m.state != Dormant {
+		return "", err
 	}
-	switch {
-	case vanished(s):
-		return "", nil
-	case m.state == Dormant:
-		return Dormant, err
-	}
-	return "", err
+	return Dormant, err
 }

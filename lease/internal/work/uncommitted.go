@@ -42,18 +42,26 @@ func (r *reader) possiblyChanged(ctx context.Context, s *side, sc scope) ([]stri
 }
 
 // dormant reports whether nothing in a worktree has been touched lately.
-// For most worktrees that are in use, the index's time already says no.
 func (r *reader) dormant(ctx context.Context, s *side) (bool, error) {
-	if r.Dormant <= 0 || s.repo == nil || r.isHere(s.repo.Worktree) || r.touched(filepath.Join(s.repo.GitDir, "index")) {
+	if !r.mayBeDormant(s) {
 		return false, nil
 	}
 	files, err := r.uncommitted(ctx, s, everything())
+	return err == nil && r.untouched(s, files), err
+}
+
+// mayBeDormant goes by the index's time, which says no for most worktrees that are in use.
+func (r *reader) mayBeDormant(s *side) bool {
+	return r.Dormant > 0 && s.repo != nil && !r.isHere(s.repo.Worktree) && !r.touched(filepath.Join(s.repo.GitDir, "index"))
+}
+
+func (r *reader) untouched(s *side, files map[string]git.Version) bool {
 	for path := range files {
 		if r.touched(filepath.Join(s.repo.Root, path)) {
-			return false, nil
+			return false
 		}
 	}
-	return err == nil, err
+	return true
 }
 
 // touched reports whether a file has changed lately. For one that was deleted, it

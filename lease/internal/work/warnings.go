@@ -31,6 +31,11 @@ func (f *Finder) Search(ctx context.Context, patterns []pattern.Pattern) Search 
 	return Search{f, patterns, changes, err}
 }
 
+// Found returns the search that some changes answer.
+func (f *Finder) Found(patterns []pattern.Pattern, changes []Change) Search {
+	return Search{finder: f, patterns: patterns, changes: changes}
+}
+
 // Unmerged names the agents behind what was found, and adds the work on other
 // machines. All this is advice, so a search that failed is only a warning.
 func (search Search) Unmerged(ctx context.Context, s *state.Store, v *state.View) (found []lease.Unmerged) {
@@ -45,7 +50,7 @@ func (search Search) Unmerged(ctx context.Context, s *state.Store, v *state.View
 			Path: c.Path, Agent: cmp.Or(c.Author, c.Branch), Worktree: c.Worktree.Root, Branch: c.Branch,
 			State: lease.Uncommitted, Trunk: c.Trunk, Lines: c.Lines, Command: c.Command,
 		}
-		if !c.Trunk {
+		if c.Worktree.Root != "" {
 			u.Agent = s.AgentIn(v, c.Worktree)
 		}
 		if c.Committed || c.Trunk {

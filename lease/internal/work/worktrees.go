@@ -20,44 +20,9 @@ const (
 	Landed  State = "landed"  // all that it made is on trunk
 	Dormant State = "dormant"
 	Paused  State = "paused"
+
+	Unreadable State = "unreadable" // git cannot say
 )
-
-// A WorktreeState is the state of one worktree.
-type WorktreeState struct {
-	Worktree gitrepo.Worktree
-	Branch   string // "" for a detached HEAD
-	State    State
-}
-
-// WorktreeStates returns the state of every worktree, this one included.
-func (f *Finder) WorktreeStates(ctx context.Context) ([]WorktreeState, error) {
-	r, err := f.open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer r.close()
-
-	worktrees, err := r.worktrees(ctx, r.paused)
-	if err != nil {
-		return nil, err
-	}
-	trunks, err := r.leadingTrunks(ctx)
-	if err != nil {
-		return nil, err
-	}
-	leading := tips(trunks...)
-	return inParallel(worktrees, func(m worktreeWork) (WorktreeState, error) {
-		// After a plain merge, only the reflog shows that the commits were its own.
-		onTrunk := len(r.trunks) == 0 || m.branch == r.trunks[0].branch
-		if m.state == Behind && !onTrunk && git.MadeIn(ctx, m.repo, m.tip) {
-			m.state = Landed
-		}
-		if m.state == Behind && slices.Contains(leading, m.tip) {
-			m.state = Current
-		}
-		return WorktreeState{m.worktree(), m.branch, m.state}, nil
-	})
-}
 
 // A worktreeWork is a worktree that has been looked through.
 type worktreeWork struct {
@@ -83,19 +48,25 @@ func (r *reader) worktrees(ctx context.Context, paused func(gitrepo.Worktree) bo
 		}
 		worktrees = append(worktrees, m)
 	}
-	worktrees, err = inParallel(worktrees, func(m worktreeWork) (_ worktreeWork, err error) {
+	worktrees, err = inParallel(worktrees, func(m worktreeWork) (worktreeWork, error) {
 		if m.state == Paused {
 			return m, nil
 		}
-		if m.files, err = r.uncommitted(ctx, m.side, everything()); err == nil {
-			m.state, err = r.state(ctx, m)
-		}
-		if err != nil && vanished(m.side) {
-			return worktreeWork{}, nil
-		}
-		return m, err
+		return r.scan(ctx, m.side)
 	})
 	return slices.DeleteFunc(worktrees, func(m worktreeWork) bool { return m.side == nil }), err
+}
+
+// scan looks through a worktree or a branch. If it has just been removed, the result has no side.
+func (r *reader) scan(ctx context.Context, s *side) (m worktreeWork, err error) {
+	m.side = s
+	if m.files, err = r.uncommitted(ctx, s, everything()); err == nil {
+		m.state, err = r.state(ctx, m)
+	}
+	if err != nil && vanished(s) {
+		return worktreeWork{}, nil
+	}
+	return m, err
 }
 
 func (r *reader) state(ctx context.Context, m worktreeWork) (State, error) {
@@ -104,13 +75,10 @@ func (r *reader) state(ctx context.Context, m worktreeWork) (State, error) {
 		known = tips(r.here)
 	}
 	state, err := r.progress(ctx, m, known)
-	if state != Active || err != nil {
-		return state, err
+	if state == Active && r.mayBeDormant(m.side) && r.untouched(m.side, m.files) {
+		state = Dormant
 	}
-	if dormant, err := r.dormant(ctx, m.side); dormant || err != nil {
-		return Dormant, err
-	}
-	return Active, nil
+	return state, err
 }
 
 // progress tells how far a worktree's work has got towards known.

@@ -26,19 +26,31 @@ function paths(patterns, most) {
     rest > 0 && [' ', h('small', {title: patterns.slice(most, 50).join('\n')}, `+${rest} more`)]);
 }
 
-const urgency = ['waiting', 'denied', 'working', 'idle'];
-const tones = {waiting: 'warn', wait: 'warn', denied: 'bad', deny: 'bad', violation: 'bad'};
+const tones = {
+  waiting: 'warn', wait: 'warn', gone: 'warn', ready: 'good', landed: 'good',
+  denied: 'bad', deny: 'bad', violation: 'bad', conflict: 'bad', failed: 'bad',
+};
+
+const attention = (page, view) => list('attention', view, {
+  items: page.attention.map(line => line.split(/: (.*)/s)),
+  text: line => line,
+  first: 8,
+  empty: page.forecast ? 'Nothing needs you.' : 'Looking through the worktrees.',
+  row: ([label, text]) => h('li', null, h(`span.pill.${tones[label] ?? ''}`, null, label), said('span', text)),
+});
 
 const agents = (page, view) => list('agents', view, {
-  items: page.agents.toSorted((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state)),
-  text: a => [a.name, a.state, a.doing, a.branch, a.client],
+  items: page.agents,
+  text: a => [a.name, a.state, a.doing, a.branch, a.client, a.work],
   patterns: a => [...page.claims, ...page.waiting].filter(c => c.agent === a.name).flatMap(c => c.patterns),
-  first: 10,
-  empty: 'No agent has been seen in the last day.',
-  row: a => h(`li.${a.state}`, null,
+  first: 12,
+  empty: 'No one is at work.',
+  row: a => h(`li.${a.state || 'idle'}`, null,
     h('p', null, who(a.name), a.branch !== a.name && clipped('code.soft', a.branch),
-      h(`span.end.pill.${tones[a.state] ?? ''}`, null, a.state === 'working' ? count(a.claims, 'claim') : a.state)),
-    h('p.soft.under', null, clipped('span', a.doing || a.client), h('time.end', {title: 'Last activity'}, `${span(view.now - a.seen)} ago`))),
+      a.state && h(`span.end.pill.${tones[a.state] ?? ''}`, {title: count(a.claims, 'claim')}, a.state)),
+    a.seen && h('p.soft.under', null, clipped('span', a.doing || a.client), h('time.end', {title: 'Last activity'}, `${span(view.now - a.seen)} ago`)),
+    a.stage !== 'empty' && h('p.soft.under', null,
+      clipped(`span.stage.${tones[a.stage] ?? 'soft'}`, a.work), h('span.end', {title: 'Commits ahead of trunk, and behind it'}, a.figures))),
 });
 
 const waiting = (page, view) => list('waiting', view, {
@@ -116,4 +128,4 @@ const events = (page, view) => list('events', view, {
     h('span.what', null, said('bdi', e.text))),
 });
 
-export const lists = {agents, waiting, conflicts, contested, claims, notes, events};
+export const lists = {attention, agents, waiting, conflicts, contested, claims, notes, events};

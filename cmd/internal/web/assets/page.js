@@ -20,7 +20,7 @@ function draw() {
   $('#welcome').hidden = !unused;
   $('main').hidden = $('#filter').hidden = unused;
   show($('#totals'), unused ? [] : [
-    total('agents', count(page.agents.length, 'agent')),
+    total('agents', count(page.agents.filter(a => a.state).length, 'agent')),
     total('claims', count(page.claims.length, 'claim')),
     stuck && total('agents', `${stuck} stuck`, 'warn'),
     page.conflicts.length && total('conflicts', count(page.conflicts.length, 'conflict'), 'bad'),
