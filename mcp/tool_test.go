@@ -24,7 +24,7 @@ func TestParseRefuses(t *testing.T) {
 		{"dibs_note", `["hi"]`, "must be an object: call dibs_note(message: string, to?: string)"},
 		{"dibs_note", ``, "message is missing"},
 		{"dibs_note", `{"message":null}`, "message is missing"},
-		{"dibs_release", `{"pattern":["a"]}`, `no argument "pattern": call dibs_release(patterns?: string[], all?: boolean, to?: string)`},
+		{"dibs_release", `{"pattern":["a"]}`, `no argument "pattern": call dibs_release(patterns?: string[], all?: boolean, to?: string, resources?: string[])`},
 		{"dibs_status", `{"agent_name":"bob"}`, `no argument "agent_name"`},
 		{"dibs_check", `{"paths":"a.go"}`, "paths has the wrong type"},
 		{"dibs_claim", `{"patterns":["a"],"reason":"r","ttl":"soon"}`, "soon"},

@@ -75,13 +75,14 @@ func (t *theme) ago(at, now time.Time) cell { return cell{prose.Span(now.Sub(at)
 func stamp(at time.Time) string { return at.Local().Format(time.DateTime) }
 
 func (t *theme) workRow(w lease.Work, patterns []string, now time.Time) row {
-	stage, figures, seen := t.stateCell(string(w.Stage)), "", ""
-	stage.text = prose.Stage(w)
+	stage, figures := cell{prose.Stage(w), t.stateCell(string(w.Stage)).style}, ""
 	files, commits := prose.Figures(w)
-	if files != "" && w.Stage != lease.StageEmpty {
+	if w.Stage == lease.StageEmpty {
+		stage.text = ""
+	} else if files != "" {
 		figures = files + "f " + commits
 	}
-	last := cell{"", t.soft}
+	last, seen := cell{"", t.soft}, ""
 	if !w.LastSeen.IsZero() {
 		last, seen = t.ago(w.LastSeen, now), stamp(w.LastSeen)
 	}
