@@ -4,7 +4,7 @@ import "time"
 
 // A Fleet is what each agent is doing, and how its work stands.
 type Fleet struct {
-	Trunk     string          `json:"trunk"` // its name, such as "main"
+	Trunk     string          `json:"trunk"` // its name, such as "main"; "" if there is none
 	Work      []Work          `json:"work"`  // what needs attention comes first
 	Conflicts []MergeConflict `json:"conflicts"`
 	// Failures are what verify and land have found in work that has not changed since.
@@ -28,7 +28,7 @@ type Work struct {
 
 	Worktree string   `json:"worktree"` // its folder, if that is on this machine
 	Branch   string   `json:"branch"`
-	Rivals   []string `json:"rivals,omitempty"`
+	Rivals   []string `json:"rivals,omitempty"` // the worktrees in its group, its own among them
 	Stage    Stage    `json:"stage"`
 	// With is the work that it conflicts or fails with, or the rival that has landed.
 	With        []string `json:"with,omitempty"`
@@ -60,6 +60,7 @@ type Stage string
 const (
 	StageEmpty      Stage = "empty"      // it has no changes of its own
 	StageUnfinished Stage = "unfinished" // it has uncommitted changes, or its agent is still at it
+	StageMerging    Stage = "merging"    // a merge or a rebase has stopped there
 	StageConflict   Stage = "conflict"
 	StageFailed     Stage = "failed"
 	StageReady      Stage = "ready" // it is committed, and nothing is known against it

@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"lease/internal/fleet"},
 	{"lease/internal/land"},
 	{"lease/internal/verify", "lease/internal/collide", "lease/internal/guard", "lease/internal/prune", "lease/internal/queue", "lease/internal/worklease"},
+	{"lease/internal/rivals"},
 	{"lease/internal/checkout", "lease/internal/work", "lease/internal/share"},
 	{"lease/internal/git/change"},
 	{"lease/internal/notes", "lease/internal/saved", "lease/internal/git", "lease/internal/share/replica"},

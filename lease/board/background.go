@@ -33,14 +33,14 @@ type findings struct {
 
 // A forecast is a survey of all the work.
 type forecast struct {
-	fleet.Survey
+	fleet.Findings
 	at      time.Time // when it began
 	skipped []string  // such as "bob (paused)"
 }
 
 // caveats says why there may be more conflicts than f has, once it is older than freshFor too.
 func (f forecast) caveats(now time.Time, freshFor time.Duration) (lines []string) {
-	if age := now.Sub(f.at); f.Merged && age >= freshFor {
+	if age := now.Sub(f.at); f.Forecast && age >= freshFor {
 		lines = append(lines, "the forecast is "+prose.Span(age)+" old")
 	}
 	if len(f.skipped) > 0 {
@@ -113,7 +113,7 @@ func (g *background) askGit(ctx context.Context, b *Board) error {
 	g.set(func(f *findings) { f.landed = landed })
 
 	found := forecast{at: b.state.Now()}
-	found.Survey, err = b.surveyor().Survey(ctx)
+	found.Findings, err = b.surveyor().Survey(ctx)
 	found.skipped = b.skipped(found.Work)
 	g.set(func(f *findings) { f.forecast = found })
 	return errors.Join(filesErr, err)

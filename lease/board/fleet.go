@@ -43,14 +43,14 @@ func (b *Board) Overview(ctx context.Context, req OverviewRequest) (Overview, er
 	if err != nil {
 		return Overview{}, err
 	}
-	overview := func(s fleet.Survey) Overview {
-		summary.Survey, summary.All = s, req.All
+	overview := func(s fleet.Findings) Overview {
+		summary.Found, summary.All = s, req.All
 		return Overview{status, b.worktrees(v, s.Work), summary.Fleet(ctx)}
 	}
 	surveyor := b.surveyor()
 	if req.Progress != nil {
-		surveyor.Progress = func(s fleet.Survey) { req.Progress(overview(s)) }
-		surveyor.Progress(fleet.Survey{})
+		surveyor.Progress = func(s fleet.Findings) { req.Progress(overview(s)) }
+		surveyor.Progress(fleet.Findings{})
 	}
 	survey, err := surveyor.Survey(ctx)
 	if ctx.Err() != nil {
@@ -93,7 +93,7 @@ func (b *Board) Worktrees(ctx context.Context) ([]Worktree, error) {
 	return b.worktrees(v, survey.Work), nil
 }
 
-func (b *Board) worktrees(v *state.View, all []work.Standing) []Worktree {
+func (b *Board) worktrees(v *state.View, all []work.Surveyed) []Worktree {
 	worktrees := []Worktree{}
 	for _, s := range all {
 		if s.Worktree.Root != "" && s.State != "" && s.State != work.Unreadable {

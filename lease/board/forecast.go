@@ -68,7 +68,7 @@ func (b *Board) Compare(ctx context.Context, req CompareRequest) (Comparison, er
 }
 
 // skipped names the worktrees among some work that take no part in a forecast, and says why.
-func (b *Board) skipped(all []work.Standing) (names []string) {
+func (b *Board) skipped(all []work.Surveyed) (names []string) {
 	for _, s := range all {
 		if s.Worktree.Root != "" && (s.State == work.Paused || s.State == work.Dormant || s.State == work.Unreadable) {
 			names = append(names, fmt.Sprintf("%s (%s)", b.state.Paths.Name(s.Worktree), s.State))

@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/fleet"
+	"github.com/git-dibs/git-dibs/lease/internal/rivals"
 )
 
 // Rivals returns the names of the worktrees in each group of rivals.
 func (b *Board) Rivals() ([][]string, error) {
-	groups, err := b.rivals().Groups()
+	groups, err := b.rivals().List()
 	return orEmpty(groups), err
 }
 
@@ -27,4 +27,4 @@ func (b *Board) EndRivals(ctx context.Context, worktrees ...string) ([]lease.Lea
 	return orEmpty(released), err
 }
 
-func (b *Board) rivals() fleet.Rivals { return fleet.Rivals{State: b.state, Finder: b.work} }
+func (b *Board) rivals() rivals.Groups { return rivals.Groups{State: b.state, Finder: b.work} }

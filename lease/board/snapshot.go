@@ -118,7 +118,7 @@ func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
 	s := Snapshot{
 		At: v.Now, Repository: b.RepositoryName(), You: v.Actor.Name,
 		Leases: bySoonestExpiry(v.LiveLeases(v.Now)), Files: known.files,
-		Forecast: known.forecast.Merged, Caveats: known.forecast.caveats(v.Now, forecastFreshFor),
+		Forecast: known.forecast.Forecast, Caveats: known.forecast.caveats(v.Now, forecastFreshFor),
 	}
 	for _, w := range v.Waiting(v.Now) {
 		s.Waiting = append(s.Waiting, Waiter{w, v.InTheWay(w.Agent, w.ID, w.Patterns, v.Now)})
@@ -135,7 +135,7 @@ func (view *liveView) snapshot(ctx context.Context) (Snapshot, error) {
 	view.events = newest(view.events, added)
 	s.Events = newest(view.events, v.NewEvents)
 	summary := b.summary(v, s.Events)
-	summary.Survey = known.forecast.Survey
+	summary.Found = known.forecast.Findings
 	s.Agents, s.Fleet = activities(summary.Agents, v.Now), summary.Fleet(ctx)
 	s.Conflicts = s.Fleet.Conflicts
 	if err := errors.Join(notesErr, err, known.remoteErr, known.err); err != nil {

@@ -17,9 +17,10 @@ type Explanation struct {
 	Waiting   []lease.Conflict      `json:"waiting"` // first come, first
 	Changes   []lease.Unmerged      `json:"changes"` // that have yet to land
 	Conflicts []lease.MergeConflict `json:"conflicts"`
-	Copies    []lease.Copy          `json:"copies"`  // newest first, each without its other files
-	Lessons   []lessons.Lesson      `json:"lessons"` // newest first
-	Events    []lease.Event         `json:"events"`  // the last few, oldest first
+	Failures  []lease.Failure       `json:"failures"` // of the work that has those changes
+	Copies    []lease.Copy          `json:"copies"`   // newest first, each without its other files
+	Lessons   []lessons.Lesson      `json:"lessons"`  // newest first
+	Events    []lease.Event         `json:"events"`   // the last few, oldest first
 	// Partial says that git could not tell all of the changes or the conflicts.
 	Partial bool `json:"partial,omitempty"`
 }
@@ -40,10 +41,10 @@ func (b *Board) Why(ctx context.Context, path string) (Explanation, error) {
 	set := pattern.NewSet(patterns...)
 	events, err := b.state.Events(ctx, v, v.Journal.Seq-snapshotEvents)
 	b.state.Warn(err)
-	changes, conflicts, err := b.surveyor().Changes(ctx, v, patterns)
+	changes, problems, err := b.surveyor().Changes(ctx, v, patterns)
 	b.state.Warn(err)
 	e := Explanation{
-		Changes: orEmpty(changes), Conflicts: orEmpty(conflicts), Partial: err != nil,
+		Changes: orEmpty(changes), Conflicts: orEmpty(problems.Conflicts), Failures: orEmpty(problems.Failures), Partial: err != nil,
 		Copies:  copiesOf(set, b.Copies()),
 		Lessons: orEmpty(b.Lessons().About(func(text string) bool { return paths.Concerns(set, text) }, 0)),
 		Events:  orEmpty(fleet.EventsAbout(events, set, lastEvents)),

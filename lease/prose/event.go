@@ -22,7 +22,7 @@ func (v Voice) Event(e lease.Event) string {
 	case d.Lease == nil:
 		return denied(d)
 	}
-	s := List(d.Lease.Patterns)
+	s := Patterns(d.Lease.Patterns)
 	switch {
 	case d.To != "":
 		return s + ", to " + Line(d.To)
@@ -44,7 +44,7 @@ func (v Voice) Event(e lease.Event) string {
 
 // denied says what an agent was denied, and why. It reads on from "bob was denied".
 func denied(d lease.Details) string {
-	paths, other := List(d.Patterns), Line(cmp.Or(d.Holder, "another agent"))
+	paths, other := Patterns(d.Patterns), Line(cmp.Or(d.Holder, "another agent"))
 	switch d.Cause {
 	case "":
 		return paths + ", held by " + other

@@ -1,83 +1,13 @@
 package prose
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 )
-
-// Attention lists what there is for the person who runs a fleet to do, the most urgent
-// first. Each line starts with a label and a colon.
-func Attention(f lease.Fleet) []string {
-	lines := conflictingPairs(f.Conflicts)
-	for _, failure := range f.Failures {
-		lines = append(lines, Person.Failure(failure)[0])
-	}
-	var stuck, stopped, unchecked, ready, deletable []string
-	for _, w := range f.Work {
-		name, left := Line(w.Agent), Count(w.Uncommitted, "uncommitted file")
-		switch {
-		case w.Obstacle != "":
-			stuck = append(stuck, fmt.Sprintf("%s: %s, %s", w.State, name, w.Obstacle))
-		case w.Uncommitted == 0 || w.Stage != lease.StageUnfinished || sharesWorktree(f, w):
-		case w.State == lease.AgentGone:
-			stopped = append(stopped, fmt.Sprintf("gone: %s left %s in the worktree %s", name, left, Line(filepath.Base(w.Worktree))))
-		case w.State == lease.AgentIdle && w.Client != "":
-			stopped = append(stopped, fmt.Sprintf("idle: %s has stopped, with %s", name, left))
-		}
-		switch {
-		case w.Stage == lease.StageUnchecked:
-			unchecked = append(unchecked, w.Agent)
-		case w.Stage == lease.StageReady && !slices.Contains(ready, nameOf(w)):
-			ready = append(ready, nameOf(w))
-		case w.Deletable && !slices.Contains(deletable, nameOf(w)):
-			deletable = append(deletable, nameOf(w))
-		}
-	}
-	lines = slices.Concat(lines, stuck, stopped)
-	if ready != nil {
-		lines = append(lines, "ready: "+Line(strings.Join(ready, ", "))+" can land, with 'git dibs land <branch>'")
-	}
-	if deletable != nil {
-		lines = append(lines, "landed: "+List(deletable)+" can be deleted, with 'git dibs prune'")
-	}
-	if unchecked != nil {
-		lines = append(lines, "unchecked: "+List(unchecked))
-	}
-	return lines
-}
-
-// nameOf returns the name by which land and prune know some work.
-func nameOf(w lease.Work) string {
-	if w.Branch == "" {
-		return w.Worktree
-	}
-	return w.Branch
-}
-
-// sharesWorktree reports whether another agent is at work in w's worktree.
-func sharesWorktree(f lease.Fleet, w lease.Work) bool {
-	return slices.ContainsFunc(f.Work, func(other lease.Work) bool {
-		return other.Worktree == w.Worktree && other.State == lease.AgentWorking
-	})
-}
-
-func conflictingPairs(conflicts []lease.MergeConflict) (lines []string) {
-	var pairs [][2]string
-	paths := map[[2]string][]string{}
-	for _, c := range conflicts {
-		if paths[c.Between] = append(paths[c.Between], c.Path); len(paths[c.Between]) == 1 {
-			pairs = append(pairs, c.Between)
-		}
-	}
-	for _, pair := range pairs {
-		lines = append(lines, fmt.Sprintf("conflict: %s and %s, in %s", Line(pair[0]), Line(pair[1]), List(paths[pair])))
-	}
-	return lines
-}
 
 // State says in a few words what some work's agent is doing.
 func State(w lease.Work) string {
@@ -85,6 +15,41 @@ func State(w lease.Work) string {
 		return "waiting for " + first(w.WaitingFor)
 	}
 	return Line(string(w.State))
+}
+
+// Wait says what a waiter wants, and whom it is behind.
+func Wait(w lease.Lease, behind []string) string {
+	if behind == nil {
+		return Patterns(w.Patterns)
+	}
+	return "behind " + List(behind) + " for " + Patterns(w.Patterns)
+}
+
+// Obstacle says how one agent stands in another's way, or returns "" for no conflicts.
+func Obstacle(conflicts []lease.Conflict, now time.Time) string {
+	var latest lease.Lease // of the holder's, the one that ends last
+	var patterns []string
+	for _, c := range conflicts {
+		if _, ok := lease.ResourceOf(c.Pattern); ok {
+			c.Pattern = c.Through // the member, if a pool was asked for
+		}
+		if !slices.Contains(patterns, c.Pattern) {
+			patterns = append(patterns, c.Pattern)
+		}
+		if c.Holder.ExpiresAt.After(latest.ExpiresAt) {
+			latest = c.Holder
+		}
+	}
+	holder, paths := Line(latest.Agent), Patterns(patterns)
+	switch {
+	case patterns == nil:
+		return ""
+	case latest.Status == lease.Waiting:
+		return holder + " is ahead in the queue for " + paths
+	case latest.WhenMerged:
+		return fmt.Sprintf("%s holds %s, until %s is merged", holder, paths, Line(cmp.Or(latest.Branch, "its work")))
+	}
+	return fmt.Sprintf("%s holds %s, %s left", holder, paths, Span(latest.ExpiresAt.Sub(now)))
 }
 
 // Stage says in a few words how far some work has got.
@@ -104,6 +69,8 @@ func Stage(w lease.Work) string {
 		return fmt.Sprint(w.Uncommitted, " uncommitted")
 	case w.Stage == lease.StageUnfinished:
 		return "in progress"
+	case w.Stage == lease.StageMerging:
+		return "in a merge or rebase"
 	case w.Stage == lease.StageEmpty:
 		return "no changes"
 	}
@@ -111,12 +78,12 @@ func Stage(w lease.Work) string {
 }
 
 // Figures returns how many files some work has changed, and its commits ahead of trunk
-// and behind it, as in "+2 -5". They are "" where they are not known.
+// and behind it, as in "↑2 ↓5". They are "" where they are not known.
 func Figures(w lease.Work) (files, commits string) {
 	if w.Stage == lease.StageElsewhere || w.Stage == lease.StagePaused || w.Stage == lease.StageUnchecked && w.Files == 0 {
 		return "", ""
 	}
-	return fmt.Sprint(w.Files), fmt.Sprintf("+%d -%d", w.Ahead, w.Behind)
+	return fmt.Sprint(w.Files), fmt.Sprintf("↑%d ↓%d", w.Ahead, w.Behind)
 }
 
 // first names one, and counts the rest.

@@ -18,9 +18,9 @@ import (
 func TestPageAnswersTheFourQuestions(t *testing.T) {
 	need(t, "chromium")
 	b := openBrowser(t, serve(t, storefront(t)))
-	b.shows("#agents", `billing working Retry failed card payments .* conflict with checkout 1 file, \+0 -1`)
-	b.shows("#attention", `conflict billing and checkout, in src/cart/file0.go waiting search, behind auth for src/auth/file1.go`)
-	b.shows("#attention", `ready docs can land.* landed deps can be deleted`)
+	b.shows("#agents", `billing working Retry failed card payments .* conflict with checkout 1 file, ↑0 ↓1`)
+	b.shows("#attention", `conflict billing and checkout, in src/cart/file0.go.* waiting search, behind auth for src/auth/file1.go`)
+	b.shows("#attention", `ready docs; land with .git dibs land docs. landed deps; delete`)
 	if os.Getenv("DIBS_TEST_UPDATE") != "" {
 		b.do(chromedp.EmulateViewport(1280, 860))
 		time.Sleep(time.Second) // for the next frame

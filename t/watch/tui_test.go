@@ -79,7 +79,7 @@ func TestTUIShowsTheFleet(t *testing.T) {
 	term := openTerminal(t, r)
 	term.shows(
 		`3 agents · 1 claim · 2 stuck · 1 conflict`,
-		`alice +working +refactor auth +conflict.* +1f \+0 -0 +\d+[sm] ago`,
+		`alice +working +refactor auth +conflict.* +1f ↑0 ↓0 +\d+[sm] ago`,
 		`carol +denied +alice holds src/a.go`,
 		`alice +src/\*\* +refactor auth +\d+m left`,
 		`bob +src/a.go +behind alice`,

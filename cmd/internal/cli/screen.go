@@ -21,22 +21,29 @@ func (a *app) size() (width, height int) {
 	return 80, 24
 }
 
-// sayWrapped is sayLines for lines that must fit the terminal.
+// sayWrapped is sayLines for lines that must fit the terminal. It breaks them only at
+// spaces, so that a name with a hyphen stays whole.
 func (a *app) sayWrapped(lines []string) {
 	width, _ := a.size()
 	for _, line := range lines {
 		label, text, _ := strings.Cut(line, ": ")
-		indent := len(label) + len(": ")
-		wrapped := ansi.Wrap(text, max(width-indent, narrowest), "")
-		a.say(a.Stdout, label, strings.ReplaceAll(wrapped, "\n", "\n"+strings.Repeat(" ", indent)))
+		words, indent := strings.Fields(text), len(label)+len(": ")
+		for i, column := 0, indent; i < len(words); i++ {
+			if column += ansi.StringWidth(words[i]) + 1; column-1 > width && i > 0 {
+				words[i-1] += "\n" + strings.Repeat(" ", indent-1)
+				column = indent + ansi.StringWidth(words[i]) + 1
+			}
+		}
+		a.say(a.Stdout, label, strings.Join(words, " "))
 	}
 }
 
-// narrowest is the width below which no text is cut or wrapped.
+// narrowest is the width below which no column is cut.
 const narrowest = 8
 
 // narrowTable returns the lines of a table that fits the terminal, by cutting its widest columns.
-func (a *app) narrowTable(rows [][]string) (lines []string) {
+// One column is free text. The others lose their middles, since names often differ only at the end.
+func (a *app) narrowTable(rows [][]string, text int) (lines []string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
@@ -55,6 +62,10 @@ func (a *app) narrowTable(rows [][]string) (lines []string) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
+			if width := ansi.StringWidth(cell); width > widths[i] && i != text {
+				end := ansi.TruncateLeft(cell, width-widths[i]/3, "")
+				cell = ansi.Truncate(cell, widths[i]-ansi.StringWidth(end), "…") + end
+			}
 			cell = ansi.Truncate(cell, widths[i], "…")
 			line.WriteString(cell + strings.Repeat(" ", widths[i]+2-ansi.StringWidth(cell)))
 		}

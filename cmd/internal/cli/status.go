@@ -16,7 +16,7 @@ func statusCommand() command {
 		summary: "Show who is doing what, and what needs you",
 		about: `It leads with what needs attention: conflicts, failures, agents that are stuck, and
 work that can land or be deleted. Then comes a row for each agent and piece of work, and
-then the explicit leases. COMMITS are those ahead of trunk, and behind it.
+then the explicit leases. COMMITS are those ahead of trunk (↑), and behind it (↓).
 
 On a terminal it shows what it knows at once. A worktree that is much slower than the
 rest is then left unchecked.`,
@@ -70,7 +70,7 @@ func (a *app) workTable(all []lease.Work) []string {
 		files, commits := prose.Figures(w)
 		rows = append(rows, []string{w.Agent, task, cmp.Or(prose.State(w), "-"), files, commits, prose.Stage(w)})
 	}
-	return a.narrowTable(rows)
+	return a.narrowTable(rows, 1)
 }
 
 // leaseTable leaves out the automatic claims, which come and go with every turn.
@@ -83,7 +83,7 @@ func (a *app) leaseTable(leases []lease.Lease) []string {
 	}
 	switch {
 	case len(rows) > 1:
-		return a.narrowTable(rows)
+		return a.narrowTable(rows, 3)
 	case len(leases) > 0:
 		return []string{"No leases but " + prose.Count(len(leases), "automatic claim") + ", which 'git dibs list' shows.\n"}
 	}

@@ -31,6 +31,7 @@ path may be a folder or a glob. It exits 0 whatever it finds.`,
 				if err != nil {
 					return err
 				}
+				a.hintAtResource(args)
 				return show(a, e, func() { a.printExplanation(args[0], e) })
 			}
 		},
@@ -52,6 +53,9 @@ func (a *app) printExplanation(path string, e board.Explanation) {
 		return fmt.Sprintf("%s by %s: %s", prose.Line(u.Path), prose.Line(u.Agent), prose.Whereabouts(u))
 	})
 	sayEach(a, "conflict", e.Conflicts, describeConflict)
+	for _, f := range e.Failures {
+		a.sayLines(a.Stdout, prose.Person.Failure(f))
+	}
 	if e.Partial {
 		a.say(a.Stdout, "unchecked", "there may be more changes and conflicts")
 	}

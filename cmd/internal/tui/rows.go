@@ -124,7 +124,7 @@ func (t *theme) claimRow(l *lease.Lease, now time.Time) row {
 	}
 	return row{
 		key: l.ID, agent: l.Agent, lease: l, patterns: l.Patterns,
-		cells: []cell{t.agentCell(l.Agent), {prose.List(l.Patterns), t.plain}, {why, t.soft}, left},
+		cells: []cell{t.agentCell(l.Agent), {prose.Patterns(l.Patterns), t.plain}, {why, t.soft}, left},
 		facts: func() []fact { return leaseFacts(*l, fact{"expires", stamp(l.ExpiresAt)}) },
 	}
 }
@@ -136,7 +136,7 @@ func (t *theme) waiterRow(w board.Waiter, now time.Time) row {
 	}
 	return row{
 		key: w.ID, agent: w.Agent, patterns: w.Patterns,
-		cells: []cell{t.agentCell(w.Agent), {prose.List(w.Patterns), t.plain}, {place, t.warn}, {"for " + prose.Span(now.Sub(w.CreatedAt)), t.soft}},
+		cells: []cell{t.agentCell(w.Agent), {prose.Patterns(w.Patterns), t.plain}, {place, t.warn}, {"for " + prose.Span(now.Sub(w.CreatedAt)), t.soft}},
 		facts: func() []fact { return leaseFacts(w.Lease, fact{"behind", strings.Join(w.Behind, ", ")}) },
 	}
 }

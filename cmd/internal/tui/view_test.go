@@ -46,7 +46,7 @@ func TestLayoutFollowsTheSize(t *testing.T) {
 func TestEachAgentHasItsWork(t *testing.T) {
 	t.Parallel()
 	newScreen(t, fleet(""), 80, 24).shows(
-		`1 stuck`, `1 failed · 1 ready`, `Agents.*\n bob +denied.*failed verify.*\n alice +working +ready to land +2f \+1 -0`,
+		`1 stuck`, `1 failed · 1 ready`, `Agents.*\n bob +denied.*failed verify.*\n alice +working +ready to land +2f ↑1 ↓0`,
 		`dibs.verify +bob fails when merged`,
 	)
 }

@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -73,10 +72,8 @@ func Agents(s *state.Store, v *state.View, events []lease.Event) []Agent {
 }
 
 func (a *Agent) waits(v *state.View, w lease.Lease) {
-	a.State, a.WaitingFor, a.Obstacle = lease.AgentWaiting, v.InTheWay(w.Agent, w.ID, w.Patterns, v.Now), prose.List(w.Patterns)
-	if a.WaitingFor != nil {
-		a.Obstacle = "behind " + prose.List(a.WaitingFor) + " for " + a.Obstacle
-	}
+	a.State, a.WaitingFor = lease.AgentWaiting, v.InTheWay(w.Agent, w.ID, w.Patterns, v.Now)
+	a.Obstacle = prose.Wait(w, a.WaitingFor)
 }
 
 // denied marks an agent whose last act was a recent denial that may still stand.
@@ -91,37 +88,16 @@ func (a *Agent) denied(v *state.View, last lease.Event) bool {
 }
 
 // obstacle says what stops an agent whose last act was a recent denial, or returns "".
-// Only a lease or a waiter can be seen to have gone, and only a lease has a known end.
+// Only a lease or a waiter can be seen to have gone.
 func obstacle(v *state.View, last lease.Event) string {
 	d := last.Details
-	if last.Kind != lease.EventDeny || v.Now.Sub(last.At) >= deniedFor {
+	switch {
+	case last.Kind != lease.EventDeny || v.Now.Sub(last.At) >= deniedFor:
 		return ""
-	}
-	if d.Cause != "" && d.Cause != lease.Awaited {
+	case d.Cause != "" && d.Cause != lease.Awaited:
 		return prose.Person.Event(last)
 	}
 	wanted := ledger.Record{Lease: lease.Lease{Patterns: d.Patterns}}
-	var latest lease.Lease // of the holder's, the one that ends last
-	var patterns []string
-	for _, c := range v.Conflicts(ledger.Actor{Name: last.Agent}, wanted.Parsed(), "", v.Now) {
-		if c.Holder.Agent != d.Holder {
-			continue
-		}
-		if !slices.Contains(patterns, c.Pattern) {
-			patterns = append(patterns, c.Pattern)
-		}
-		if c.Holder.ExpiresAt.After(latest.ExpiresAt) {
-			latest = c.Holder
-		}
-	}
-	holder, paths := prose.Line(d.Holder), prose.List(patterns)
-	switch {
-	case patterns == nil:
-		return ""
-	case latest.Status == lease.Waiting:
-		return holder + " is ahead in the queue for " + paths
-	case latest.WhenMerged:
-		return fmt.Sprintf("%s holds %s, until %s is merged", holder, paths, prose.Line(cmp.Or(latest.Branch, "its work")))
-	}
-	return fmt.Sprintf("%s holds %s, %s left", holder, paths, prose.Span(latest.ExpiresAt.Sub(v.Now)))
+	conflicts := v.Conflicts(ledger.Actor{Name: last.Agent}, wanted.Parsed(), "", v.Now)
+	return prose.Obstacle(slices.DeleteFunc(conflicts, func(c lease.Conflict) bool { return c.Holder.Agent != d.Holder }), v.Now)
 }

@@ -1,5 +1,5 @@
 // Package fleet sums up what each agent is doing and how each piece of work stands, for
-// the person who runs them. It also keeps their tasks, and their groups of rivals.
+// the person who runs them.
 package fleet
 
 import (
@@ -20,7 +20,7 @@ type Summary struct {
 	State  *state.Store
 	View   *state.View
 	Agents []Agent
-	Survey Survey
+	Found  Findings
 
 	Prompts bool // a task may be the text of a prompt
 	All     bool // leave nothing out
@@ -28,7 +28,7 @@ type Summary struct {
 
 // Fleet returns a row for each agent, and for each piece of work that has none.
 func (s Summary) Fleet(ctx context.Context) lease.Fleet {
-	f := s.findings()
+	f := s.problems()
 	add := func(row lease.Work, worthShowing bool) {
 		if worthShowing || s.All {
 			f.Work = append(f.Work, row)
@@ -40,8 +40,8 @@ func (s Summary) Fleet(ctx context.Context) lease.Fleet {
 	worktrees, _ := s.State.Paths.Worktrees()
 	for _, w := range worktrees {
 		place := s.State.Paths.Place(ctx, w)
-		row := s.row(s.standing(w, place), place)
-		hasWork := row.Stage != lease.StageEmpty && (row.Stage != lease.StageUnchecked || s.Survey.Work != nil)
+		row := s.row(s.surveyed(w, place), place)
+		hasWork := row.Stage != lease.StageEmpty && (row.Stage != lease.StageUnchecked || s.Found.Work != nil)
 		here := extract(&agents, func(a Agent) bool { return a.In(place) })
 		if len(here) == 0 {
 			add(row, hasWork)
@@ -50,10 +50,10 @@ func (s Summary) Fleet(ctx context.Context) lease.Fleet {
 		if atWork && row.Stage == lease.StageReady {
 			row.Stage = lease.StageUnfinished
 		}
-		// If all have gone, the work is shown with the last of them.
+		abandoned := hasWork && !slices.ContainsFunc(here, Agent.present) // and then shown with the last to go
 		slices.SortStableFunc(here, func(a, b Agent) int { return b.LastSeen.Compare(a.LastSeen) })
 		for i, a := range here {
-			add(s.withAgent(row, a), a.present() || i == 0 && hasWork && !slices.ContainsFunc(here, Agent.present))
+			add(s.withAgent(row, a), a.present() || abandoned && i == 0)
 		}
 	}
 	for _, a := range agents {
@@ -70,7 +70,9 @@ func (s Summary) Fleet(ctx context.Context) lease.Fleet {
 func (a Agent) present() bool { return a.State != lease.AgentGone || a.Leases > 0 }
 
 // atWork reports whether more work is to be expected of a. A lease alone does not say so.
-func (a Agent) atWork() bool { return a.State == lease.AgentWorking && a.Live || a.Obstacle != "" }
+func (a Agent) atWork() bool {
+	return a.State == lease.AgentWorking && a.Live || a.State == lease.AgentWaiting || a.State == lease.AgentDenied
+}
 
 // extract takes the agents that match out of a list.
 func extract(agents *[]Agent, match func(Agent) bool) []Agent {
@@ -80,10 +82,19 @@ func extract(agents *[]Agent, match func(Agent) bool) []Agent {
 }
 
 func urgency(w lease.Work) int {
-	return slices.Index([]bool{
-		w.Obstacle != "", w.Stage == lease.StageConflict, w.Stage == lease.StageFailed,
-		w.State == lease.AgentWorking, w.State == lease.AgentIdle, w.Stage != lease.StageLanded, true,
-	}, true)
+	switch {
+	case w.State == lease.AgentWaiting, w.State == lease.AgentDenied:
+		return 0
+	case w.Stage == lease.StageConflict, w.Stage == lease.StageFailed:
+		return 1
+	case w.State == lease.AgentWorking:
+		return 2
+	case w.State == lease.AgentIdle:
+		return 3
+	case w.Stage != lease.StageLanded:
+		return 4
+	}
+	return 5
 }
 
 func (s Summary) withAgent(row lease.Work, a Agent) lease.Work {
@@ -92,11 +103,11 @@ func (s Summary) withAgent(row lease.Work, a Agent) lease.Work {
 	return row
 }
 
-// standing returns what the survey has of a worktree, unless that was of another branch.
-func (s Summary) standing(w gitrepo.Worktree, place ledger.Place) (found work.Standing) {
-	for _, standing := range s.Survey.Work {
-		if standing.Worktree.GitDir == w.GitDir && standing.Branch == place.Branch {
-			found = standing
+// surveyed returns what the survey has of a worktree, unless that was of another branch.
+func (s Summary) surveyed(w gitrepo.Worktree, place ledger.Place) (found work.Surveyed) {
+	for _, piece := range s.Found.Work {
+		if piece.Worktree.GitDir == w.GitDir && piece.Branch == place.Branch {
+			found = piece
 		}
 	}
 	found.Worktree = w
@@ -104,11 +115,11 @@ func (s Summary) standing(w gitrepo.Worktree, place ledger.Place) (found work.St
 }
 
 // branches returns the surveyed branches that no worktree has, and those that trunk has merged.
-func (s Summary) branches() []work.Standing {
-	all := slices.DeleteFunc(slices.Clone(s.Survey.Work), func(w work.Standing) bool { return w.Worktree.Root != "" })
-	for _, l := range s.Survey.leftovers {
-		if l.Worktree == "" && !slices.ContainsFunc(all, func(w work.Standing) bool { return w.Branch == l.Branch }) && l.Cause == "" {
-			all = append(all, work.Standing{Scanned: work.Scanned{Piece: work.Piece{Branch: l.Branch}}, State: work.Landed})
+func (s Summary) branches() []work.Surveyed {
+	all := slices.DeleteFunc(slices.Clone(s.Found.Work), func(w work.Surveyed) bool { return w.Worktree.Root != "" })
+	for _, l := range s.Found.leftovers {
+		if l.Worktree == "" && !slices.ContainsFunc(all, func(w work.Surveyed) bool { return w.Branch == l.Branch }) && l.Cause == "" {
+			all = append(all, work.Surveyed{Scanned: work.Scanned{Piece: work.Piece{Branch: l.Branch}}, State: work.Landed})
 		}
 	}
 	return all

@@ -12,15 +12,16 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/collide"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/prune"
+	"github.com/git-dibs/git-dibs/lease/internal/rivals"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/verify"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
 )
 
-// A Survey is all that it takes git to find of a fleet. The zero Survey has found nothing yet.
-type Survey struct {
+// Findings are all that it takes git to find of a fleet. The zero value has found nothing yet.
+type Findings struct {
 	work.Survey
-	Merged bool // conflicts and failures have been looked for
+	Forecast bool // conflicts and failures have been looked for
 
 	conflicts []lease.MergeConflict // between the keys of pieces
 	verdicts  []verify.Verdict
@@ -35,16 +36,16 @@ type Surveyor struct {
 	Pruner *prune.Pruner
 	// Progress, unless it is nil, is told of each worktree's answer. Someone is then
 	// watching, so the survey does not wait for a few that are much slower than the rest.
-	Progress func(Survey)
+	Progress func(Findings)
 }
 
 // Survey looks at all the work on this machine. After an error it still returns what it has found.
-func (sv Surveyor) Survey(ctx context.Context) (s Survey, err error) {
+func (sv Surveyor) Survey(ctx context.Context) (s Findings, err error) {
 	if s.Survey, err = sv.scan(ctx); ctx.Err() != nil || s.Work == nil {
 		return s, errors.Join(err, ctx.Err())
 	}
 	mergeErr := cmp.Or(sv.forecast(ctx, &s), sv.findVerdicts(ctx, &s))
-	s.Merged = mergeErr == nil
+	s.Forecast = mergeErr == nil
 	return s, errors.Join(err, mergeErr, sv.findLeftovers(ctx, &s))
 }
 
@@ -60,16 +61,17 @@ func (sv Surveyor) scan(ctx context.Context) (work.Survey, error) {
 	start, timer := time.Now(), time.AfterFunc(time.Duration(1<<62), giveUp)
 	defer timer.Stop()
 	return sv.Finder.Survey(ctx, func(s work.Survey) {
-		sv.Progress(Survey{Survey: s})
-		if answered := slices.DeleteFunc(slices.Clone(s.Work), func(w work.Standing) bool { return w.State == "" }); 2*len(answered) >= len(s.Work) {
+		sv.Progress(Findings{Survey: s})
+		if answered := slices.DeleteFunc(slices.Clone(s.Work), func(w work.Surveyed) bool { return w.State == "" }); 2*len(answered) >= len(s.Work) {
 			timer.Reset(max(leastPatience, time.Since(start)))
 		}
 	})
 }
 
 // forecast finds the conflicts of the work that may yet land.
-func (sv Surveyor) forecast(ctx context.Context, s *Survey) (err error) {
+func (sv Surveyor) forecast(ctx context.Context, s *Findings) (err error) {
 	s.beatenBy = map[string]string{}
+	groups := rivals.Groups{State: sv.State, Finder: sv.Finder}
 	var contenders []work.Scanned
 	for _, w := range s.Work {
 		if w.Worktree.Root != "" && git.Stopped(w.Worktree) { // its files are those of a half-done merge
@@ -78,7 +80,9 @@ func (sv Surveyor) forecast(ctx context.Context, s *Survey) (err error) {
 		if w.State != work.Active || w.Fork.Commit == "" || s.IsTrunk(w.Piece) && len(w.Files) == 0 {
 			continue
 		}
-		if s.beatenBy[w.Key], _ = sv.Finder.BeatenBy(ctx, w.Worktree); s.beatenBy[w.Key] == "" {
+		if s.beatenBy[w.Key], err = groups.BeatenBy(ctx, w.Worktree); err != nil {
+			return fmt.Errorf("cannot tell whether a rival has landed: %w", err)
+		} else if s.beatenBy[w.Key] == "" {
 			contenders = append(contenders, w.Scanned)
 		}
 	}
@@ -90,7 +94,7 @@ func (sv Surveyor) forecast(ctx context.Context, s *Survey) (err error) {
 }
 
 // findVerdicts finds what verify and land have said of trunk, and of the work that has yet to land.
-func (sv Surveyor) findVerdicts(ctx context.Context, s *Survey) (err error) {
+func (sv Surveyor) findVerdicts(ctx context.Context, s *Findings) (err error) {
 	var all []work.Scanned
 	for _, trunk := range s.Trunks {
 		trunk.Key = verify.TrunkKey
@@ -101,11 +105,11 @@ func (sv Surveyor) findVerdicts(ctx context.Context, s *Survey) (err error) {
 			all = append(all, w.Scanned)
 		}
 	}
-	if s.verdicts, err = verify.Standing(ctx, sv.State, all); err != nil {
+	if s.verdicts, err = verify.Verdicts(ctx, sv.State, all); err != nil {
 		return fmt.Errorf("cannot tell which work has failed: %w", err)
 	}
 	s.verdicts = slices.DeleteFunc(s.verdicts, func(v verify.Verdict) bool {
-		return v.Cause != lease.FaultTrunk && !slices.ContainsFunc(s.Work, func(w work.Standing) bool {
+		return v.Cause != lease.FaultTrunk && !slices.ContainsFunc(s.Work, func(w work.Surveyed) bool {
 			return w.State == work.Active && slices.Contains(v.Keys, w.Key)
 		})
 	})
@@ -113,10 +117,10 @@ func (sv Surveyor) findVerdicts(ctx context.Context, s *Survey) (err error) {
 }
 
 // findLeftovers asks what prune would do with the worktrees that have landed, and with recent branches.
-func (sv Surveyor) findLeftovers(ctx context.Context, s *Survey) error {
+func (sv Surveyor) findLeftovers(ctx context.Context, s *Findings) error {
 	pruner := *sv.Pruner
 	pruner.Only = func(p work.Piece) bool {
-		i := slices.IndexFunc(s.Work, func(w work.Standing) bool { return w.Branch == p.Branch && w.Worktree.GitDir == p.Worktree.GitDir })
+		i := slices.IndexFunc(s.Work, func(w work.Surveyed) bool { return w.Branch == p.Branch && w.Worktree.GitDir == p.Worktree.GitDir })
 		if i < 0 {
 			return p.Worktree.GitDir == "" && !sv.Finder.IsOld(p.Committed)
 		}

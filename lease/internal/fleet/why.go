@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,17 +11,19 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// Changes returns the changes to some paths that have yet to land, and the conflicts in them.
-func (sv Surveyor) Changes(ctx context.Context, v *state.View, patterns []pattern.Pattern) ([]lease.Unmerged, []lease.MergeConflict, error) {
+// Changes returns the changes to some paths that have yet to land. Its fleet has only the
+// conflicts in those paths, and the failures of the work that changes them.
+func (sv Surveyor) Changes(ctx context.Context, v *state.View, patterns []pattern.Pattern) ([]lease.Unmerged, lease.Fleet, error) {
 	changes, involved, err := sv.Finder.Touching(ctx, patterns)
 	if err != nil {
-		return nil, nil, err
+		return nil, lease.Fleet{}, err
 	}
-	s := Summary{State: sv.State, View: v, Survey: Survey{Survey: involved}}
-	err = sv.forecast(ctx, &s.Survey)
-	set := pattern.NewSet(patterns...)
-	conflicts := slices.DeleteFunc(s.findings().Conflicts, func(c lease.MergeConflict) bool { return !set.Match(c.Path) })
-	return sv.Finder.Found(patterns, changes).Unmerged(ctx, sv.State, v), conflicts, err
+	s := Summary{State: sv.State, View: v, Found: Findings{Survey: involved}}
+	err = cmp.Or(sv.forecast(ctx, &s.Found), sv.findVerdicts(ctx, &s.Found))
+	f, set := s.problems(), pattern.NewSet(patterns...)
+	f.Failures = slices.DeleteFunc(f.Failures, func(f lease.Failure) bool { return f.Cause == lease.FaultTrunk })
+	f.Conflicts = slices.DeleteFunc(f.Conflicts, func(c lease.MergeConflict) bool { return !set.Match(c.Path) })
+	return sv.Finder.Found(patterns, changes).Unmerged(ctx, sv.State, v), f, err
 }
 
 // EventsAbout returns the last n events that concern some paths, other than renewals.
@@ -39,6 +42,6 @@ func concerns(d lease.Details, set *pattern.Set) bool {
 	if d.Lease != nil {
 		named.Lease = *d.Lease
 	}
-	return slices.ContainsFunc(d.Files, set.Match) || d.Path != "" && set.Match(d.Path) ||
+	return slices.ContainsFunc(d.Files, set.Match) ||
 		slices.ContainsFunc(named.Parsed(), func(p pattern.Pattern) bool { return ledger.Touches(set, p) })
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/git/change"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/rivals"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/verify"
@@ -155,8 +156,12 @@ func (l *Lander) request(ctx context.Context, name, trunkTip string) (r request,
 		return r, fmt.Errorf("%s is trunk itself: name the branch to land", p.Branch)
 	case p.Remote && l.LocalOnly:
 		return r, fmt.Errorf("%s is a fetched branch, which only a person may land", p.Branch)
-	case p.Worktree.Root != "" && git.Rebasing(p.Worktree):
-		return r, fmt.Errorf("a rebase is under way in %s: finish it first", p.Worktree.Root)
+	}
+	worktrees, _ := l.State.Paths.Worktrees()
+	for _, w := range worktrees {
+		if git.Rebasing(w) && (w.GitDir == p.Worktree.GitDir || slices.Contains(git.Awaited(w), p.Branch)) {
+			return r, fmt.Errorf("a rebase is under way in %s: finish it first", w.Root)
+		}
 	}
 	r.Branch, r.Key, r.Worktree, r.Tip = cmp.Or(p.Branch, p.Tip[:12]), p.Key, p.Worktree, p.Tip
 	fork, err := l.history.MergeBase(ctx, p.Tip, []string{trunkTip})
@@ -184,3 +189,5 @@ func (l *Lander) uncommitted(ctx context.Context, w gitrepo.Worktree) []string {
 	}
 	return slices.Sorted(maps.Keys(files))
 }
+
+func (l *Lander) rivals() rivals.Groups { return rivals.Groups{State: l.State, Finder: l.Finder} }

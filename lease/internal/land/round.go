@@ -84,7 +84,7 @@ func (r round) try(ctx context.Context, top verify.Candidate, e entry) (s step, 
 	if s, conflicts, err = r.put(ctx, top, e); err != nil || conflicts == nil && s.diff == "" {
 		return s, nil, nil, err
 	}
-	if winner, err := r.Finder.BeatenBy(ctx, e.Worktree); winner != "" || err != nil {
+	if winner, err := r.rivals().BeatenBy(ctx, e.Worktree); winner != "" || err != nil {
 		return s, nil, &lease.Refusal{Cause: lease.FaultRival, With: []string{winner}}, err
 	}
 	if conflicts == nil {
@@ -125,7 +125,7 @@ func (r round) move(ctx context.Context, steps []step) (moved bool, _ error) {
 		return false, r.explain(ctx, steps, err)
 	}
 	for _, s := range steps {
-		r.Finder.RecordWinner(s.Worktree, s.Branch)
+		r.rivals().RecordWinner(s.Worktree, s.Branch)
 		s.reply(answer{Trunk: to, Paths: s.diff.Paths()})
 	}
 	r.landed = append(r.landed, steps...)

@@ -35,6 +35,3 @@ func AreRivals(a, b gitrepo.Worktree) bool {
 	id := Group(a)
 	return id != "" && a.GitDir != b.GitDir && id == Group(b)
 }
-
-// Winner returns the memo that says which member of a group has landed.
-func (f Folder) Winner(group string) File { return f.File(Landing, "winner", group) }

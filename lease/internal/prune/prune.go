@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git/change"
+	"github.com/git-dibs/git-dibs/lease/internal/rivals"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
@@ -125,6 +126,7 @@ func (p *Pruner) remove(ctx context.Context, c candidate, o *Outcome) error {
 		return fmt.Errorf("cannot remove %s: %w", what, err)
 	}
 	if c.folder != "" {
+		rivals.Groups{State: p.State, Finder: p.Finder}.KeepWinner(ctx, c.Worktree)
 		if err := change.RemoveWorktree(ctx, p.State.Repo, c.Worktree, c.Tip); err != nil {
 			return failed(c.folder, err)
 		}

@@ -44,8 +44,8 @@ func Remember(s *state.Store, tried []string, verdicts ...Verdict) {
 	verdictsFile(s).Replace(data)
 }
 
-// Standing returns the verdicts whose work is among pieces, and has not changed since.
-func Standing(ctx context.Context, s *state.Store, pieces []work.Scanned) ([]Verdict, error) {
+// Verdicts returns the verdicts whose work is among pieces, and has not changed since.
+func Verdicts(ctx context.Context, s *state.Store, pieces []work.Scanned) ([]Verdict, error) {
 	all := readVerdicts(s)
 	if len(all) == 0 {
 		return nil, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/rivals"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/internal/work"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
@@ -92,8 +93,9 @@ func (v *Verifier) choose(ctx context.Context) ([]work.Scanned, error) {
 		return chosen, err
 	}
 	local, err := v.Finder.Local(ctx)
+	groups := rivals.Groups{State: v.State, Finder: v.Finder}
 	return slices.DeleteFunc(append(chosen, local...), func(s work.Scanned) bool {
-		winner, _ := v.Finder.BeatenBy(ctx, s.Worktree) // in doubt, check it
+		winner, _ := groups.BeatenBy(ctx, s.Worktree) // in doubt, check it
 		return winner != ""
 	}), err
 }

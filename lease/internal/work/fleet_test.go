@@ -159,7 +159,7 @@ func (f *fleet) stands(branch string, want work.State) {
 	survey, err := f.finder(f.bob).Survey(f.Context(), func(work.Survey) {})
 	f.must(err)
 	standings := survey.Work
-	i := slices.IndexFunc(standings, func(s work.Standing) bool { return s.Branch == branch })
+	i := slices.IndexFunc(standings, func(s work.Surveyed) bool { return s.Branch == branch })
 	if i < 0 || standings[i].State != want {
 		f.Errorf("want %s %s, got %+v", branch, want, standings)
 	}

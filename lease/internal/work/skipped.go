@@ -9,7 +9,7 @@ import (
 
 // Skipped returns the worktrees that [Finder.Active] leaves out though they may have
 // work. It runs git only in those that are old enough to be dormant.
-func (f *Finder) Skipped(ctx context.Context) ([]Standing, error) {
+func (f *Finder) Skipped(ctx context.Context) ([]Surveyed, error) {
 	r, err := f.open(ctx)
 	if err != nil {
 		return nil, err
@@ -19,9 +19,9 @@ func (f *Finder) Skipped(ctx context.Context) ([]Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	var skipped []Standing
+	var skipped []Surveyed
 	for _, w := range slices.DeleteFunc(all, r.isHere) {
-		var s Standing
+		var s Surveyed
 		if s.State, err = r.whySkipped(ctx, w); err != nil {
 			return nil, err
 		}

@@ -14,19 +14,20 @@ import (
 
 // A Survey is all the work on this machine.
 type Survey struct {
-	Trunks []Piece
-	Work   []Standing // the worktrees, then the live local branches that none has
+	Trunks  []Piece
+	NoTrunk bool       // so the main worktree's branch stands in
+	Work    []Surveyed // the worktrees, then the live local branches that none has
 }
 
-// A Standing is a piece of work, and how far it has got.
-type Standing struct {
+// Surveyed is a piece of work, and how far it has got.
+type Surveyed struct {
 	Scanned
 	State         State // "" until git has answered
 	Ahead, Behind int   // in commits, against trunk
 }
 
 // Changed returns how many files s has changed since it left trunk.
-func (s Standing) Changed() int {
+func (s Surveyed) Changed() int {
 	paths := slices.AppendSeq(s.Diff.Paths(), maps.Keys(s.Files))
 	slices.Sort(paths)
 	return len(slices.Compact(paths))
@@ -52,8 +53,8 @@ func (f *Finder) Survey(ctx context.Context, progress func(Survey)) (Survey, err
 	}
 	var mu sync.Mutex
 	var failures []error
-	_, _ = inParallel(slices.Clone(all.Work), func(s Standing) (struct{}, error) {
-		found, err := r.standing(ctx, s, all.Trunks)
+	_, _ = inParallel(slices.Clone(all.Work), func(s Surveyed) (struct{}, error) {
+		found, err := r.survey(ctx, s, all.Trunks)
 		mu.Lock()
 		defer mu.Unlock()
 		if ctx.Err() != nil {
@@ -63,7 +64,7 @@ func (f *Finder) Survey(ctx context.Context, progress func(Survey)) (Survey, err
 			found.State, failures = Unreadable, append(failures, fmt.Errorf("cannot look through %s: %w", cmp.Or(s.Worktree.Root, s.Branch), err))
 		}
 		all.Work = slices.Clone(all.Work) // progress may have kept the last one
-		all.Work[slices.IndexFunc(all.Work, func(o Standing) bool { return o.Key == s.Key && o.Worktree == s.Worktree })] = found
+		all.Work[slices.IndexFunc(all.Work, func(o Surveyed) bool { return o.Key == s.Key && o.Worktree == s.Worktree })] = found
 		progress(all)
 		return struct{}{}, nil
 	})
@@ -77,28 +78,31 @@ func (r *reader) list(ctx context.Context) (s Survey, _ error) {
 		return s, err
 	}
 	live, err := r.Live(ctx)
+	s.NoTrunk = len(r.trunks) == 0
+	var awaited []string // by a rebase, whose worktree answers for them
 	for _, w := range worktrees {
-		var standing Standing
+		awaited = append(awaited, git.Awaited(w)...)
+		var piece Surveyed
 		if at, err := visit(ctx, r.Repo.In(w)); err != nil {
-			standing.Worktree, standing.State = w, Unreadable
+			piece.Worktree, piece.State = w, Unreadable
 		} else if i := slices.IndexFunc(live.Pieces, func(p Piece) bool { return p.Worktree.GitDir == w.GitDir && p.Tip == at.tip }); i >= 0 {
-			standing.Piece = live.Pieces[i]
+			piece.Piece = live.Pieces[i]
 		} else {
-			standing.Piece = at.piece()
+			piece.Piece = at.piece()
 		}
-		s.Work = append(s.Work, standing)
+		s.Work = append(s.Work, piece)
 	}
 	for _, p := range live.Pieces {
 		if p.Trunk {
 			s.Trunks = append(s.Trunks, p)
-		} else if p.Worktree.Root == "" && !p.Remote {
-			s.Work = append(s.Work, Standing{Scanned: Scanned{Piece: p}})
+		} else if p.Worktree.Root == "" && !p.Remote && !slices.Contains(awaited, p.Branch) {
+			s.Work = append(s.Work, Surveyed{Scanned: Scanned{Piece: p}})
 		}
 	}
 	return s, err
 }
 
-func (r *reader) standing(ctx context.Context, s Standing, trunks []Piece) (Standing, error) {
+func (r *reader) survey(ctx context.Context, s Surveyed, trunks []Piece) (Surveyed, error) {
 	at := r.sideOf(s.Piece)
 	if at.repo != nil && r.paused(s.Worktree) {
 		s.State = Paused

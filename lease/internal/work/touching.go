@@ -26,17 +26,17 @@ func (f *Finder) Touching(ctx context.Context, patterns []pattern.Pattern) (chan
 		known = append(known, trunk.Tip)
 	}
 	sc := newScope(patterns)
-	found, err := inParallel(all.Work, func(s Standing) ([]Change, error) { return r.unlanded(ctx, s.Piece, known, sc) })
+	found, err := inParallel(all.Work, func(s Surveyed) ([]Change, error) { return r.unlanded(ctx, s.Piece, known, sc) })
 	if err != nil {
 		return nil, Survey{}, err
 	}
-	var involved []Standing
+	var involved []Surveyed
 	for i, s := range all.Work {
 		if len(found[i]) > 0 {
 			involved = append(involved, s)
 		}
 	}
-	all.Work, err = inParallel(involved, func(s Standing) (Standing, error) { return r.standing(ctx, s, nil) })
+	all.Work, err = inParallel(involved, func(s Surveyed) (Surveyed, error) { return r.survey(ctx, s, nil) })
 	return slices.Concat(found...), all, err
 }
 

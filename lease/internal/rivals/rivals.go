@@ -1,4 +1,6 @@
-package fleet
+// Package rivals keeps the groups of worktrees that try one task, and says which member
+// has won. Membership is a memo, which the packages below read for themselves.
+package rivals
 
 import (
 	"context"
@@ -14,24 +16,24 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// Rivals makes and ends the groups of worktrees that try one task.
-type Rivals struct {
+// Groups are a repository's groups of rivals.
+type Groups struct {
 	State  *state.Store
 	Finder *work.Finder
 }
 
-// Groups returns the names of the worktrees in each group.
-func (r Rivals) Groups() ([][]string, error) {
-	groups, err := r.groups()
+// List returns the names of the worktrees in each group.
+func (g Groups) List() ([][]string, error) {
+	groups, err := g.groups()
 	var all [][]string
 	for _, members := range groups {
-		all = append(all, r.names(members))
+		all = append(all, g.names(members))
 	}
 	return all, err
 }
 
-func (r Rivals) groups() (groups [][]gitrepo.Worktree, _ error) {
-	all, err := r.State.Paths.Worktrees()
+func (g Groups) groups() (groups [][]gitrepo.Worktree, _ error) {
+	all, err := g.State.Paths.Worktrees()
 	for _, w := range all {
 		if i := slices.IndexFunc(groups, func(members []gitrepo.Worktree) bool { return memo.AreRivals(members[0], w) }); i >= 0 {
 			groups[i] = append(groups[i], w)
@@ -42,17 +44,17 @@ func (r Rivals) groups() (groups [][]gitrepo.Worktree, _ error) {
 	return groups, err
 }
 
-func (r Rivals) names(members []gitrepo.Worktree) (names []string) {
+func (g Groups) names(members []gitrepo.Worktree) (names []string) {
 	for _, w := range members {
-		names = append(names, r.State.Paths.Name(w))
+		names = append(names, g.State.Paths.Name(w))
 	}
 	return names
 }
 
 // find returns the worktrees that names stand for, each once.
-func (r Rivals) find(ctx context.Context, names []string) (found []gitrepo.Worktree, _ error) {
+func (g Groups) find(ctx context.Context, names []string) (found []gitrepo.Worktree, _ error) {
 	for _, name := range names {
-		switch p, err := r.Finder.Piece(ctx, r.State.Paths, name); {
+		switch p, err := g.Finder.Piece(ctx, g.State.Paths, name); {
 		case err != nil:
 			return nil, err
 		case p.Worktree.Root == "" || name == "":
@@ -65,20 +67,23 @@ func (r Rivals) find(ctx context.Context, names []string) (found []gitrepo.Workt
 }
 
 // Form makes rivals of some worktrees, and of all that are already the rivals of one of them.
-func (r Rivals) Form(ctx context.Context, names []string) error {
-	members, err := r.find(ctx, names)
+func (g Groups) Form(ctx context.Context, names []string) error {
+	members, err := g.find(ctx, names)
 	if err != nil {
 		return err
 	}
 	if len(members) < 2 {
 		return errors.New("a group of rivals needs at least two worktrees")
 	}
-	groups, err := r.groups()
+	groups, err := g.groups()
 	id := ledger.NewID()
 	for _, group := range containing(groups, members) {
 		id, members = memo.Group(group[0]), append(members, group...)
 	}
 	for _, w := range members {
+		if memo.Group(w) == "" {
+			g.noteEarlierWork(ctx, id, w)
+		}
 		err = errors.Join(err, memo.SetGroup(w, id))
 	}
 	return err
@@ -86,32 +91,34 @@ func (r Rivals) Form(ctx context.Context, names []string) error {
 
 // End ends the groups that the named worktrees are in. With no name it ends this
 // worktree's, or the only one. It returns the leases that had to end, since they overlapped.
-func (r Rivals) End(ctx context.Context, names []string) ([]lease.Lease, error) {
-	groups, err := r.chosen(ctx, names)
+func (g Groups) End(ctx context.Context, names []string) ([]lease.Lease, error) {
+	groups, err := g.chosen(ctx, names)
 	if err != nil {
 		return nil, err
 	}
-	return state.Update(ctx, r.State, func(v *state.View) (released []lease.Lease, err error) {
-		for _, members := range groups {
-			released = append(released, v.EndRivalry(v.Actor, r.names(members), v.Now)...)
-			for _, w := range members {
-				err = errors.Join(err, memo.SetGroup(w, ""))
-			}
+	for _, w := range slices.Concat(groups...) { // first, so that no further lease overlaps
+		if err := memo.SetGroup(w, ""); err != nil {
+			return nil, err
 		}
-		return released, err
+	}
+	return state.Update(ctx, g.State, func(v *state.View) (released []lease.Lease, _ error) {
+		for _, members := range groups {
+			released = append(released, v.EndRivalry(v.Actor, g.names(members), v.Now)...)
+		}
+		return released, nil
 	})
 }
 
-func (r Rivals) chosen(ctx context.Context, names []string) ([][]gitrepo.Worktree, error) {
-	groups, err := r.groups()
+func (g Groups) chosen(ctx context.Context, names []string) ([][]gitrepo.Worktree, error) {
+	groups, err := g.groups()
 	if err != nil {
 		return nil, err
 	}
-	named, err := r.find(ctx, names)
+	named, err := g.find(ctx, names)
 	if i := slices.IndexFunc(named, func(w gitrepo.Worktree) bool { return memo.Group(w) == "" }); i >= 0 {
-		return nil, fmt.Errorf("%s is in no group of rivals", r.State.Paths.Name(named[i]))
+		return nil, fmt.Errorf("%s is in no group of rivals", g.State.Paths.Name(named[i]))
 	}
-	switch here := r.State.Repo.Worktree; {
+	switch here := g.State.Repo.Worktree; {
 	case len(names) > 0:
 		return containing(groups, named), err
 	case memo.Group(here) != "":
