@@ -39,6 +39,7 @@ func (g *guard) act(ctx context.Context) (err error) {
 	case g.home == nil || g.home.Settings().Guard == board.Off:
 		return nil
 	case moment == client.SessionStart:
+		g.setUpWorktree(ctx)
 		return g.start(ctx)
 	case moment == client.Prompt:
 		g.attempt(func() error { return g.home.BeginTurn(ctx, g.event.Prompt) })

@@ -41,6 +41,7 @@ func (g *guard) beforeTool(ctx context.Context) error {
 }
 
 func (g *guard) afterTool(ctx context.Context) error {
+	g.setUpAfterClean(ctx)
 	e := g.effects(ctx)
 	g.includeOwners(ctx, e.writes)
 	for _, b := range g.boards {

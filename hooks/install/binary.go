@@ -10,9 +10,15 @@ import (
 
 const (
 	program = "git-dibs"
-	// binDirKey is where committed hooks find the program's folder. Personal
-	// hooks have that folder written into them.
+	// binDirKey names the program's folder, for hooks that do not find it on PATH.
 	binDirKey = "dibs.binDir"
+
+	// pathFallback is shell code that finds the program under the short PATH of a graphical
+	// client. The slash keeps an unset key from standing for the current folder.
+	pathFallback = `command -v ` + program + ` >/dev/null || PATH="$PATH":$(git config ` + binDirKey + `)/; `
+	// powerShellPathPrefix is pathPrefix for PowerShell. It undoes shellDir.
+	powerShellPathPrefix = `if ($dibs_bin = git config ` + binDirKey + `) { ` +
+		"$env:PATH = ($dibs_bin -replace \"^/(.)/\",\"`$1:/\") + [IO.Path]::PathSeparator + $env:PATH }; "
 )
 
 // binary says how hooks reach the native program.
@@ -20,20 +26,26 @@ type binary struct {
 	// dir is the program's folder. It is set only if PATH lacks the program or
 	// finds npm's launcher, which would start Node before every edit.
 	dir        string
-	onPath     bool
+	pathDir    string // the folder in which PATH finds the program or its launcher
 	configured string // the value of binDirKey
 }
 
-func locateBinary(executable, path, configured string) binary {
+// locateBinary takes wasOnPath from the record, because a hook adds the configured
+// folder to PATH itself, so finding the program there proves nothing.
+func locateBinary(executable, path, configured string, wasOnPath bool) binary {
 	found, dir := lookPath(program, path), filepath.Dir(executable)
-	b := binary{onPath: found != "", configured: configured}
-	// A hook adds the configured folder to PATH itself, so finding the program there proves nothing.
-	indirect := found == "" || isScript(found) || nativeDir(configured) == dir
+	b := binary{configured: configured}
+	if found != "" {
+		b.pathDir = filepath.Dir(found)
+	}
+	indirect := found == "" || isScript(found) || nativeDir(configured) == dir && !wasOnPath
 	if indirect && strings.TrimSuffix(filepath.Base(executable), ".exe") == program {
 		b.dir = dir
 	}
 	return b
 }
+
+func (b binary) onPath() bool { return b.pathDir != "" }
 
 // pathPrefix is shell code that puts dir on PATH. The team's files cannot name
 // one machine's folder, so they read it from git's config.
@@ -44,13 +56,13 @@ func (b binary) pathPrefix(scope Scope) string {
 	case scope == Team:
 		return `dibs_bin=$(git config ` + binDirKey + `) && PATH="$dibs_bin:$PATH"; `
 	}
-	return "PATH=" + shellQuote(b.shellDir()) + `:"$PATH"; `
+	return "PATH=" + shellQuote(shellDir(b.dir)) + `:"$PATH"; `
 }
 
 // shellDir spells C:\bin as /C/bin, because a colon would split it in PATH.
-func (b binary) shellDir() string {
-	dir := filepath.ToSlash(b.dir)
-	if drive, ok := strings.CutSuffix(filepath.VolumeName(b.dir), ":"); ok {
+func shellDir(native string) string {
+	dir := filepath.ToSlash(native)
+	if drive, ok := strings.CutSuffix(filepath.VolumeName(native), ":"); ok {
 		return "/" + drive + dir[len(drive)+1:]
 	}
 	return dir

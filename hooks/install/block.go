@@ -19,6 +19,12 @@ func commentBlock(body string) block {
 	return block{begin: "# git-dibs: begin", end: "# git-dibs: end", body: body}
 }
 
+// isMarker reports whether a line begins or ends a commentBlock.
+func isMarker(line []byte) bool {
+	b, text := commentBlock(""), string(bytes.TrimSpace(line))
+	return text == b.begin || text == b.end
+}
+
 func (b block) text() string { return b.begin + "\n" + b.body + b.end + "\n" }
 
 // locate returns where the block's lines start and end, or -1 twice.
@@ -51,18 +57,22 @@ func (b block) add(content []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	eol := lineEnding(content)
-	text := strings.ReplaceAll(b.text(), "\n", eol)
-	if start >= 0 {
-		return slices.Concat(content[:start], []byte(text), content[end:]), nil
+	if start < 0 {
+		return appendParagraph(content, b.text()), nil
 	}
+	text := strings.ReplaceAll(b.text(), "\n", lineEnding(content))
+	return slices.Concat(content[:start], []byte(text), content[end:]), nil
+}
+
+// appendParagraph adds lines after a blank one, with the file's own line endings.
+func appendParagraph(content []byte, text string) []byte {
 	if len(content) > 0 {
-		text = eol + text
+		text = "\n" + text
 		if !bytes.HasSuffix(content, []byte("\n")) {
-			text = eol + text
+			text = "\n" + text
 		}
 	}
-	return slices.Concat(content, []byte(text)), nil
+	return slices.Concat(content, []byte(strings.ReplaceAll(text, "\n", lineEnding(content))))
 }
 
 func (b block) remove(content []byte) ([]byte, error) {
@@ -80,6 +90,11 @@ func (b block) remove(content []byte) ([]byte, error) {
 func (b block) in(content []byte) bool {
 	start, _, _ := b.locate(content)
 	return start >= 0
+}
+
+func cutByteOrderMark(content []byte) (bom, text []byte) {
+	text = bytes.TrimPrefix(content, []byte(byteOrderMark))
+	return content[:len(content)-len(text)], text
 }
 
 func lineAt(content []byte, offset int) int { return 1 + bytes.Count(content[:offset], []byte("\n")) }

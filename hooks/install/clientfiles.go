@@ -63,6 +63,19 @@ func (in *Installer) hasHooks(c client, root string) bool {
 	return contains(filepath.Join(root, c.teamFile), hooks) || contains(filepath.Join(root, c.personalFile), hooks)
 }
 
+// isGuarded is hasHooks, and knows which clients also read the main worktree's.
+func (in *Installer) isGuarded(c client, root string) bool {
+	switch {
+	case in.hasHooks(c, root):
+		return true
+	case !in.linkedToMain(root):
+		return false
+	case c.name == "claude":
+		return contains(filepath.Join(in.roots[0], c.personalFile), c.hooks(in.bin, Personal))
+	}
+	return c.name == "codex" && exists(filepath.Join(root, ".codex"))
+}
+
 func (in *Installer) hasHooksAnywhere(c client) bool {
 	return slices.ContainsFunc(in.roots, func(root string) bool { return in.hasHooks(c, root) })
 }
@@ -74,7 +87,7 @@ func (in *Installer) addHooks(ctx context.Context, c client, root string) error 
 	if c.personalFile != c.teamFile && contains(filepath.Join(root, c.teamFile), hooks) || in.tracked(ctx, path) {
 		return nil
 	}
-	return in.addExcluded(path, hooks, c.title+" hooks")
+	return in.addExcluded(ctx, path, hooks, c.title+" hooks")
 }
 
 func (in *Installer) removeHooks(ctx context.Context, c client) (err error) {
@@ -96,7 +109,7 @@ func (in *Installer) serverFileIsShared(ctx context.Context, c client, root stri
 func (in *Installer) addServer(ctx context.Context, c client, root string) error {
 	server, path := c.server(in.bin), filepath.Join(root, c.serverFile)
 	if !in.serverFileIsShared(ctx, c, root) {
-		return in.addExcluded(path, server, "MCP server")
+		return in.addExcluded(ctx, path, server, "MCP server")
 	}
 	if !contains(path, server) {
 		in.report.todo(fmt.Sprintf("%s: %s is the team's, so for the MCP tools %s", c.title, c.serverFile, c.addServer))

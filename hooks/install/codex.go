@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -38,11 +40,12 @@ func parseCodexConfig(content []byte) (config codexConfig, err error) {
 	return config, err
 }
 
-// codexServer is the MCP server's table in Codex's config.toml.
+// codexServer is the MCP server's table in Codex's config.toml. Codex edits that file
+// too, and puts new tables anywhere, so ours is known by its name and not by its place.
 type codexServer struct{ command string }
 
-func (s codexServer) block() block {
-	return commentBlock(fmt.Sprintf("[mcp_servers.%s]\ncommand = %s\nargs = [\"mcp\"]\n", serverName, compactJSON(s.command)))
+func (s codexServer) table() string {
+	return fmt.Sprintf("[mcp_servers.%s]\ncommand = %s\nargs = [\"mcp\"]\n", serverName, compactJSON(s.command))
 }
 
 func (s codexServer) add(content []byte) ([]byte, error) {
@@ -50,14 +53,14 @@ func (s codexServer) add(content []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The table may have been adjusted by the user, so only a dead path is mended.
-	if old, ok := config.Servers[serverName]; ok && (!s.block().in(content) || !isDeadPath(old.Command)) {
+	if old, ok := config.Servers[serverName]; ok {
+		// The table may have been adjusted by the user, so only a dead path is mended.
+		if isDeadPath(old.Command) {
+			content = s.setCommand(content)
+		}
 		return content, nil
 	}
-	content, err = s.block().add(content)
-	if err != nil {
-		return nil, err
-	}
+	content = appendParagraph(content, s.table())
 	// TOML forbids adding to a table that was written inline.
 	if _, err := parseCodexConfig(content); err != nil {
 		return nil, fmt.Errorf("[mcp_servers.%s] cannot be appended: %w", serverName, err)
@@ -65,7 +68,29 @@ func (s codexServer) add(content []byte) ([]byte, error) {
 	return content, nil
 }
 
-func (s codexServer) remove(content []byte) ([]byte, error) { return s.block().remove(content) }
+func (s codexServer) setCommand(content []byte) []byte {
+	bom, text := cutByteOrderMark(content)
+	for _, st := range statements(text) {
+		if slices.Equal(st.key, []string{"mcp_servers", serverName, "command"}) {
+			return slices.Concat(bom, text[:st.value.Offset], compactJSON(s.command), text[st.value.Offset+st.value.Length:])
+		}
+	}
+	return content
+}
+
+// remove also takes out the markers that the first release put around the table.
+func (codexServer) remove(content []byte) ([]byte, error) {
+	if !bytes.Contains(content, []byte(serverName)) {
+		return content, nil
+	}
+	if _, err := parseCodexConfig(content); err != nil {
+		return nil, err
+	}
+	bom, text := cutByteOrderMark(content)
+	return slices.Concat(bom, deleteStatements(text, func(st statement) bool {
+		return isMarker(text[st.start:st.end]) || len(st.key) >= 2 && st.key[0] == "mcp_servers" && st.key[1] == serverName
+	})), nil // nil if both are empty
+}
 
 func (s codexServer) in(content []byte) bool {
 	config, _ := parseCodexConfig(content)
@@ -96,7 +121,7 @@ func (in *Installer) whyCodexSkipsHooks(c client, root string) string {
 			for j, h := range g.Hooks {
 				state := config.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(e.name), i, j)]
 				trusted := state.TrustedHash == codexHash(e.name, g.Matcher, h) && (state.Enabled == nil || *state.Enabled)
-				if strings.HasSuffix(h.Command, c.command(e)) && !trusted {
+				if (line{client: c, event: e}).wrote(h.Command) && !trusted {
 					untrusted = append(untrusted, e.name)
 				}
 			}
@@ -113,6 +138,9 @@ func (in *Installer) whyCodexSkipsHooks(c client, root string) string {
 func codexHash(event, matcher string, h handler) string {
 	if matcher != "" {
 		matcher = fmt.Sprintf(`,"matcher":%s`, compactJSON(matcher))
+	}
+	if runtime.GOOS == "windows" {
+		h.Command = cmp.Or(h.CommandWindows, h.Command)
 	}
 	definition := fmt.Appendf(nil, `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]%s}`,
 		snakeCase(event), compactJSON(h.Command), h.Timeout, matcher)

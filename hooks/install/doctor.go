@@ -35,7 +35,7 @@ func (in *Installer) Installed() (targets []string) {
 func (in *Installer) Diagnose(ctx context.Context) ([]Finding, error) {
 	installed := set(in.Installed())
 	findings, err := in.diagnoseGitHooks(ctx, installed.has(GitHooks))
-	findings = append(in.diagnoseBinary(), findings...)
+	findings = append(in.diagnoseBinary(installed.has(GitHooks)), findings...)
 	for _, c := range clients() {
 		if installed.has(c.name) {
 			findings = append(findings, in.diagnoseHooks(ctx, c)...)
@@ -44,17 +44,22 @@ func (in *Installer) Diagnose(ctx context.Context) ([]Finding, error) {
 			findings = append(findings, in.diagnoseServer(ctx, c)...)
 		}
 	}
+	findings = append(findings, in.diagnoseHidden(ctx)...)
 	// One broken file can hold both hooks and a server, or serve two clients.
 	var said set
 	return slices.DeleteFunc(findings, func(f Finding) bool { return !said.add(f.Problem) }), err
 }
 
-func (in *Installer) diagnoseBinary() []Finding {
+func (in *Installer) diagnoseBinary(gitHooks bool) []Finding {
 	configured := in.bin.configured
 	switch {
 	case configured != "" && lookPath(program, nativeDir(configured)) == "":
+		problem := fmt.Sprintf("hooks were set up for the %s in %s, which is gone", program, configured)
+		if !in.bin.onPath() {
+			problem += ", and this one is not on PATH"
+		}
 		return []Finding{{
-			Problem: fmt.Sprintf("hooks were set up for the %s in %s, which is gone", program, configured),
+			Problem: problem,
 			Remedy:  "run 'git dibs init --all' again",
 			Fix: func(ctx context.Context) error {
 				if err := in.Install(ctx, Personal, in.record.Hooks...); err != nil {
@@ -63,10 +68,21 @@ func (in *Installer) diagnoseBinary() []Finding {
 				return in.RegisterServer(ctx, in.record.Servers...)
 			},
 		}}
-	case configured == "" && !in.bin.onPath:
+	case configured == "" && !in.bin.onPath():
 		return []Finding{{
 			Problem: program + " is not on PATH, so every hook does nothing",
 			Remedy:  "add its folder to PATH, then restart your agents",
+		}}
+	case in.record.OnPath && !in.bin.onPath():
+		return []Finding{{
+			Problem: program + " is not on PATH, so agents cannot run it, nor start its MCP server",
+			Remedy:  "add " + nativeDir(configured) + " to PATH, then restart your agents",
+		}}
+	case configured == "" && gitHooks:
+		return []Finding{{
+			Problem: "git's hooks do nothing in a program that lacks " + program + " on its PATH, as a graphical git client may",
+			Remedy:  "run 'git dibs doctor --fix', which sets " + binDirKey,
+			Fix:     func(ctx context.Context) error { return in.finish(in.rememberBinary(ctx)) },
 		}}
 	}
 	return nil
@@ -75,8 +91,10 @@ func (in *Installer) diagnoseBinary() []Finding {
 func (in *Installer) diagnoseGitHooks(ctx context.Context, installed bool) (findings []Finding, err error) {
 	dirs, err := in.hooksDirs(in.roots)
 	for _, dir := range dirs {
-		for _, name := range in.wantedGitHooks(installed) {
+		findings = append(findings, in.diagnoseLFS(dir)...)
+		for _, name := range in.wantedGitHooks(dir, installed) {
 			if in.wouldRun(dir, name) {
+				findings = append(findings, in.diagnoseOldGitHook(ctx, dir, name)...)
 				continue
 			}
 			f := Finding{
@@ -104,8 +122,10 @@ func (in *Installer) diagnoseHooks(ctx context.Context, c client) (findings []Fi
 		if len(findings) > before {
 			continue // nothing can be mended until the file is
 		}
-		// Codex reads the main checkout's hooks, in any worktree that has a .codex folder.
-		if c.name == "codex" && in.linkedToMain(root) && exists(filepath.Join(root, ".codex")) || in.hasHooks(c, root) {
+		for _, file := range slices.Compact([]string{c.personalFile, c.teamFile}) {
+			findings = append(findings, in.diagnoseOldHooks(ctx, c, root, file)...)
+		}
+		if in.isGuarded(c, root) {
 			continue
 		}
 		f := Finding{

@@ -76,6 +76,7 @@ func (in *Installer) add(path string, a addition, what string) error {
 	if err := replaceFile(target, after, mode); err != nil {
 		return err
 	}
+	in.rewrote(target)
 	in.report.changed(path, action, what)
 	return nil
 }
@@ -97,6 +98,7 @@ func (in *Installer) remove(path string, a addition, what string) error {
 	after = in.record.original(in.key(target), after)
 	if after != nil {
 		in.report.changed(path, Changed, what)
+		defer in.rewrote(target)
 		return replaceFile(target, after, 0o666)
 	}
 	if err := os.Remove(target); err != nil {

@@ -3,6 +3,7 @@ package install
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -19,7 +20,7 @@ import (
 )
 
 // TestMain lets the test binary stand in for git-dibs: a native Go program that
-// logs its calls, and ends as the variable VERDICT says.
+// logs its calls, prints its input if ECHO is set, and ends as the variable VERDICT says.
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) != program {
 		os.Exit(m.Run())
@@ -40,11 +41,29 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
+	if os.Getenv("ECHO") != "" {
+		_, _ = io.Copy(os.Stdout, os.Stdin)
+	}
 	if os.Getenv("VERDICT") == "crash" {
 		panic("as asked")
 	}
 	code, _ := strconv.Atoi(os.Getenv("VERDICT"))
 	os.Exit(code)
+}
+
+// shortPath is what a graphical client has.
+const shortPath = "PATH=/usr/bin:/bin"
+
+// needProgram skips the test without the program, unless .ci/setup has installed them all.
+func needProgram(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("DIBS_TEST_SETUP") != "" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip("needs " + name + ": see .ci/setup")
+	}
+	return path
 }
 
 // A fixture is a repository with one commit, and the stand-in on its PATH.

@@ -105,7 +105,7 @@ func (in *Installer) installGitHook(ctx context.Context, scope Scope, dir, name 
 	case in.tracked(ctx, path):
 		return byHand("git tracks this hook, so only --team changes it")
 	}
-	return in.addExcluded(path, hook, what)
+	return in.addExcluded(ctx, path, hook, what)
 }
 
 // wouldRun reports whether git, looking in dir, would reach dibs's hook.

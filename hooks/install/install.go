@@ -6,9 +6,11 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,13 +61,14 @@ func New(repo *gitrepo.Repo, executable string) (*Installer, error) {
 	in := &Installer{
 		repo: repo, root: repo.Root, commonDir: repo.CommonDir,
 		repos: map[string]*gitrepo.Repo{repo.CommonDir: repo},
-		bin:   locateBinary(executable, repo.Getenv("PATH"), configured),
 	}
 	for _, w := range worktrees {
 		in.roots = append(in.roots, w.Root)
 		in.repos[w.Root] = repo.In(w)
 	}
-	return in, in.loadRecord()
+	err = in.loadRecord()
+	in.bin = locateBinary(executable, repo.Getenv("PATH"), configured, in.record.OnPath)
+	return in, err
 }
 
 // Targets lists everything that can be installed.
@@ -131,11 +134,11 @@ func (in *Installer) Install(ctx context.Context, scope Scope, targets ...string
 			in.report.todo(c.title + ": " + c.trust)
 		}
 	}
-	err = errors.Join(err, in.installPostCheckout(ctx))
-	if !in.bin.onPath {
+	err = errors.Join(err, in.installCheckoutHooks(ctx))
+	if !in.bin.onPath() {
 		in.report.todo("put " + program + " on PATH, so that agents can run 'git dibs'")
 	}
-	return in.finish(err, in.setBinDir(ctx, in.bin.shellDir()))
+	return in.finish(err, in.rememberBinary(ctx))
 }
 
 // RegisterServer tells each client among the targets of the MCP server. That is
@@ -155,34 +158,7 @@ func (in *Installer) RegisterServer(ctx context.Context, targets ...string) erro
 		}
 		in.record.Servers.add(c.name)
 	}
-	return in.finish(err, in.installPostCheckout(ctx))
-}
-
-// SetUpWorktree gives this worktree the personal files that it lacks: all of
-// them if it is new, or one that git deleted on leaving a branch that tracked it.
-// It runs at every checkout, so it does not read the files that exist.
-func (in *Installer) SetUpWorktree(ctx context.Context) error {
-	if in.root == "" {
-		return nil
-	}
-	dir, err := in.hooksDir(in.root)
-	for _, name := range in.wantedGitHooks(in.record.Hooks.has(GitHooks)) {
-		if err == nil && in.rootOf(dir) == in.root && !exists(filepath.Join(dir, name)) {
-			err = in.installGitHook(ctx, Personal, dir, name)
-		}
-	}
-	for _, c := range clients() {
-		// Check both before writing either, because they may be the same file.
-		hooks := in.record.Hooks.has(c.name) && !exists(filepath.Join(in.root, c.personalFile))
-		server := in.record.Servers.has(c.name) && !exists(filepath.Join(in.root, c.serverFile))
-		if hooks {
-			err = errors.Join(err, in.addHooks(ctx, c, in.root))
-		}
-		if server {
-			err = errors.Join(err, in.addServer(ctx, c, in.root))
-		}
-	}
-	return in.finish(err)
+	return in.finish(err, in.installCheckoutHooks(ctx))
 }
 
 // Uninstall removes each target's hooks, in either scope, and its MCP server.
@@ -191,6 +167,7 @@ func (in *Installer) Uninstall(ctx context.Context, targets ...string) error {
 	if err != nil {
 		return err
 	}
+	err = in.protectHidden(ctx, in.roots...)
 	for _, c := range slices.Backward(chosen) {
 		err = errors.Join(err, in.removeServer(ctx, c), in.removeHooks(ctx, c))
 	}
@@ -199,10 +176,15 @@ func (in *Installer) Uninstall(ctx context.Context, targets ...string) error {
 		err = errors.Join(err, in.uninstallGitHooks(ctx, preCommit, postCommit))
 	}
 	if !in.needsPostCheckout() {
-		err = errors.Join(err, in.uninstallGitHooks(ctx, postCheckout))
+		err = errors.Join(err, in.uninstallGitHooks(ctx, postCheckout, postMerge))
 	}
-	if len(in.record.Hooks) == 0 && !slices.ContainsFunc(clients(), in.hasHooksAnywhere) {
-		err = errors.Join(err, in.setBinDir(ctx, ""))
+	if len(in.record.Hooks)+len(in.record.Servers) == 0 && err == nil {
+		for _, root := range in.roots {
+			err = errors.Join(err, os.RemoveAll(in.spareDir(root)))
+		}
+	}
+	if len(in.Installed()) == 0 {
+		err = errors.Join(err, in.forgetBinary(ctx))
 	}
 	return in.finish(err)
 }
@@ -213,7 +195,7 @@ func (in *Installer) RemoveAll(ctx context.Context) error {
 	for _, root := range in.roots {
 		err = errors.Join(err, in.removeShared(ctx, filepath.Join(root, agentsFile), agentsBlock(), "instructions for agents"))
 	}
-	err = errors.Join(err, in.remove(in.excludeFile(), commentBlock(""), ""), in.setBinDir(ctx, ""))
+	err = errors.Join(err, in.remove(in.excludeFile(), commentBlock(""), ""), in.forgetBinary(ctx))
 	if err == nil { // otherwise a second try will need it
 		in.record = record{}
 	}
@@ -231,21 +213,41 @@ func (in *Installer) needsPostCheckout() bool {
 	})
 }
 
-func (in *Installer) installPostCheckout(ctx context.Context) error {
-	if !in.needsPostCheckout() {
-		return nil
+func (in *Installer) installCheckoutHooks(ctx context.Context) error {
+	dirs, err := in.hooksDirs(in.roots)
+	for _, dir := range dirs {
+		for _, name := range in.wantedGitHooks(dir, false) {
+			err = errors.Join(err, in.installGitHook(ctx, Personal, dir, name))
+		}
 	}
-	return in.installGitHooks(ctx, Personal, in.roots, postCheckout)
+	return err
 }
 
-func (in *Installer) wantedGitHooks(commitHooks bool) (names []string) {
+// wantedGitHooks lists the hooks that dir should have.
+func (in *Installer) wantedGitHooks(dir string, commitHooks bool) (names []string) {
 	if commitHooks {
 		names = []string{preCommit, postCommit}
 	}
 	if in.needsPostCheckout() {
 		names = append(names, postCheckout)
+		// This one only says sooner what the next hook would say, so it is not worth a step by hand.
+		if path := filepath.Join(dir, postMerge); in.rootOf(dir) == in.commonDir && (!exists(path) || takesShellLine(path) && linkTo(path) == "" && !isLefthook(path)) {
+			names = append(names, postMerge)
+		}
 	}
 	return names
+}
+
+// rememberBinary tells hooks where the program is. A folder on PATH is preferred to the
+// one that it links to, which a package manager changes at each upgrade.
+func (in *Installer) rememberBinary(ctx context.Context) error {
+	in.record.OnPath = in.bin.dir == "" && in.bin.onPath()
+	return in.setBinDir(ctx, shellDir(cmp.Or(in.bin.dir, in.bin.pathDir)))
+}
+
+func (in *Installer) forgetBinary(ctx context.Context) error {
+	in.record.OnPath = false
+	return in.setBinDir(ctx, "")
 }
 
 func (in *Installer) setBinDir(ctx context.Context, dir string) error {

@@ -78,7 +78,7 @@ func TestLaterEditsSurviveUninstall(t *testing.T) {
 	}
 }
 
-func TestTeamFilesShowAndAreHarmlessWithoutTheBinary(t *testing.T) {
+func TestTeamFilesShowAndMergeIntoOtherWorktrees(t *testing.T) {
 	f := newFixture(t)
 	other := f.Worktree("other")
 	f.setUp(Personal)
@@ -96,15 +96,6 @@ func TestTeamFilesShowAndAreHarmlessWithoutTheBinary(t *testing.T) {
 	f.wantClean(other)
 	f.wantHealthy(false)
 
-	for _, c := range clients() {
-		for _, e := range c.events {
-			cmd := exec.Command("/bin/sh", "-c", binary{dir: "/elsewhere"}.pathPrefix(Team)+c.command(e))
-			cmd.Dir, cmd.Env = f.Dir, append(slices.Clone(f.Env), "PATH=/usr/bin:/bin")
-			if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
-				t.Errorf("%s %s: %v, %q", c.name, e.name, err, out)
-			}
-		}
-	}
 	f.removeAll()
 	if status := other.Git("status", "--porcelain"); status != "" {
 		t.Errorf("uninstalling dirtied another worktree:\n%s", status)

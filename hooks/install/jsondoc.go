@@ -122,6 +122,15 @@ func (d *jsonDoc) append(container *hujson.Value, depth int, name string, compac
 	return &object.Members[len(items)].Value
 }
 
+// set gives a string to the member of an object that lies depth levels below the root.
+func (d *jsonDoc) set(object *hujson.Value, depth int, name, text string) {
+	if v := member(object, name); v == nil {
+		d.append(object, depth, name, compactJSON(text))
+	} else if stringOf(v) != text {
+		v.Value = hujson.Literal(compactJSON(text))
+	}
+}
+
 // deleteFunc removes the items of an object or array that del picks, keeping
 // the comments around them, and reports whether that emptied it.
 func deleteFunc(container *hujson.Value, del func(name string, v *hujson.Value) bool) (emptied bool) {

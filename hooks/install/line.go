@@ -1,38 +1,121 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
 
-func (c client) invocation(e event) string {
-	if c.name == "copilot" { // whose payloads do not name their event
-		return fmt.Sprintf("%s hook copilot --event %s", program, e.name)
+// A line is the command that a client runs at an event. It always exits 0, and
+// leaves a denial to the JSON on stdout: clients would take the exit code of a
+// crash or of a missing program for a refusal.
+type line struct {
+	client client
+	event  event
+	prefix string // see pathPrefix
+}
+
+func (l line) invocation() string {
+	if l.client.name == "copilot" { // whose payloads do not name their event
+		return fmt.Sprintf("%s hook copilot --event %s", program, l.event.name)
 	}
-	return program + " hook " + c.name
+	return program + " hook " + l.client.name
 }
 
-// command always exits 0, and leaves a denial to the JSON on stdout: clients
-// would take the exit code of a crash or of a missing program for a refusal.
-func (c client) command(e event) string {
-	return fmt.Sprintf("command -v %s >/dev/null && %s || true", program, c.invocation(e))
+func (l line) invocationIfFound() string {
+	return fmt.Sprintf("command -v %s >/dev/null && %s", program, l.invocation())
 }
 
-// entry is what goes into the event's list in the client's settings.
-func (c client) entry(e event, command string) []byte {
+// released is the line as the first release wrote it.
+func (l line) released() string { return l.prefix + l.invocationIfFound() + " || true" }
+
+// wrote reports whether dibs wrote command for this client and event, in any release.
+func (l line) wrote(command string) bool {
+	return strings.HasSuffix(command, l.invocationIfFound()+" || true") ||
+		strings.HasPrefix(command, eitherShellStart) && strings.Contains(command, l.invocationIfFound())
+}
+
+// sh is the line for a POSIX shell. Cursor, which also runs Claude Code's hooks,
+// may take no output for a refusal, so it gets {} if the program gives none.
+func (l line) sh() string {
+	start := cmp.Or(l.prefix, pathFallback)
+	reply := func(fallback string) string {
+		return fmt.Sprintf(`%sreply=$(%s); [ "$reply" ] || %s; printf %%s "$reply"`, start, l.invocationIfFound(), fallback)
+	}
+	switch l.client.name {
+	case "cursor":
+		return reply("reply={}")
+	case "claude":
+		return reply(`[ ! "$CURSOR_PROJECT_DIR$CURSOR_VERSION" ] || reply={}`)
+	}
+	return start + l.invocationIfFound() + " || true"
+}
+
+// powerShell is the line for PowerShell 5.1 and later. It lets the program read and
+// write the client's pipes itself where it can, since PowerShell recodes what it passes on.
+func (l line) powerShell() string {
+	var start string
+	if l.prefix != "" {
+		start = powerShellPathPrefix
+	}
+	piped := fmt.Sprintf("try { if ($payload) { $payload | %s } else { %[1]s } } catch {}", l.invocation())
+	switch l.client.name {
+	case "cursor":
+		return start + piped + `; if ($LASTEXITCODE -notin 0,2) { "{}" }; exit 0`
+	case "claude":
+		return start + piped + `; if ($LASTEXITCODE -notin 0,2 -and "$env:CURSOR_PROJECT_DIR$env:CURSOR_VERSION") { "{}" }; exit 0`
+	}
+	return fmt.Sprintf("%sif (Get-Command %s -ErrorAction Ignore) { %s }; exit 0", start, program, l.invocation())
+}
+
+const eitherShellStart = `set payload; set _ \''; `
+
+// eitherShell is one line for both, where a file has no place for a second:
+//
+//	set payload; set _ \''; POWERSHELL; exit 0; '\'; eval 'SH'
+//
+// A backslash escapes a quote in sh only. So sh takes the PowerShell for a string,
+// while PowerShell runs it, and exits before the eval. Cursor hands its payload to the
+// first command on Windows, where "set" stores it, and elsewhere, as a here-document, to the last.
+func (l line) eitherShell() string {
+	// Gemini CLI would paste PATH into the line, with any quote that it holds.
+	sh := strings.ReplaceAll(l.sh(), `"$PATH"`, `"${PATH-}"`)
+	return eitherShellStart + l.powerShell() + `; '\'; eval ` + quoteForEitherShell(sh)
+}
+
+// quoteForEitherShell quotes s for sh, in a way that PowerShell can parse too.
+// To PowerShell a curly quote is a quote.
+func quoteForEitherShell(s string) string {
+	for _, quote := range strings.Split("'‘’‚‛", "") {
+		s = strings.ReplaceAll(s, quote, `'"`+quote+`"'`)
+	}
+	return "'" + s + "'"
+}
+
+// handler puts the line into the fields that the client reads.
+func (l line) handler() handler {
 	// Long enough for a claim that has to reach a remote.
 	seconds := 15
-	if strings.EqualFold(e.name, "SessionEnd") {
+	if strings.EqualFold(l.event.name, "SessionEnd") {
 		seconds = 3 // the most that Codex accepts
 	}
-	switch c.name {
+	switch l.client.name {
 	case "copilot":
-		powerShell := fmt.Sprintf("if (Get-Command %s -ErrorAction Ignore) { %s }; exit 0", program, c.invocation(e))
-		return compactJSON(handler{Type: "command", Bash: command, PowerShell: powerShell, TimeoutSec: seconds})
+		return handler{Type: "command", Bash: l.sh(), PowerShell: l.powerShell(), TimeoutSec: seconds}
+	case "codex":
+		return handler{Type: "command", Command: l.sh(), CommandWindows: l.powerShell(), Timeout: seconds}
 	case "cursor":
-		return compactJSON(handler{Command: command, Matcher: e.matcher, Timeout: seconds})
+		return handler{Command: l.eitherShell(), Matcher: l.event.matcher, Timeout: seconds}
 	case "gemini":
 		seconds *= 1000
 	}
-	return compactJSON(group{e.matcher, []handler{{Type: "command", Command: command, Timeout: seconds}}})
+	return handler{Type: "command", Command: l.eitherShell(), Timeout: seconds}
+}
+
+// entry is what goes into the event's list in the client's settings.
+func (l line) entry() []byte {
+	if l.client.name == "copilot" || l.client.name == "cursor" {
+		return compactJSON(l.handler())
+	}
+	return compactJSON(group{l.event.matcher, []handler{l.handler()}})
 }

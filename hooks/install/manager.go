@@ -14,6 +14,8 @@ func fileHasText(path, text string) bool {
 	return bytes.Contains(content, []byte(text))
 }
 
+func isLefthook(path string) bool { return fileHasText(path, "call_lefthook") }
+
 // scriptFor returns the script in dir that dibs's line belongs in. The
 // pre-commit framework runs a .legacy hook before its own, and fails if it fails.
 func scriptFor(dir, name string) string {
@@ -38,7 +40,7 @@ func (in *Installer) managerConfigs(dir, name string) (files []string) {
 	switch {
 	case huskyScript(dir, name) != "":
 		return []string{huskyScript(dir, name)}
-	case fileHasText(path, "call_lefthook"):
+	case isLefthook(path):
 		for _, base := range []string{"lefthook", ".lefthook", ".config/lefthook", "lefthook-local", ".lefthook-local", ".config/lefthook-local"} {
 			for _, ext := range []string{".yml", ".yaml", ".toml", ".json"} {
 				files = append(files, filepath.Join(in.root, base+ext))
@@ -54,7 +56,7 @@ func (in *Installer) managerAdvice(dir string, hook gitHook) string {
 		return fmt.Sprintf("husky drops this hook at the next npm install, unless %s starts with:\n%s",
 			filepath.Base(filepath.Dir(dir))+"/"+hook.name, hook.line())
 	}
-	if fileHasText(filepath.Join(dir, hook.name), "call_lefthook") {
+	if isLefthook(filepath.Join(dir, hook.name)) {
 		return fmt.Sprintf("lefthook drops this hook when it next syncs, unless lefthook-local.yml has:\n%s:\n  commands:\n    dibs:\n      run: |\n        %s",
 			hook.name, hook.line())
 	}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 )
 
@@ -14,12 +16,16 @@ func (in *Installer) Owns(path string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	additions := in.personalAdditions(path)
-	if additions == nil {
+	if in.personalAdditions(path) == nil {
 		return false
 	}
 	content, err := readFile(path)
-	for _, a := range additions {
+	return err == nil && in.holdsOnlyOurs(path, content)
+}
+
+func (in *Installer) holdsOnlyOurs(path string, content []byte) bool {
+	var err error
+	for _, a := range in.personalAdditions(path) {
 		if s, ok := a.(adjustable); err != nil || ok && a.in(content) && s.adjusted(content) {
 			return false
 		}
@@ -43,7 +49,7 @@ func (in *Installer) personalAdditions(path string) (all []addition) {
 		}
 	}
 	switch name := filepath.Base(path); name {
-	case preCommit, postCommit, postCheckout:
+	case preCommit, postCommit, postCheckout, postMerge:
 		if dir, err := in.hooksDir(root); err == nil && (path == filepath.Join(dir, name) || path == scriptFor(dir, name)) {
 			all = append(all, gitHook{name: name})
 		}
@@ -70,7 +76,14 @@ func (s serverSettings) adjusted(content []byte) bool {
 }
 
 func (codexServer) adjusted(content []byte) bool {
-	config, _ := parseCodexConfig(content)
-	command := config.Servers[serverName].Command
-	return filepath.Base(command) != program || !bytes.Contains(content, []byte(codexServer{command}.block().text()))
+	var config struct {
+		Servers map[string]struct {
+			Command string   `toml:"command"`
+			Args    []string `toml:"args"`
+		} `toml:"mcp_servers"`
+	}
+	_, text := cutByteOrderMark(content)
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config)
+	server := config.Servers[serverName]
+	return err != nil || filepath.Base(server.Command) != program || !slices.Equal(server.Args, []string{"mcp"})
 }

@@ -21,6 +21,8 @@ type record struct {
 	Servers set `json:"servers,omitempty"`
 	// OwnServers are the files in which the user had registered the server themselves.
 	OwnServers set `json:"own_servers,omitempty"`
+	// OnPath says that PATH led to the native program, so that binDirKey is only a fallback.
+	OnPath bool `json:"on_path,omitempty"`
 	// EmptyDirs were there before, with nothing in them.
 	EmptyDirs set `json:"empty_dirs,omitempty"`
 	// Originals are for the few files that removal alone would not restore, such

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,12 +14,13 @@ const (
 	preCommit    = "pre-commit"
 	postCommit   = "post-commit"
 	postCheckout = "post-checkout"
+	postMerge    = "post-merge"
 
 	shebang = "#!/bin/sh\n"
 )
 
 // gitHook is dibs's line in a shell script that git runs. It goes first, where
-// no exec or exit can skip it. Unless dibs refuses the commit, the rest of the
+// no exec or exit can skip it, except in Git LFS's scripts. Unless dibs refuses the commit, the rest of the
 // script runs and sets the exit code.
 type gitHook struct {
 	name   string
@@ -26,7 +28,7 @@ type gitHook struct {
 }
 
 func (h gitHook) line() string {
-	start := fmt.Sprintf("(%scommand -v %s >/dev/null || exit 0; ", h.prefix, program)
+	start := fmt.Sprintf("(%scommand -v %s >/dev/null || exit 0; ", cmp.Or(h.prefix, pathFallback), program)
 	if h.name != preCommit {
 		return fmt.Sprintf(`%s%s hook %s "$@") || true`, start, program, h.name)
 	}
@@ -34,27 +36,52 @@ func (h gitHook) line() string {
 	return fmt.Sprintf("%sulimit -c 0 2>/dev/null; GOTRACEBACK=crash %s hook %s) || [ $? -ne 2 ] || exit 1", start, program, h.name)
 }
 
-func (h gitHook) block() block { return commentBlock(h.line() + "\n") }
+// block is for the top of a script. After a checkout dibs acts last, because the rest
+// may set up a new worktree, and skip the files that it finds there. To be sure of
+// its turn after an exec or exit, it runs the rest as a second copy of the script.
+func (h gitHook) block() block {
+	body := h.line() + "\n"
+	if h.name == postCheckout {
+		body = `if [ -z "${dibs_inner-}" ]; then` + "\n" +
+			`	dibs_inner=1 "$0" "$@" && dibs_status=0 || dibs_status=$?` + "\n" +
+			"	" + body +
+			"	exit $dibs_status\n" +
+			"fi\n" +
+			"unset dibs_inner\n"
+	}
+	if slices.Contains(lfsHooks(), h.name) {
+		body = lfsAdvice + body
+	}
+	return commentBlock(body)
+}
+
+// lastBlock is for the end of a script. It keeps the exit code, and lets lines that are added later run.
+func (h gitHook) lastBlock() block {
+	return commentBlock("dibs_status=$?\n" + h.line() + "\n(exit $dibs_status)\n")
+}
 
 func (h gitHook) add(content []byte) ([]byte, error) {
-	if content == nil {
-		content = []byte(shebang)
-	}
 	start, end, err := h.block().locate(content)
 	if err != nil {
 		return nil, err
 	}
-	text := h.block().text()
-	if start < 0 {
-		start = 0
-		if bytes.HasPrefix(content, []byte("#!")) {
-			if start = bytes.IndexByte(content, '\n') + 1; start == 0 {
-				start, text = len(content), "\n"+text
-			}
-		}
-		end = start
+	rest, _ := h.remove(content)
+	switch {
+	case isLFSScript(rest, h.name):
+		return slices.Concat(rest, lfsPadding(), []byte(h.lastBlock().text())), nil
+	case start >= 0 && h.name != postCheckout && !bytes.Contains(content, lfsPadding()):
+		// The user may have had a reason to move it.
+		return slices.Concat(content[:start], []byte(h.block().text()), content[end:]), nil
+	case rest == nil:
+		rest = []byte(shebang)
 	}
-	return slices.Concat(content[:start], []byte(text), content[end:]), nil
+	start, text := 0, h.block().text()
+	if bytes.HasPrefix(rest, []byte("#!")) {
+		if start = bytes.IndexByte(rest, '\n') + 1; start == 0 {
+			start, text = len(rest), "\n"+text
+		}
+	}
+	return slices.Concat(rest[:start], []byte(text), rest[start:]), nil
 }
 
 func (h gitHook) remove(content []byte) ([]byte, error) {
@@ -62,7 +89,7 @@ func (h gitHook) remove(content []byte) ([]byte, error) {
 	if start < 0 {
 		return content, err
 	}
-	if rest := slices.Concat(content[:start], content[end:]); string(rest) != shebang {
+	if rest := slices.Concat(bytes.TrimSuffix(content[:start], lfsPadding()), content[end:]); string(rest) != shebang {
 		return rest, nil
 	}
 	return nil, nil

@@ -2,8 +2,8 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 )
@@ -14,13 +14,14 @@ const serverName = "dibs"
 // A handler is one hook in a client's settings. Each client reads only some
 // of the fields.
 type handler struct {
-	Type       string `json:"type,omitempty"`
-	Command    string `json:"command,omitempty"`
-	Bash       string `json:"bash,omitempty"`
-	PowerShell string `json:"powershell,omitempty"`
-	Matcher    string `json:"matcher,omitempty"`
-	Timeout    int    `json:"timeout,omitempty"`
-	TimeoutSec int    `json:"timeoutSec,omitempty"`
+	Type           string `json:"type,omitempty"`
+	Command        string `json:"command,omitempty"`
+	Bash           string `json:"bash,omitempty"`
+	PowerShell     string `json:"powershell,omitempty"`
+	CommandWindows string `json:"commandWindows,omitempty"`
+	Matcher        string `json:"matcher,omitempty"`
+	Timeout        int    `json:"timeout,omitempty"`
+	TimeoutSec     int    `json:"timeoutSec,omitempty"`
 }
 
 // A group is how Claude Code, and the clients that copy it, list handlers.
@@ -52,28 +53,65 @@ func (h hookSettings) add(content []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		command := h.prefix + h.client.command(e)
 		// Codex trusts a hook by its position, so none may move.
-		if old := h.find(list, e); old == nil {
-			d.append(list, 2, "", h.client.entry(e, command))
-		} else if stringOf(old) != command {
-			old.Value = hujson.Literal(compactJSON(command))
+		if entry, ours := h.find(list, e); ours == nil {
+			d.append(list, 2, "", h.line(e).entry())
+		} else {
+			h.update(d, entry, ours, e)
 		}
 	}
 	return d.bytes(), nil
 }
 
-// find returns the command of dibs's handler in an event's list.
-func (h hookSettings) find(list *hujson.Value, e event) *hujson.Value {
-	if list == nil {
-		return nil
-	}
-	for v := range list.All() {
-		if strings.HasSuffix(stringOf(v), h.client.command(e)) {
-			return v
+func (h hookSettings) line(e event) line { return line{h.client, e, h.prefix} }
+
+// find returns dibs's handler in an event's list, and the entry that is or holds it.
+func (h hookSettings) find(list *hujson.Value, e event) (entry, ours *hujson.Value) {
+	entries, _ := itemsOf(list)
+	for _, entry := range entries {
+		for v := range entry.value.All() {
+			if h.isOurs(v, e) {
+				return entry.value, v
+			}
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+func (h hookSettings) isOurs(handler *hujson.Value, e event) bool {
+	return h.line(e).wrote(cmp.Or(stringOf(member(handler, "bash")), stringOf(member(handler, "command"))))
+}
+
+// update rewrites the commands of dibs's handler, and keeps what the user may have
+// adjusted, such as its timeout.
+func (h hookSettings) update(d *jsonDoc, entry, ours *hujson.Value, e event) {
+	depth, want := 3, h.line(e).handler()
+	if ours != entry {
+		depth = 5
+	}
+	// Codex skips a hook whose command has changed, until the user trusts it again.
+	if released := h.line(e).released(); h.client.name == "codex" && stringOf(member(ours, "command")) == released {
+		want.Command = released
+	}
+	for _, field := range [][2]string{{"command", want.Command}, {"bash", want.Bash}, {"powershell", want.PowerShell}, {"commandWindows", want.CommandWindows}} {
+		if name, command := field[0], field[1]; command != "" {
+			d.set(ours, depth, name, command)
+		}
+	}
+	others, _ := itemsOf(member(entry, "hooks"))
+	if len(others) <= 1 && e.matcher != "" && isFormerMatcher(stringOf(member(entry, "matcher"))) {
+		d.set(entry, 3, "matcher", e.matcher)
+	}
+}
+
+// isFormerMatcher reports whether dibs once wrote a matcher. Any other is the user's choice.
+func isFormerMatcher(matcher string) bool {
+	return slices.Contains([]string{
+		"^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__dibs__.*)$", "^Bash$",
+		"^(apply_patch|Bash|mcp__dibs__.*)$",
+		"^(write_file|replace|run_shell_command|mcp_dibs_.*)$",
+		"Write|Delete|Shell",
+	}, matcher)
 }
 
 func (h hookSettings) remove(content []byte) ([]byte, error) {
@@ -88,7 +126,7 @@ func (h hookSettings) remove(content []byte) ([]byte, error) {
 	deleteFunc(&d.root, func(name string, hooks *hujson.Value) bool {
 		return name == "hooks" && deleteFunc(hooks, func(name string, list *hujson.Value) bool {
 			ours := func(_ string, v *hujson.Value) bool {
-				found := h.find(v, event{name: name}) != nil
+				found := h.isOurs(v, event{name: name})
 				removed = removed || found
 				return found
 			}
@@ -112,7 +150,8 @@ func (h hookSettings) remove(content []byte) ([]byte, error) {
 func (h hookSettings) in(content []byte) bool {
 	d, err := parseJSON(content)
 	return err == nil && !slices.ContainsFunc(h.client.events, func(e event) bool {
-		return !e.optional && h.find(member(member(&d.root, "hooks"), e.name), e) == nil
+		_, ours := h.find(member(member(&d.root, "hooks"), e.name), e)
+		return !e.optional && ours == nil
 	})
 }
 

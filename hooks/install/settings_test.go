@@ -56,7 +56,7 @@ func TestRemovalUndoesAdditionInAnyLayout(t *testing.T) {
 
 func TestRemovalKeepsAHookAddedToOurGroup(t *testing.T) {
 	c, _ := clientNamed("claude")
-	ours := string(compactJSON(handler{Command: c.command(event{})}))
+	ours := string(compactJSON(handler{Command: line{client: c}.eitherShell()}))
 	got, err := hookSettings{client: c}.remove([]byte(`{"hooks":{"Stop":[{"hooks":[` + ours + `,{"command":"mine"}]}]}}`))
 	if want := `{"hooks":{"Stop":[{"hooks":[{"command":"mine"}]}]}}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)

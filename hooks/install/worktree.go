@@ -72,45 +72,65 @@ func (in *Installer) home() string {
 }
 
 // addExcluded is add, and lists a new file in info/exclude to keep it out of git status.
-func (in *Installer) addExcluded(path string, a addition, what string) error {
+func (in *Installer) addExcluded(ctx context.Context, path string, a addition, what string) error {
 	if !exists(path) {
-		if err := in.exclude(path, (*set).add); err != nil {
+		if err := in.exclude(ctx, path); err != nil {
 			return err
 		}
 	}
 	return in.add(path, a, what)
 }
 
-// unexclude lets git status show the file at path again, in every worktree.
-func (in *Installer) unexclude(path string) error {
-	return in.exclude(path, (*set).remove)
-}
-
-// exclude changes dibs's patterns in info/exclude, which all worktrees share.
-func (in *Installer) exclude(path string, change func(patterns *set, pattern string) bool) error {
-	_, rel, ok := in.inWorktree(path)
-	if !ok {
-		return nil
-	}
-	file := in.excludeFile()
-	content, err := readFile(file)
-	if err != nil {
+// exclude hides the file at path from git in every worktree, as they all share info/exclude.
+func (in *Installer) exclude(ctx context.Context, path string) error {
+	_, file, ok := in.inWorktree(path)
+	patterns, err := in.excluded()
+	if !ok || err != nil || !patterns.add(excludePattern(file)) {
 		return err
 	}
-	var patterns set
-	b := commentBlock("")
-	if start, end, _ := b.locate(content); start >= 0 {
+	for _, root := range in.roots {
+		if other := filepath.Join(root, file); trackableFiles().has(file) && exists(other) && !in.tracked(ctx, other) {
+			in.keepSpare(root, file)
+		}
+	}
+	return in.setExcluded(patterns)
+}
+
+// unexclude lets git status show the file at path again, in every worktree.
+func (in *Installer) unexclude(path string) error {
+	_, file, ok := in.inWorktree(path)
+	patterns, err := in.excluded()
+	if !ok || err != nil || !patterns.remove(excludePattern(file)) {
+		return err
+	}
+	for _, root := range in.roots {
+		in.dropSpare(root, file)
+	}
+	return in.setExcluded(patterns)
+}
+
+func excludePattern(file string) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, `[`, `\[`, `*`, `\*`, `?`, `\?`).Replace(file)
+}
+
+// excluded returns the lines of dibs's block in info/exclude.
+func (in *Installer) excluded() (patterns set, _ error) {
+	content, err := readFile(in.excludeFile())
+	if start, end, _ := commentBlock("").locate(content); start >= 0 {
 		for line := range bytes.Lines(content[start:end]) {
-			if line[0] == '/' {
+			if !isMarker(line) {
 				patterns.add(string(bytes.TrimSpace(line)))
 			}
 		}
 	}
-	change(&patterns, "/"+strings.NewReplacer(`\`, `\\`, `[`, `\[`, `*`, `\*`, `?`, `\?`).Replace(rel))
+	return patterns, err
+}
+
+func (in *Installer) setExcluded(patterns set) error {
 	if len(patterns) == 0 {
-		return in.remove(file, b, "")
+		return in.remove(in.excludeFile(), commentBlock(""), "")
 	}
-	return in.add(file, commentBlock(strings.Join(patterns, "\n")+"\n"), "")
+	return in.add(in.excludeFile(), commentBlock(strings.Join(patterns, "\n")+"\n"), "")
 }
 
 func (in *Installer) excludeFile() string { return filepath.Join(in.commonDir, "info", "exclude") }

@@ -87,6 +87,7 @@ func groups() []group {
 			preCommitCommand(),
 			postCommitCommand(),
 			postCheckoutCommand(),
+			postMergeCommand(),
 			doctorCommand(),
 			uninstallCommand(),
 			completionCommand(),

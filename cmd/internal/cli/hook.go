@@ -69,6 +69,7 @@ func postCommitCommand() command {
 					a.say(a.Stderr, "hint", "the commit went into that claim; tell its holder with '"+noteCommandLine(conflicts[0].Holder)+"'")
 				}
 				a.sayLines(a.Stderr, prose.Collisions(hooks.CommitCollisions(ctx, a.boardOptions())))
+				a.setUpWorktree(ctx)
 				return nil
 			}
 		},

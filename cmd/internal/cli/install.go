@@ -63,21 +63,36 @@ registered with it. Each file gets back the bytes that it had before.`,
 }
 
 func postCheckoutCommand() command {
+	return setUpWorktreeCommand("hook post-checkout", "Give a new worktree the personal set-up")
+}
+
+func postMergeCommand() command {
+	return setUpWorktreeCommand("hook post-merge", "Save a personal file that a merge has replaced")
+}
+
+func setUpWorktreeCommand(name, summary string) command {
 	return command{
-		name: "hook post-checkout", args: "[<git's arguments>]", hidden: true,
-		summary: "Give a new worktree the personal set-up",
+		name: name, args: "[<git's arguments>]", hidden: true, summary: summary,
 		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, _ []string) error {
-				_, in, err := a.installer()
-				if err == nil {
-					err = in.SetUpWorktree(ctx)
-				}
-				if err != nil {
-					a.warn(fmt.Errorf("git-dibs could not set up this worktree: %w", err))
-				}
+				a.setUpWorktree(ctx)
 				return nil
 			}
 		},
+	}
+}
+
+// setUpWorktree is for git's hooks, and only warns of a failure.
+func (a *app) setUpWorktree(ctx context.Context) {
+	_, in, err := a.installer()
+	if err == nil {
+		err = in.SetUpWorktree(ctx)
+		for _, step := range in.Report().Todo {
+			a.say(a.Stderr, "git-dibs", prose.Line(step))
+		}
+	}
+	if err != nil {
+		a.warn(fmt.Errorf("git-dibs could not set up this worktree: %w", err))
 	}
 }
 

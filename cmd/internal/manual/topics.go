@@ -74,7 +74,7 @@ func settingEntries() []entry {
 		{"dibs.remoteRef", "The ref on that remote. The default is `refs/dibs/shared`."},
 		{"dibs.offline", "What a claim gets when the remote cannot be reached: `provisional` (the default) or `deny`."},
 		{"dibs.webhook", "A URL to which each denial, forced release and violation is posted. It may be repeated."},
-		{"dibs.binDir", "The folder in which a team's hooks find the program, when PATH leads to npm's launcher or nowhere. " +
+		{"dibs.binDir", "The folder in which hooks find the program, when PATH leads to npm's launcher or nowhere, as in a graphical git client. " +
 			"Installing hooks sets it."},
 	}
 }
