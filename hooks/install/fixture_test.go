@@ -170,7 +170,7 @@ func (f *fixture) unchanged(roots ...string) func() {
 		files := map[string]string{}
 		for _, root := range append(roots, f.Dir) {
 			f.must(filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-				if err != nil || slices.Contains([]string{"index", "COMMIT_EDITMSG"}, d.Name()) {
+				if err != nil || slices.Contains([]string{"index", "COMMIT_EDITMSG", "ORIG_HEAD", "packed-refs"}, d.Name()) {
 					return err
 				}
 				if slices.Contains([]string{"objects", "logs", "refs", "worktrees"}, d.Name()) {
