@@ -66,6 +66,9 @@ func New(repo *gitrepo.Repo, executable string) (*Installer, error) {
 		in.roots = append(in.roots, w.Root)
 		in.repos[w.Root] = repo.In(w)
 	}
+	if in.root != "" && in.repos[in.root] == nil { // it was moved, and git has not been told
+		in.roots, in.repos[in.root] = append(in.roots, in.root), repo
+	}
 	err = in.loadRecord()
 	in.bin = locateBinary(executable, repo.Getenv("PATH"), configured, in.record.OnPath)
 	return in, err

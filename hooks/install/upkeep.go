@@ -55,6 +55,7 @@ func (in *Installer) restoreClientFiles(ctx context.Context) (waiting []string, 
 			if isNew && !contains(path, a) {
 				_ = add(ctx, c, in.root)
 			}
+		case in.rootOf(resolve(path)) == "": // doctor says that too
 		case isNew && in.userMayBring(ctx, file):
 			return true
 		case !in.stashed(ctx, path):
