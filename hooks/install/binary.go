@@ -15,7 +15,7 @@ const (
 
 	// pathFallback is shell code that finds the program under the short PATH of a graphical
 	// client. The slash keeps an unset key from standing for the current folder.
-	pathFallback = `command -v ` + program + ` >/dev/null || PATH="$PATH":$(git config ` + binDirKey + `)/; `
+	pathFallback = isFound + ` || PATH="$PATH":$(git config ` + binDirKey + `)/; `
 	// powerShellPathPrefix is pathPrefix for PowerShell. It undoes shellDir.
 	powerShellPathPrefix = `if ($dibs_bin = git config ` + binDirKey + `) { ` +
 		"$env:PATH = ($dibs_bin -replace \"^/(.)/\",\"`$1:/\") + [IO.Path]::PathSeparator + $env:PATH }; "

@@ -22,17 +22,18 @@ func (l line) invocation() string {
 	return program + " hook " + l.client.name
 }
 
-func (l line) invocationIfFound() string {
-	return fmt.Sprintf("command -v %s >/dev/null && %s", program, l.invocation())
-}
+const isFound = "command -v " + program + " >/dev/null"
+
+// plain is the line for sh, where nothing is needed before or after it.
+func (l line) plain() string { return isFound + " && " + l.invocation() + " || true" }
 
 // released is the line as the first release wrote it.
-func (l line) released() string { return l.prefix + l.invocationIfFound() + " || true" }
+func (l line) released() string { return l.prefix + l.plain() }
 
 // wrote reports whether dibs wrote command for this client and event, in any release.
 func (l line) wrote(command string) bool {
-	return strings.HasSuffix(command, l.invocationIfFound()+" || true") ||
-		strings.HasPrefix(command, eitherShellStart) && strings.Contains(command, l.invocationIfFound())
+	return strings.HasSuffix(command, l.plain()) ||
+		strings.HasPrefix(command, eitherShellStart) && strings.Contains(command, l.invocation())
 }
 
 // sh is the line for a POSIX shell. Cursor, which also runs Claude Code's hooks,
@@ -40,7 +41,7 @@ func (l line) wrote(command string) bool {
 func (l line) sh() string {
 	start := cmp.Or(l.prefix, pathFallback)
 	reply := func(fallback string) string {
-		return fmt.Sprintf(`%sreply=$(%s); [ "$reply" ] || %s; printf %%s "$reply"`, start, l.invocationIfFound(), fallback)
+		return fmt.Sprintf(`%sreply=; %s && reply=$(%s); [ "$reply" ] || %s; printf %%s "$reply"`, start, isFound, l.invocation(), fallback)
 	}
 	switch l.client.name {
 	case "cursor":
@@ -48,7 +49,7 @@ func (l line) sh() string {
 	case "claude":
 		return reply(`[ ! "$CURSOR_PROJECT_DIR$CURSOR_VERSION" ] || reply={}`)
 	}
-	return start + l.invocationIfFound() + " || true"
+	return start + l.plain()
 }
 
 // powerShell is the line for PowerShell 5.1 and later. It lets the program read and
@@ -86,7 +87,7 @@ func (l line) eitherShell() string {
 // quoteForEitherShell quotes s for sh, in a way that PowerShell can parse too.
 // To PowerShell a curly quote is a quote.
 func quoteForEitherShell(s string) string {
-	for _, quote := range strings.Split("'‘’‚‛", "") {
+	for quote := range strings.SplitSeq("'‘’‚‛", "") {
 		s = strings.ReplaceAll(s, quote, `'"`+quote+`"'`)
 	}
 	return "'" + s + "'"
@@ -96,7 +97,7 @@ func quoteForEitherShell(s string) string {
 func (l line) handler() handler {
 	// Long enough for a claim that has to reach a remote.
 	seconds := 15
-	if strings.EqualFold(l.event.name, "SessionEnd") {
+	if strings.EqualFold(l.event.name, "SessionEnd") || l.event.name == "Interrupt" {
 		seconds = 3 // the most that Codex accepts
 	}
 	switch l.client.name {

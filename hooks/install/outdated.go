@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A form builds an addition for one way of reaching the program.
@@ -58,7 +59,7 @@ func (in *Installer) diagnoseOldHooks(ctx context.Context, c client, root, file 
 	return in.diagnoseOld(ctx, filepath.Join(root, file), c.title+" hooks", scope, c.hooks)
 }
 
-// diagnoseOldGitHook leaves alone a line that has no markers, which the user put there.
+// diagnoseOldGitHook does not change a line that has no markers, which the user put there.
 func (in *Installer) diagnoseOldGitHook(ctx context.Context, dir, name string) (findings []Finding) {
 	build := func(bin binary, scope Scope) addition { return gitHook{name, bin.pathPrefix(scope)} }
 	if script := scriptFor(dir, name); contains(script, commentBlock("")) && !isLink(script) {
@@ -70,6 +71,23 @@ func (in *Installer) diagnoseOldGitHook(ctx context.Context, dir, name string) (
 	}
 	if script := huskyScript(dir, name); contains(script, commentBlock("")) {
 		findings = append(findings, in.diagnoseOld(ctx, script, name+" hook", Team, build)...)
+	}
+	if name == preCommit && findings == nil {
+		return in.diagnoseCopiedLine(dir)
+	}
+	return findings
+}
+
+// diagnoseCopiedLine finds the first release's pre-commit line where the user has copied it.
+func (in *Installer) diagnoseCopiedLine(dir string) (findings []Finding) {
+	const oldStart = "(" + isFound + " || exit 0; "
+	for _, path := range append(in.managerConfigs(dir, preCommit), scriptFor(dir, preCommit)) {
+		if fileHasText(path, oldStart+"ulimit") && !contains(path, commentBlock("")) {
+			findings = append(findings, Finding{
+				Problem: in.display(path) + " does nothing in a program that lacks " + program + " on its PATH, as a graphical git client may",
+				Remedy:  "in the line for dibs, put this after the opening bracket: " + strings.TrimSpace(pathFallback),
+			})
+		}
 	}
 	return findings
 }

@@ -93,6 +93,19 @@ func TestATrackedFileIsUpdatedInThisWorktreeAlone(t *testing.T) {
 	}
 }
 
+func TestDoctorSaysHowToUpdateALineThatWasCopiedByHand(t *testing.T) {
+	f, _ := newFirstReleaseFixture(t)
+	const hook = ".git/hooks/pre-commit"
+	copied := shebang + strings.Split(f.read(hook), "\n")[2] + "\n"
+	f.script(hook, copied)
+	f.wantIn(f.problems(true), hook+" does nothing in a program that lacks git-dibs on its PATH")
+	f.script(hook, strings.Replace(copied, "(", "("+pathFallback, 1))
+	f.wantHealthy(false)
+	if passed, _ := f.commit(shortPath, "VERDICT=2"); passed {
+		t.Error("the commit passed under a short PATH")
+	}
+}
+
 func TestATeammatesWayToTheProgramIsNotOutdated(t *testing.T) {
 	f := newFixture(t)
 	for _, c := range clients() {
