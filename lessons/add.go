@@ -28,7 +28,7 @@ func (l Library) Add(lesson Lesson) (Lesson, error) {
 	if err != nil {
 		return Lesson{}, fmt.Errorf("cannot add the lesson: %w", err)
 	}
-	return own.load(name)
+	return own.load(name, l.warn)
 }
 
 // create stores data under a name that was free, and returns the name.

@@ -15,7 +15,7 @@ const (
 	cachePrefix = "lessons-"
 	// cacheVersion must rise whenever the same file would get another card:
 	// with a change to the parser, a digest, the stemmer or the layout below.
-	cacheVersion = 1
+	cacheVersion = 2
 	// cacheLifetime is how long the cache of a removed worktree stays around.
 	cacheLifetime = 7 * 24 * time.Hour
 )

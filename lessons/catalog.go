@@ -89,7 +89,7 @@ func (l Library) refresh(old catalog, folders openFolders, cache cache, digest f
 }
 
 func (f openFolder) card(name string, current stamp, digest func(Lesson) string) card {
-	lesson, err := f.load(name)
+	lesson, err := f.load(name, ignore)
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		// A read error can clear up without the file changing. With no stamp, it is tried again.
 		return card{problem: err.Error()}

@@ -45,10 +45,11 @@ func (f Folder) refuseLinks() error {
 }
 
 // load reads the lesson in the named file. An error names the file.
-func (f Folder) load(name string) (Lesson, error) {
-	lesson, modified, err := f.read(name)
+func (f Folder) load(name string, warn func(error)) (Lesson, error) {
+	named := func(err error) error { return fmt.Errorf("%s: %w", filepath.Join(f.Dir, name), err) }
+	lesson, modified, err := f.read(name, func(err error) { warn(named(err)) })
 	if err != nil {
-		return Lesson{}, fmt.Errorf("%s: %w", filepath.Join(f.Dir, name), err)
+		return Lesson{}, named(err)
 	}
 	if lesson.CreatedAt.IsZero() {
 		lesson.CreatedAt = modified.UTC().Truncate(time.Second)
@@ -63,7 +64,7 @@ func (f Folder) withLocation(lesson Lesson, name string) Lesson {
 	return lesson
 }
 
-func (f Folder) read(name string) (lesson Lesson, modified time.Time, err error) {
+func (f Folder) read(name string, warn func(error)) (lesson Lesson, modified time.Time, err error) {
 	info, err := os.Lstat(filepath.Join(f.Dir, name))
 	switch {
 	case err != nil:
@@ -83,7 +84,7 @@ func (f Folder) read(name string) (lesson Lesson, modified time.Time, err error)
 	defer r.Close()
 	data, err := io.ReadAll(io.LimitReader(r, maxSize))
 	if err == nil {
-		lesson, err = parse(data)
+		lesson, err = parse(data, warn)
 	}
 	return lesson, info.ModTime(), err
 }

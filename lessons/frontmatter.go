@@ -31,40 +31,42 @@ func formatFrontMatter(lesson Lesson) (string, error) {
 	return string(data), err
 }
 
-// parseFrontMatter walks the nodes instead of decoding into a struct, so that
-// values stay as they were typed ("1.10", "no") and aliases are never expanded.
-func parseFrontMatter(text string) (Lesson, error) {
+// parseFrontMatter leaves out a value that it cannot read, and tells warn.
+func parseFrontMatter(fields []field, warn func(error)) Lesson {
 	lesson := Lesson{Tags: []string{}, Paths: []string{}}
-	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &doc); err != nil {
-		return Lesson{}, fmt.Errorf(`%w (quote a value that holds ": " or starts with a symbol such as *)`, err)
-	}
-	if len(doc.Content) == 0 || doc.Content[0].Kind == yaml.ScalarNode && doc.Content[0].Value == "" {
-		return lesson, nil
-	}
-	if doc.Content[0].Kind != yaml.MappingNode {
-		return Lesson{}, errors.New(`the front matter must be lines of "key: value"`)
-	}
-	for pair := range slices.Chunk(doc.Content[0].Content, 2) {
-		key, value := pair[0], pair[1]
+	for _, f := range fields {
 		var err error
-		switch strings.ToLower(key.Value) {
+		switch strings.ToLower(f.key) {
 		case "title":
-			lesson.Title, err = parseTitle(value)
+			lesson.Title, err = read(f, parseTitle)
 		case "agent":
-			lesson.Agent, err = parseText(value)
+			lesson.Agent, err = read(f, parseText)
 		case "tags":
-			lesson.Tags, err = parseList(value)
-		case "paths":
-			lesson.Paths, err = parseList(value)
+			lesson.Tags, err = read(f, parseList)
+		case "paths", "globs": // as in a Cursor rule
+			var paths []string
+			paths, err = read(f, parseList)
+			lesson.Paths = cleanList(append(lesson.Paths, paths...))
 		case "created":
-			lesson.CreatedAt, err = parseDate(value)
+			lesson.CreatedAt, err = read(f, parseDate)
 		}
 		if err != nil {
-			return Lesson{}, fmt.Errorf("line %d: %s: %w", key.Line, key.Value, err)
+			warn(fmt.Errorf("line %d: %s: %w", f.line, f.key, err))
 		}
 	}
-	return lesson, nil
+	return lesson
+}
+
+// read takes a value for YAML, and failing that as it was typed. It walks the nodes
+// instead of decoding them, so that "1.10" and "no" stay text, and no alias is expanded.
+func read[T any](f field, parse func(*yaml.Node) (T, error)) (T, error) {
+	var doc yaml.Node
+	if yaml.Unmarshal([]byte("key:"+f.value), &doc) == nil && len(doc.Content[0].Content) == 2 {
+		if value, err := parse(doc.Content[0].Content[1]); err == nil {
+			return value, nil
+		}
+	}
+	return parse(&yaml.Node{Kind: yaml.ScalarNode, Style: yaml.LiteralStyle, Tag: "!!str", Value: f.value})
 }
 
 func parseText(n *yaml.Node) (string, error) {
@@ -89,7 +91,7 @@ func parseList(n *yaml.Node) ([]string, error) {
 		return []string{}, nil
 	}
 	if n.Kind == yaml.ScalarNode {
-		return cleanList(splitList(n.Value)), nil
+		return cleanList(typedList(n.Value)), nil
 	}
 	var items []string
 	for _, item := range n.Content {
@@ -101,6 +103,20 @@ func parseList(n *yaml.Node) ([]string, error) {
 		return nil, errors.New(`expected a list such as [a, "b"]`)
 	}
 	return cleanList(items), nil
+}
+
+// typedList reads a list that is not quite YAML, such as [**/*.go, "a"] or "- **/*.go".
+func typedList(text string) []string {
+	text = strings.TrimSpace(text)
+	if inner, ok := strings.CutPrefix(text, "["); ok && strings.HasSuffix(inner, "]") {
+		text = strings.TrimSuffix(inner, "]")
+	}
+	items := splitList(text)
+	for i, item := range items {
+		item, _, _ = strings.Cut(item, " # ")
+		items[i] = strings.Trim(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(item), "- ")), `"'`)
+	}
+	return items
 }
 
 // splitList splits at line ends and commas, but not at the commas of "*.{c,h}".

@@ -29,7 +29,7 @@ func (l Library) List() ([]Lesson, error) {
 
 	all := []Lesson{}
 	for _, f := range folders.files(l.warn) {
-		lesson, err := folders[f.folder].load(f.name)
+		lesson, err := folders[f.folder].load(f.name, l.warn)
 		if err != nil {
 			l.warn(err)
 			continue
@@ -54,7 +54,7 @@ func (l Library) Get(slug string) (Lesson, error) {
 	case 0:
 		return Lesson{}, fmt.Errorf("%w: %q", ErrNotFound, slug)
 	case 1:
-		return folders[found[0].folder].load(found[0].name)
+		return folders[found[0].folder].load(found[0].name, l.warn)
 	}
 	var some []string
 	for _, f := range found[:min(len(found), 5)] {

@@ -149,14 +149,14 @@ func TestBrokenFilesAreNamedAndHideNothing(t *testing.T) {
 	l := newLibrary(t, "own")
 	warnings := collectWarnings(&l)
 	write(t, l.Folders[0], "good.md", cacheLesson)
-	write(t, l.Folders[0], "broken.md", "---\ntitle: [cache\n---\n")
+	write(t, l.Folders[0], "broken.md", "cache \xe9")
 	write(t, l.Folders[0], "huge.md", cacheLesson+strings.Repeat("x", maxSize))
 	check(t, os.Mkdir(filepath.Join(l.Folders[0].Dir, "folder.md"), 0o777))
 	warm(t, l)
 
 	*warnings = nil
 	wantEverywhere(t, l, "own/good")
-	for _, want := range []string{"broken.md: yaml: line", "huge.md: a lesson may hold at most 1 MiB", "folder.md: is not a regular file"} {
+	for _, want := range []string{"broken.md: a lesson must be UTF-8", "huge.md: a lesson may hold at most 1 MiB", "folder.md: is not a regular file"} {
 		if n := strings.Count(strings.Join(*warnings, "\n"), want); n != 3 {
 			t.Errorf("%q was said %d times in three calls: %q", want, n, *warnings)
 		}

@@ -13,8 +13,9 @@ import (
 
 var errNotText = errors.New("a lesson must be UTF-8 text")
 
-// parse reads a lesson's file. What the file does not say is left empty.
-func parse(data []byte) (Lesson, error) {
+// parse reads a lesson's file. What the file does not say is left empty, and so is
+// front matter that cannot be read, of which warn is told.
+func parse(data []byte, warn func(error)) (Lesson, error) {
 	data, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return Lesson{}, errNotText
@@ -23,20 +24,16 @@ func parse(data []byte) (Lesson, error) {
 	if strings.TrimSpace(text) == "" {
 		return Lesson{}, errors.New("the file is empty")
 	}
-	front, body, err := cutFrontMatter(text)
-	if err != nil {
-		return Lesson{}, err
-	}
-	lesson, err := parseFrontMatter(front)
-	if err != nil {
-		return Lesson{}, err
-	}
+	fields, body := cutFrontMatter(text)
+	lesson := parseFrontMatter(fields, warn)
 	lesson.Body = trimBlankLines(body)
 	if lesson.Title == "" {
 		lesson.Title, lesson.Body = cutHeading(lesson.Body)
 	}
 	return lesson, nil
 }
+
+func ignore(error) {}
 
 // format returns the file for a lesson, or an error if it could not be read back.
 func format(lesson Lesson) ([]byte, error) {
@@ -52,27 +49,8 @@ func format(lesson Lesson) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	data := []byte(text)
-	_, err = parse(data)
+	_, err = parse(data, ignore)
 	return data, err
-}
-
-// cutFrontMatter splits a file after its front matter, if it has any. Front
-// keeps the opening line, so that YAML's line numbers are the file's.
-func cutFrontMatter(text string) (front, body string, err error) {
-	opened, end := false, 0
-	for line := range strings.Lines(text) {
-		start := end
-		end += len(line)
-		switch mark := strings.TrimRight(line, " \t\n"); {
-		case opened && (mark == "---" || mark == "..."):
-			return text[:start], text[end:], nil
-		case mark == "---":
-			opened = true
-		case !opened && mark != "":
-			return "", text, nil
-		}
-	}
-	return "", "", errors.New(`the front matter has no closing "---" line`)
 }
 
 // cutHeading returns the first heading that is not in a code block. If the

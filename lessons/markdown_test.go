@@ -3,6 +3,7 @@ package lessons
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -56,7 +57,7 @@ func TestSavedFormsReadLikeACleanFile(t *testing.T) {
 		Agent: "alice", CreatedAt: day(1), Body: "One.\n\nTwo.",
 	}
 	for name, text := range savedForms(t) {
-		if got, err := parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parse([]byte(text), ignore); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
@@ -75,30 +76,44 @@ func TestTitleAndBody(t *testing.T) {
 		{"---\ntitle: 1.10\ntags:\ncreated:\n---", "1.10", ""},
 		{"---\ntitle: Title\n---\n# Other", "Title", "# Other"},
 	} {
-		if got, err := parse([]byte(tt.text)); err != nil || got.Title != tt.title || got.Body != tt.body {
+		if got, err := parse([]byte(tt.text), ignore); err != nil || got.Title != tt.title || got.Body != tt.body {
 			t.Errorf("%q: got title %q, body %q, %v", tt.text, got.Title, got.Body, err)
 		}
 	}
 }
 
 var brokenFiles = map[string]string{
-	" \n":                              "empty",
-	"# caf\xe9":                        "UTF-8",
-	"#\x00 \x00":                       "UTF-8",
-	"---\ntitle: a\n":                  "no closing",
-	"---\nprose\n---\n":                "key: value",
-	"---\nagent: a\ntitle: b: c\n---":  "line 3",
-	"---\npaths: **/*.go\n---":         "quote",
-	"---\ntitle: [WIP]\n---":           "line 2: title: expected text",
-	"---\ntags: {a: b}\n---":           "line 2: tags: expected a list",
-	"---\na: &a [x]\ntags: [*a]\n---":  "line 3: tags: expected a list",
-	"---\ncreated: 01/02/2026\n---":    `line 2: created: cannot read "01/02/2026"`,
-	"---\n<<<<<<< HEAD\ntitle: a\n---": "line",
+	" \n":        "empty",
+	"# caf\xe9":  "UTF-8",
+	"#\x00 \x00": "UTF-8",
+}
+
+// typedFiles have front matter that is not YAML. Each has its title, tags, paths and body.
+var typedFiles = map[string]string{
+	"---\ndescription: Go: rules\nglobs: **/*.go\nalwaysApply: false\n---\nBody": "|[]|[**/*.go]|Body",
+	"---\nglobs: *.ts, *.{c,h}\npaths: src\n---\nBody":                           "|[]|[*.ts *.{c,h} src]|Body",
+	"---\npaths: [**/*.go, \"a b\"]\n---\nBody":                                  "|[]|[**/*.go a b]|Body",
+	"---\npaths:\n\t- **/*.go # all\n\t- '*.md'\ntags: [a]\n---\nBody":           "|[a]|[**/*.go *.md]|Body",
+	"---\ntitle: Fix: the `x` flag\ntags: @ann, #db\n---\nBody":                  "Fix: the `x` flag|[@ann #db]|[]|Body",
+	"---\ntitle:[WIP] more\n---\nBody":                                           "[WIP] more|[]|[]|Body",
+	"---\ntitle: \"open\na: &a [x]\ntags: [*a]\n---\nBody":                       "\"open|[*a]|[]|Body",
+	"---\n<<<<<<< HEAD\ntitle: a\n=======\ntitle: b\n>>>>>>> x\n---\nBody":       "b|[]|[]|Body",
+	"---\ntitle: a\nBody":           "|[]|[]|---\ntitle: a\nBody",
+	"---\nSome prose.\n\n---\nBody": "|[]|[]|---\nSome prose.\n\n---\nBody",
+}
+
+func TestFrontMatterIsReadAsTyped(t *testing.T) {
+	for text, want := range typedFiles {
+		l, err := parse([]byte(text), func(err error) { t.Errorf("%q: %v", text, err) })
+		if got := fmt.Sprintf("%s|%v|%v|%s", l.Title, l.Tags, l.Paths, l.Body); err != nil || got != want {
+			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
+		}
+	}
 }
 
 func TestBrokenFilesNameTheCause(t *testing.T) {
 	for text, want := range brokenFiles {
-		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse([]byte(text), ignore); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -112,10 +127,13 @@ func FuzzParse(f *testing.F) {
 	for text := range brokenFiles {
 		f.Add([]byte(text))
 	}
+	for text := range typedFiles {
+		f.Add([]byte(text))
+	}
 	f.Add([]byte("```\n# a\n```\nTitle\n===\n"))
 	f.Add([]byte("---\ntitle: |\n  a\n  ---\ntags: [\"x\\n---\\ny\", \"a, b\", ~]\n---"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		first, err := parse(data)
+		first, err := parse(data, ignore)
 		if err != nil {
 			return
 		}
@@ -128,7 +146,7 @@ func FuzzParse(f *testing.F) {
 		first.CreatedAt = first.CreatedAt.Truncate(time.Second)
 		written, err := format(first)
 		check(t, err)
-		if second, _ := parse(written); !reflect.DeepEqual(first, second) {
+		if second, _ := parse(written, ignore); !reflect.DeepEqual(first, second) {
 			t.Errorf("read %#v, wrote %q, then read %#v", first, written, second)
 		}
 	})

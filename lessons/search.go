@@ -31,7 +31,7 @@ func (l Library) Search(query string, limit int) ([]Hit, error) {
 
 	hits := []Hit{}
 	for _, m := range q.rank(cards) {
-		lesson, err := folders[m.folder].load(m.name)
+		lesson, err := folders[m.folder].load(m.name, l.warn)
 		if err != nil {
 			l.warn(err)
 			continue
