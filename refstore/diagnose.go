@@ -30,7 +30,21 @@ func (s *Store) Diagnose(ctx context.Context) []Problem {
 	if err != nil {
 		refs = append(refs, Problem{What: "cannot examine " + namespace + ": " + err.Error(), Remedy: "run 'git fsck'"})
 	}
-	return append(problems, refs...)
+	return slices.Concat(problems, refs, s.oldVersionProblems())
+}
+
+func (s *Store) oldVersionProblems() (problems []Problem) {
+	markers, _ := s.markers(superseded)
+	for _, m := range markers {
+		if s.corrupt(m.id) {
+			what := fmt.Sprintf("object %s, an old version of %s%s, is corrupt, and will stop git gc", m.id, namespace, m.name)
+			problems = append(problems, Problem{what, "delete it", s.underLock(func(context.Context, *Writer) error {
+				s.removeIfCorrupt(m.id)
+				return nil
+			})})
+		}
+	}
+	return problems
 }
 
 func (s *Store) lockProblems() []Problem {

@@ -92,6 +92,8 @@ func (w *Writer) collect(ctx context.Context, garbage []marker, lockTimeout time
 				_ = os.Remove(s.copyPath(m.id))
 				if !s.precious && !needed[m.id] && s.mayDeleteObject(m) {
 					_ = os.Remove(s.objectPath(m.id))
+				} else {
+					s.removeIfCorrupt(m.id)
 				}
 				_ = os.Remove(s.markerPath(m.version, m.state))
 			}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // version is a blob that was written for a name. Each has a marker file in the
@@ -126,7 +128,7 @@ func (s *Store) markSuperseded(ctx context.Context, v version) {
 		if in == superseded && s.checkUnchanged(ctx, v.name, v.id) != nil {
 			return // the swap is stale, and must not make an old version look recent
 		}
-		if !s.mayDeleteObject(marker{v, in, info}) {
+		if !s.mayDeleteObject(marker{v, in, info}) && !s.removeIfCorrupt(v.id) {
 			_ = s.markNotOurs(v, in)
 		}
 		s.touchMarker(v, in)
@@ -140,4 +142,21 @@ func (s *Store) markSuperseded(ctx context.Context, v version) {
 func (s *Store) mayDeleteObject(m marker) bool {
 	object, err := os.Lstat(s.objectPath(m.id))
 	return m.info.Size() == 0 && (err != nil || !object.ModTime().After(m.info.ModTime()))
+}
+
+func (s *Store) corrupt(id ID) bool {
+	_, err := readLoose(s.objectPath(id), plumbing.BlobObject)
+	return errors.Is(err, errCorrupt)
+}
+
+// removeIfCorrupt removes a loose object that is of no use to anyone. Git gc dies on such
+// a one, even if no ref names it.
+func (s *Store) removeIfCorrupt(id ID) (removed bool) {
+	if !s.corrupt(id) {
+		return false
+	}
+	if _, err := s.readCopy(id); err != nil { // usually the same file, from which it would be restored
+		_ = os.Remove(s.copyPath(id))
+	}
+	return os.Remove(s.objectPath(id)) == nil
 }

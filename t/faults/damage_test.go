@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,6 +46,27 @@ func TestDamagedStateIsAnErrorThatDoctorMends(t *testing.T) {
 			repo.Fsck()
 		})
 	}
+}
+
+func TestTruncatedVersionDoesNotStopGC(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	truncate := func(id string) {
+		object := filepath.Join(repo.Dir, ".git", "objects", id[:2], id[2:])
+		rig.Check(t, errors.Join(os.Chmod(object, 0o666), os.Truncate(object, 20)))
+	}
+	repo.Must(0, "claim", "a.go", "--agent", "alice")
+	truncate(repo.Git("rev-parse", "refs/dibs/leases"))
+	repo.Must(0, "claim", "b.go", "--agent", "alice")
+	repo.Fsck()
+
+	old := repo.Git("rev-parse", "refs/dibs/leases")
+	repo.Must(0, "claim", "c.go", "--agent", "alice")
+	truncate(old)
+	rig.Want(t, rig.Run(repo.Dibs("doctor")), 1, "will stop git gc")
+	repo.Must(0, "doctor", "--fix")
+	repo.Git("gc", "--quiet")
+	repo.Must(2, "check", "a.go")
 }
 
 func TestNewerFormatIsNeverRewritten(t *testing.T) {
