@@ -14,7 +14,7 @@ import (
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
-// Diagnose looks for what is wrong with the stored state, the sessions and the
+// Diagnose looks for what is wrong with the stored state, the sessions, trunk and the
 // remote. It changes nothing. One problem can hide another, so look again
 // after applying fixes.
 func (b *Board) Diagnose(ctx context.Context) []refstore.Problem {
@@ -31,7 +31,7 @@ func (b *Board) Diagnose(ctx context.Context) []refstore.Problem {
 	if err != nil {
 		return problems
 	}
-	return slices.Concat(problems, b.state.Diagnose(ctx, v), b.share.Remote().Diagnose(ctx, v))
+	return slices.Concat(problems, b.state.Diagnose(ctx, v), b.work.Diagnose(ctx), b.share.Remote().Diagnose(ctx, v))
 }
 
 // Destroy removes every lease, note and event from the repository, the saved

@@ -111,3 +111,24 @@ func TestJournalIsKeptFor30Days(t *testing.T) {
 		t.Errorf("segments = %v, want two", refs)
 	}
 }
+
+func TestNoLeaseOutlastsItsTermWhenTheClockStepsBack(t *testing.T) {
+	for _, step := range []time.Duration{2 * time.Hour, 365 * 24 * time.Hour} {
+		c := &clocked{t, gittest.New(t), time.Now()}
+		sure(c.as("alice", "").Claim(t.Context(), board.ClaimRequest{Patterns: []string{"a.go"}, TTL: 10 * time.Minute}))
+		c.pass(-step)
+		problems := c.as("bob", "").Diagnose(t.Context())
+		if len(problems) != 1 || !strings.Contains(problems[0].What, "the clock is") {
+			t.Fatalf("after a step of %s, doctor found %v", step, problems)
+		}
+		if c.pass(9 * time.Minute); c.held() != "a.go" {
+			t.Errorf("after a step of %s, the lease ended early", step)
+		}
+		if c.pass(2 * time.Minute); c.held() != "" {
+			t.Errorf("after a step of %s, the lease outlasted its term", step)
+		}
+		if err := problems[0].Fix(t.Context()); err != nil || c.as("bob", "").Diagnose(t.Context()) != nil || c.held() != "" {
+			t.Errorf("after a step of %s, the fix did not last: %v", step, err)
+		}
+	}
+}

@@ -75,7 +75,9 @@ func (a *app) narrowTable(rows [][]string, text int) (lines []string) {
 }
 
 // watched reports whether a person sees the output as it comes, on a terminal that can take it back.
-func (a *app) watched() bool { return !a.json && isTerminal(a.Stdout) && a.getenv("TERM") != "dumb" }
+func (a *app) watched() bool {
+	return !a.json && isTerminal(a.Stdout) && a.getenv("TERM") != "dumb"
+}
 
 // draft shows some lines in place of the last draft, until the real output is ready. It
 // leaves out what would scroll or wrap, and so could not be taken back.

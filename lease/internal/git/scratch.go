@@ -13,12 +13,14 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // A Scratch is a temporary object store that lies over the repository's own.
 type Scratch struct {
 	dir    string
+	forget func()
 	format gitrepo.Format
 	env    []string // makes git write here, and read both
 
@@ -27,9 +29,11 @@ type Scratch struct {
 	written map[string]bool
 }
 
+const scratchPrefix = "git-dibs-"
+
 // NewScratch makes a store in the temporary folder.
 func NewScratch(repo *gitrepo.Repo) (*Scratch, error) {
-	dir, err := os.MkdirTemp(repo.Getenv("TMPDIR"), "git-dibs-")
+	dir, err := os.MkdirTemp(repo.Getenv("TMPDIR"), scratchPrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +42,7 @@ func NewScratch(repo *gitrepo.Repo) (*Scratch, error) {
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + QuotePath(filepath.Join(repo.CommonDir, "objects")),
 	}
 	packer, err := zlib.NewWriterLevel(nil, zlib.NoCompression)
-	return &Scratch{dir: dir, format: repo.Format, env: env, packer: packer, written: map[string]bool{}}, err
+	return &Scratch{dir: dir, forget: memo.Of(repo).Temporary(dir, scratchPrefix), format: repo.Format, env: env, packer: packer, written: map[string]bool{}}, err
 }
 
 // QuotePath writes a folder for one of git's lists of object stores, which a colon would split.
@@ -50,7 +54,10 @@ func QuotePath(dir string) string {
 }
 
 // Remove deletes the store.
-func (s *Scratch) Remove() { _ = os.RemoveAll(s.dir) }
+func (s *Scratch) Remove() {
+	_ = os.RemoveAll(s.dir)
+	s.forget()
+}
 
 func (s *Scratch) write(kind, content string) (string, error) {
 	s.mu.Lock()

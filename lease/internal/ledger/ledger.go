@@ -37,6 +37,8 @@ type head struct {
 	Waiters  []*Record       `json:"waiters,omitempty"` // first come, first
 	Journal  Journal         `json:"journal"`
 
+	// Written is when this version was stored, by this machine's clock.
+	Written time.Time `json:"written,omitzero"`
 	// Worktrees is the version of git's list of worktrees that the leases have been checked against.
 	Worktrees int64 `json:"worktrees,omitempty"`
 }

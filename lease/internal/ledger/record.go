@@ -26,14 +26,15 @@ type Private struct {
 	Checkout    string    `json:"checkout,omitempty"`
 	Session     string    `json:"session,omitempty"`
 	Sub         string    `json:"sub,omitempty"`
-	Beside      string    `json:"beside,omitempty"`   // a person made it while this session had the same name
-	Separate    bool      `json:"separate,omitempty"` // it will be released on its own, so no other claim may rest on it
-	Joint       bool      `json:"joint,omitempty"`    // it was claimed again from outside its session, so it does not end with that
-	PassedHolds []string  `json:"past,omitempty"`     // holds that it may overlap, since its worktree has their work
-	Rivals      []string  `json:"rivals,omitempty"`   // worktrees whose leases it may overlap, since they try the same task
-	Within      []string  `json:"within,omitempty"`   // the runs from inside which it was claimed
-	Ticket      string    `json:"ticket,omitempty"`   // its claim's place in the queue, until the remote confirms it
-	Pushed      time.Time `json:"pushed,omitzero"`    // the last expiry that the remote confirmed
+	Beside      string    `json:"beside,omitempty"`    // a person made it while this session had the same name
+	Separate    bool      `json:"separate,omitempty"`  // it will be released on its own, so no other claim may rest on it
+	Shortened   bool      `json:"shortened,omitempty"` // its expiry was brought forward, after the clock stepped back
+	Joint       bool      `json:"joint,omitempty"`     // it was claimed again from outside its session, so it does not end with that
+	PassedHolds []string  `json:"past,omitempty"`      // holds that it may overlap, since its worktree has their work
+	Rivals      []string  `json:"rivals,omitempty"`    // worktrees whose leases it may overlap, since they try the same task
+	Within      []string  `json:"within,omitempty"`    // the runs from inside which it was claimed
+	Ticket      string    `json:"ticket,omitempty"`    // its claim's place in the queue, until the remote confirms it
+	Pushed      time.Time `json:"pushed,omitzero"`     // the last expiry that the remote confirmed
 }
 
 // BindsEverywhere reports whether r reaches beyond the checkout in which it was made.

@@ -27,19 +27,20 @@ type Kind string
 
 // The kinds of memo. [Folder.Tidy] says how long each is kept.
 const (
-	Told    Kind = "told"    // something that has been said to an agent
-	Wrote   Kind = "wrote"   // who has changed which lines of a file
-	Made    Kind = "made"    // who made a commit or a stash entry
-	Session Kind = "session" // where a session is, and what it has yet to hear
-	When    Kind = "when"    // an empty file whose time is all that matters
-	Index   Kind = "index"   // the index of a version of the ledger
-	Handoff Kind = "memos"   // what one hook leaves for a later one
-	Collide Kind = "collide" // what each piece of work was last found to collide with
-	Landing Kind = "landing" // the branches that wait to land, and what became of them
-	Results Kind = "results" // whether a tree passed, and the log
-	seen    Kind = "seen"    // an agent's name, touched at each of its calls
-	tickets Kind = "waiting" // a file that a waiter keeps locked
-	answers Kind = "cache/git"
+	Told      Kind = "told"      // something that has been said to an agent
+	Wrote     Kind = "wrote"     // who has changed which lines of a file
+	Made      Kind = "made"      // who made a commit or a stash entry
+	Session   Kind = "session"   // where a session is, and what it has yet to hear
+	When      Kind = "when"      // an empty file whose time is all that matters
+	Index     Kind = "index"     // the index of a version of the ledger
+	Handoff   Kind = "memos"     // what one hook leaves for a later one
+	Collide   Kind = "collide"   // what each piece of work was last found to collide with
+	Landing   Kind = "landing"   // the branches that wait to land, and what became of them
+	Results   Kind = "results"   // whether a tree passed, and the log
+	seen      Kind = "seen"      // an agent's name, touched at each of its calls
+	tickets   Kind = "waiting"   // a file that a waiter keeps locked
+	temporary Kind = "temporary" // the path of a folder that a running process uses
+	answers   Kind = "cache/git"
 )
 
 // A Folder is a repository's private folder.

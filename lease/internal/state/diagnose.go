@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
@@ -26,6 +27,18 @@ func (s *Store) Diagnose(ctx context.Context, v *View) (problems []refstore.Prob
 				},
 			})
 		}
+	}
+	if v.clockStep > 0 {
+		problems = append(problems, refstore.Problem{
+			What:   fmt.Sprintf("the clock is %s behind the last write; each lease now lasts for at most its own term", prose.Span(v.clockStep)),
+			Remedy: "take the clock to be right, and store that",
+			Fix: func(ctx context.Context) error {
+				return s.Change(ctx, func(v *View) error {
+					v.Changed = true
+					return nil
+				})
+			},
+		})
 	}
 	for _, name := range v.DuplicateNames() {
 		problems = append(problems, refstore.Problem{

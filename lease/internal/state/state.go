@@ -57,8 +57,9 @@ type View struct {
 	// Writer holds the writers' lock. It is nil unless the view is being updated.
 	Writer *refstore.Writer
 
-	blob    refstore.ID
-	missing []func() // find the facts that the decision lacked
+	blob      refstore.ID
+	clockStep time.Duration
+	missing   []func() // find the facts that the decision lacked
 }
 
 // With returns a store that passes each view to step first, in reads and updates alike.
@@ -92,6 +93,7 @@ func (s *Store) read(ctx context.Context) (*View, error) {
 	if s.Link != nil {
 		s.Link.Follow(l)
 	}
+	s.followClock(v)
 	l.Expire(ledger.Liveness{Gone: identity.Process.Gone, Waiting: s.Memos.Waiting, Running: s.running}, v.Now)
 	s.followWorktrees(v)
 	v.Actor = l.Identify(s.Caller)

@@ -119,6 +119,7 @@ func (s *Store) write(ctx context.Context, v *View) error {
 			return err
 		}
 	}
+	v.Written = v.Now
 	id, err := v.Writer.Swap(ctx, LeasesRef, v.blob, v.Encode())
 	if err != nil {
 		return err

@@ -41,6 +41,9 @@ func findTrunks(ctx context.Context, repo *gitrepo.Repo, setting string) ([]*sid
 	names := []string{"main", "master"}
 	if name, ok := strings.CutPrefix(head, remotePrefix+remote+"/"); ok {
 		names = slices.Insert(names, 0, name)
+		if renamed := renamedTo(ctx, repo, remote, name); renamed != "" {
+			return renamedPair(ctx, repo, remote, name, renamed)
+		}
 	}
 	for _, name := range names {
 		if trunks, err := trunkPair(ctx, repo, remoteOf(repo, name), name); err != nil || trunks != nil {

@@ -95,13 +95,16 @@ func (l Replica) releasedHere() map[string][]string {
 }
 
 // merge combines the remote's version of a lease with ours, if we have one.
-// Patterns only ever leave a lease, and its expiry only moves later.
+// Patterns only ever leave a lease, and its expiry only moves later, unless our clock has stepped back.
 func merge(r, local *ledger.Record, released []string) *ledger.Record {
 	merged, patterns := *r, among(ledger.Unpooled(r.Parsed()), released, false)
 	if local != nil {
 		if local.ExpiresAt.After(r.ExpiresAt) || local.Renewals > r.Renewals {
 			merged = *local
 			merged.ExpiresAt = slices.MaxFunc([]time.Time{r.ExpiresAt, local.ExpiresAt}, time.Time.Compare)
+		}
+		if local.Shortened {
+			merged.ExpiresAt = local.ExpiresAt
 		}
 		merged.Worktree, merged.Private = local.Worktree, local.Private
 		patterns = slices.DeleteFunc(slices.Clone(local.Parsed()), lacking(patterns))
