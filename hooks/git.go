@@ -72,7 +72,7 @@ func (g *guard) guardMove(ctx context.Context, b *board.Board, repo *gitrepo.Rep
 			return g.guardDiscard(ctx, b, repo, shell.Discard{Dir: m.Dir, Pathspecs: []string{m.Branch}, Changes: shell.Unstaged})
 		}
 	}
-	verdict, err := b.CheckHeadMove(ctx, board.HeadMove{Dir: m.Dir, Switch: m.Switch, Branch: m.Branch, Onto: m.Onto})
+	verdict, err := b.CheckHeadMove(ctx, board.HeadMove{Dir: m.Dir, Switch: m.Switch, Branch: m.Branch, Onto: m.Onto, Replays: m.Replays})
 	g.rule(verdict, discarding)
 	return err
 }
@@ -85,11 +85,18 @@ func (g *guard) guardStash(ctx context.Context, b *board.Board, all []shell.Stas
 		if s.Push != nil {
 			step.Push = new(selection(*s.Push))
 		}
+		for _, w := range s.Written {
+			step.Written = append(step.Written, w.Path)
+		}
 		if b.Contains(s.Dir) {
 			steps = append(steps, step)
 		}
 	}
 	verdict, err := b.CheckStash(ctx, all[0].Dir, steps...)
-	g.rule(verdict, discarding)
+	if verdict.Blocked {
+		g.rule(verdict, discarding)
+	} else {
+		g.told = append(g.told, incidentLines(verdict.Incidents)...)
+	}
 	return err
 }

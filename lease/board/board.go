@@ -82,10 +82,11 @@ type Board struct {
 	settings Settings
 	badInput error // what Options.Repair passed over
 
-	state *state.Store
-	share *share.Link
-	work  *work.Finder
-	guard *guard.Guard
+	state    *state.Store
+	share    *share.Link
+	work     *work.Finder
+	guard    *guard.Guard
+	trackers *checkout.Trackers
 }
 
 // lockPatience is how long a command waits for a writer that has hung.
@@ -155,8 +156,9 @@ func (b *Board) connect() {
 		Repo: s.Repo, Now: s.Now, Scans: scans, Trunk: set.Trunk, Dormant: set.Dormant,
 		Exempt: set.exempts, IgnoredBranches: set.ignoredBranches, Quiet: set.Unmerged == Off,
 	}
+	b.trackers = &checkout.Trackers{State: s, Save: set.Save == On, Scans: scans}
 	b.guard = &guard.Guard{
-		State: s, Share: b.share, Work: b.work, Trackers: checkout.Trackers{State: s, Save: set.Save == On, Scans: scans},
+		State: s, Share: b.share, Work: b.work, Trackers: b.trackers,
 		Off: set.Guard == Off, Blocks: set.Guard == Block, DenyUnmerged: set.Unmerged == Deny,
 		AutoClaim: set.AutoClaim != Off, Everywhere: set.AutoClaim == Everywhere,
 		Overlaps: !opts.Hook || set.Notices == Overlaps,

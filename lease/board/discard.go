@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
-	"github.com/git-dibs/git-dibs/lease/internal/guard"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
@@ -50,47 +49,6 @@ func (b *Board) CheckDiscard(ctx context.Context, s Selection) (Verdict, error) 
 		b.state.Warn(b.track(ctx, repo, func(t *checkout.Tracker) error { return t.SaveFiles(ctx, changed) }))
 	}
 	return v, err
-}
-
-// A HeadMove is a git command that leaves a checkout's branch, or takes commits off it.
-type HeadMove struct {
-	Dir    string // the absolute path of the folder in which git runs
-	Switch bool   // it checks out Branch, or detaches HEAD if that is ""
-	Branch string // "-" is the previous one; without Switch, "" is the current one
-	Onto   string // a revision after which Branch's commits are dropped or replaced
-}
-
-// CheckHeadMove guards a move. It is stopped if another session is at work in that
-// checkout on the branch that it leaves, or has made a commit that it drops.
-func (b *Board) CheckHeadMove(ctx context.Context, m HeadMove) (Verdict, error) {
-	repo, err := b.checkoutAt(m.Dir)
-	if err != nil {
-		return Verdict{}, err
-	}
-	return verdict(b.guard.MoveHead(ctx, repo, guard.HeadMove(m)))
-}
-
-// A StashStep is one run of git stash.
-type StashStep struct {
-	Push    *Selection // what it adds as a new entry; if nil, it uses an old one
-	Entry   int        // which, where 0 is the newest
-	All     bool       // all of them, as "clear" does
-	Removes bool       // as "pop" and "drop" do
-	Named   bool       // the command says which entry
-}
-
-// CheckStash guards what one command, run in dir, does to the stash. It is stopped if it
-// would remove another agent's entry.
-func (b *Board) CheckStash(ctx context.Context, dir string, steps ...StashStep) (Verdict, error) {
-	repo, err := b.checkoutAt(dir)
-	if err != nil {
-		return Verdict{}, err
-	}
-	var all []guard.StashStep
-	for _, s := range steps {
-		all = append(all, guard.StashStep{Push: (*checkout.Selection)(s.Push), Entry: s.Entry, All: s.All, Removes: s.Removes, Named: s.Named})
-	}
-	return verdict(b.guard.UseStash(ctx, repo, all))
 }
 
 // checkoutAt returns the repository as seen from the worktree around a folder.

@@ -54,7 +54,15 @@ func checkoutWrites(writes []Write) (all []checkout.Write) {
 // It also saves what the writes would replace, if that exists nowhere else.
 // For files that the agent holds, it runs no process and writes no ref.
 func (b *Board) Edit(ctx context.Context, writes ...Write) (Verdict, error) {
-	return verdict(b.guard.Edit(ctx, checkoutWrites(writes)))
+	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(writes))
+	if err != nil {
+		return Verdict{}, err
+	}
+	v, err := b.guard.Edit(ctx, edits)
+	if !v.Blocked {
+		b.state.Warn(b.trackers.WillWrite(ctx, edits))
+	}
+	return Verdict(v), err
 }
 
 // Advice is what an agent should know about files that it edits.

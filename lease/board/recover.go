@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/recovery"
 	"github.com/git-dibs/git-dibs/lease/internal/saved"
 )
 
@@ -40,6 +41,9 @@ type RecoverRequest struct {
 	Paths []string
 	// From is the id of a copy, or the start of it. Without Paths, all of its files are meant.
 	From string
+	// Merge adds what was uncommitted in the saved versions to the files as they are now,
+	// and so keeps what has changed since.
+	Merge bool
 	// DryRun changes nothing, and shows what would change.
 	DryRun bool
 }
@@ -50,41 +54,58 @@ type Recovered struct {
 	From    lease.Copy `json:"from"`              // without its other files
 	Deleted bool       `json:"deleted,omitempty"` // the saved version is the file's absence
 	Diff    string     `json:"diff,omitempty"`    // for a dry run
+	// Conflicts says that a merge has left both versions of some lines, between conflict markers.
+	Conflicts bool `json:"conflicts,omitempty"`
+	// Left says why the file was not put back after all, though its saved version differs.
+	Left string `json:"left,omitempty"`
 }
 
 // Recover puts back, for each path, the newest version saved from this worktree that differs
-// from the file now. It saves the present version first, so asking again undoes it.
+// from the file now. Of a folder it puts back only the files that were lost. It saves the present version first, so asking again undoes it.
 func (b *Board) Recover(ctx context.Context, req RecoverRequest) ([]Recovered, error) {
-	names, err := b.savedNames(req.Paths)
-	if err != nil {
-		return nil, err
-	}
-	store, here := b.saved(), b.state.Caller.Place
-	var changes []saved.Change
-	if req.From == "" {
-		changes, err = store.Newest(here.Checkout, here.Worktree, names)
-	} else {
-		changes, err = store.From(req.From, here.Worktree, names)
-	}
+	plan, err := b.planRecovery(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	all := []Recovered{}
-	for _, c := range changes {
-		r := Recovered{Path: string(c.Saved.Path), From: c.From.View(), Deleted: c.Saved.Deleted()}
-		if req.DryRun {
-			r.Diff = c.Diff()
+	for _, s := range plan {
+		r := Recovered{Path: string(s.Saved.Path), From: s.From.View(), Deleted: s.Saved.Deleted(), Conflicts: s.Conflicts, Left: s.Left}
+		if req.DryRun && s.Left == "" {
+			r.Diff = s.Diff()
 		}
 		all = append(all, r)
 	}
 	if req.DryRun {
 		return all, nil
 	}
-	agent := here.Checkout
+	here := b.state.Caller.Place
+	undo := saved.Copy{Agent: here.Checkout, Checkout: here.Checkout, Worktree: here.Worktree, Cause: saved.BeforeRecover}
+	_, undo.Head, _ = b.Repo().Head(ctx)
 	if v, err := b.state.Read(ctx); err == nil { // damaged leases must not keep anyone from their work
-		agent = v.Actor.Name
+		undo.Agent = v.Actor.Name
 	}
-	return all, store.Restore(changes, store.Begin(saved.Copy{Agent: agent, Checkout: here.Checkout, Worktree: here.Worktree, Cause: saved.BeforeRecover}))
+	return all, b.saved().Restore(plan.Changes(), b.saved().Begin(undo))
+}
+
+func (b *Board) planRecovery(ctx context.Context, req RecoverRequest) (recovery.Plan, error) {
+	names, err := b.savedNames(req.Paths)
+	if err != nil {
+		return nil, err
+	}
+	var changes []saved.Change
+	if here := b.state.Caller.Place; req.From == "" {
+		changes, err = b.saved().Newest(here.Checkout, here.Worktree, names)
+	} else {
+		changes, err = b.saved().From(req.From, here.Worktree, names)
+	}
+	plan := recovery.NewPlan(changes)
+	if err == nil && req.From == "" {
+		err = plan.OnlyLost(ctx, b.Repo())
+	}
+	if err != nil || !req.Merge {
+		return plan, err
+	}
+	return plan.Merged(ctx, b.Repo())
 }
 
 // Forget deletes all saved copies of files or folders, from whichever worktree, and returns

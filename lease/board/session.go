@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
@@ -60,7 +59,7 @@ func (b *Board) EndSession(ctx context.Context, continues bool) error {
 
 // end ends a turn or a whole session, and publishes the work in what that releases.
 func (b *Board) end(ctx context.Context, session bool, end func(*ledger.Ledger, ledger.Actor, time.Time)) error {
-	b.state.Warn(b.track(ctx, b.Repo(), func(t *checkout.Tracker) error { return t.EndTurn(ctx) }))
+	b.state.Warn(b.trackers.EndTurn(ctx))
 	own := b.work.Own()
 	_, err := b.share.Upkeep(ctx, func(v *state.View) {
 		own.Publish(ctx, v, v.Ending(v.Actor, session))

@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
@@ -21,6 +20,13 @@ type Command struct {
 	Background bool
 	// These are set if it is known to make a commit, switch branches, or add to the stash.
 	Commits, Switches, Stashes bool
+	// Discards is set if it is known that it may take uncommitted changes away.
+	Discards bool
+	// Branch is the one that it switches to, if that is known.
+	Branch string
+	// Dirs are the absolute paths of the folders that it runs in. The work in their
+	// checkouts is saved when the turn ends.
+	Dirs []string
 }
 
 // BeginTurn notes that the board's session has been given a prompt. The first line of
@@ -33,7 +39,7 @@ func (b *Board) BeginTurn(ctx context.Context, prompt string) error {
 	if b.settings.Tasks == On && !b.state.Paused() {
 		fleet.RecordTask(b.state.Memos, v, b.opts.Session.ID, prompt)
 	}
-	return b.guard.Trackers.Track(ctx, v, b.Repo(), func(t *checkout.Tracker) error {
+	return b.trackers.Track(ctx, v, b.Repo(), func(t *checkout.Tracker) error {
 		t.BeginTurn(ctx)
 		return nil
 	})
@@ -43,7 +49,8 @@ func (b *Board) BeginTurn(ctx context.Context, prompt string) error {
 // through. cmd is nil for a tool that writes no files, or only those that it names.
 func (b *Board) BeginTool(ctx context.Context, cmd *Command) error {
 	return b.track(ctx, b.Repo(), func(t *checkout.Tracker) error {
-		if t.Attend(ctx, true); cmd != nil {
+		t.Attend(ctx, true)
+		if cmd != nil {
 			t.BeginCommand(ctx, checkout.Command(*cmd))
 		}
 		return nil
@@ -53,36 +60,22 @@ func (b *Board) BeginTool(ctx context.Context, cmd *Command) error {
 // EndTool notes what a tool has written, and saves it. For a command in a checkout
 // that has other sessions, that takes one git status. Otherwise it runs no process.
 func (b *Board) EndTool(ctx context.Context, cmd *Command, writes ...Write) error {
-	err := b.guard.Wrote(ctx, checkoutWrites(writes))
-	if cmd != nil {
-		err = errors.Join(err, b.guard.Ran(ctx, checkout.Command(*cmd)))
+	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(writes))
+	if err = errors.Join(err, b.trackers.Wrote(ctx, edits)); cmd == nil {
+		return err
 	}
-	return err
+	var changed []string
+	ended := b.track(ctx, b.Repo(), func(t *checkout.Tracker) (err error) {
+		changed, err = t.EndCommand(ctx, checkout.Command(*cmd))
+		return err
+	})
+	return errors.Join(err, ended, b.guard.TellOfHeld(ctx, changed))
 }
 
 // Incidents returns what others have done to the agent's work, and it to theirs, since it
 // last asked. The caller must show them all. Given some kinds, it leaves the others for later.
-func (b *Board) Incidents(ctx context.Context, only ...lease.IncidentKind) (all []lease.Incident, _ error) {
-	v, err := b.state.Read(ctx)
-	if err != nil || b.state.Paused() {
-		return nil, err
-	}
-	err = b.guard.Trackers.Track(ctx, v, b.Repo(), func(t *checkout.Tracker) error {
-		t.Attend(ctx, false)
-		t.CatchUp(ctx)
-		if i, changed := t.BranchChange(ctx); changed {
-			checkout.Tell(b.state, v.Actor, i)
-		}
-		return nil
-	})
-	for _, i := range checkout.Incidents(b.state, v.Actor) {
-		if len(only) == 0 || slices.Contains(only, i.Kind) {
-			all = append(all, i)
-		} else {
-			checkout.Tell(b.state, v.Actor, i)
-		}
-	}
-	return all, err
+func (b *Board) Incidents(ctx context.Context, only ...lease.IncidentKind) ([]lease.Incident, error) {
+	return b.trackers.TakeIncidents(ctx, only)
 }
 
 func (b *Board) track(ctx context.Context, repo *gitrepo.Repo, job func(*checkout.Tracker) error) error {
@@ -90,5 +83,5 @@ func (b *Board) track(ctx context.Context, repo *gitrepo.Repo, job func(*checkou
 	if err != nil {
 		return err
 	}
-	return b.guard.Trackers.Track(ctx, v, repo, job)
+	return b.trackers.Track(ctx, v, repo, job)
 }

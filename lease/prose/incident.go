@@ -10,7 +10,7 @@ import (
 
 // Incident says what a command has done or would do to someone's work, and what to do about it.
 func Incident(i lease.Incident) (what, advice string) {
-	who, files, subject := Line(cmp.Or(i.Agent, "someone else")), List(i.Paths), Line(i.Subject)
+	who, files, subject := Line(cmp.Or(i.Agent, "another agent")), List(i.Paths), Line(i.Subject)
 	note := fmt.Sprintf(`git dibs note --to %s "..."`, Arg(i.Agent))
 	switch i.Kind {
 	case lease.SwitchesBranch:
@@ -25,16 +25,21 @@ func Incident(i lease.Incident) (what, advice string) {
 		return fmt.Sprintf("%s, which this command applies, is %s's: all worktrees share one stash", subject, who), ownStash(i)
 	case lease.ErasesLesson:
 		return files + " is a lesson that someone else has left here, and has not been committed",
-			"Commit it first, or leave it out, as with: git clean -fd -e .dibs"
+			commitLessons(i)
 	case lease.ChangesGone:
-		return fmt.Sprintf("uncommitted changes of yours to %s have been undone or overwritten by %s", files, who), recovery(i)
+		what = fmt.Sprintf("uncommitted changes of yours to %s have been undone or overwritten", files)
+		if i.Agent != "" {
+			what += " while a tool of " + who + "'s ran"
+		}
+		return what, recovery(i)
 	case lease.BranchChanged:
 		return fmt.Sprintf("this checkout is now on %s, and no longer on %s", branch(i.Subject), branch(i.Instead)),
 			"Before you edit or commit, check that this is where your work belongs"
 	case lease.WroteHeld:
-		return fmt.Sprintf("your command changed %s, which %s holds", files, who), "Leave it as it is now, and say why with: " + note
+		return fmt.Sprintf("%s, which %s holds, changed while your command ran", files, who),
+			"Leave it as it is now. If your command did that, say why with: " + note
 	case lease.HeldWritten:
-		return fmt.Sprintf("a command of %s's changed %s, which you hold, in %s", who, files, subject), "Read it again before you edit it"
+		return fmt.Sprintf("%s, which you hold, changed in %s while a command of %s's ran", files, subject, who), "Read it again before you edit it"
 	case lease.CommittedTheirs:
 		return fmt.Sprintf("your commit %.7s also has %s's changes to %s", subject, who, files), "They have been told, so carry on"
 	case lease.CommittedYours:
@@ -47,9 +52,14 @@ func branch(name string) string { return Line(cmp.Or(name, "a detached HEAD")) }
 
 func ownStash(i lease.Incident) string {
 	if i.Instead == "" {
-		return "No entry is known to be yours. See them with: git stash list"
+		return "No entry is known to be yours, so if this command makes one, run that part first. See them with: git stash list"
 	}
-	return "Yours is " + i.Instead + ", so name it, as in: git stash pop " + Arg(i.Instead)
+	return "Pop, apply or drop only your own, by its name: " + Arg(i.Instead)
+}
+
+func commitLessons(i lease.Incident) string {
+	git := "git -C " + Arg(cmp.Or(i.Subject, "."))
+	return "Leave it out, or first commit it with: " + git + " add .dibs/lessons && " + git + ` commit -m "Add lessons" .dibs/lessons`
 }
 
 // recovery names the files too, since the copy may have other agents' as well.
@@ -57,13 +67,13 @@ func recovery(i lease.Incident) string {
 	if i.Subject == "" {
 		return "No copy was saved, so make them again if they are still wanted"
 	}
-	command := []string{"git dibs recover --from", Arg(i.Subject)}
+	command := []string{"git dibs recover --from", Arg(i.Subject), "--merge"}
 	if len(i.Paths) <= mostRecovered {
 		for _, path := range i.Paths {
 			command = append(command, Arg(":/"+path))
 		}
 	}
-	return "See them by adding --diff to this, which brings them back: " + strings.Join(command, " ")
+	return "If that was not meant, this brings them back, and keeps what has changed since: " + strings.Join(command, " ")
 }
 
 // mostRecovered is how many files a command to recover them names. Past it, the whole copy is meant.

@@ -111,7 +111,7 @@ func (f *fleet) edit(s *session, file string) {
 
 func (f *fleet) script(s *session, file string) {
 	if s.writable(file) {
-		s.shell(fmt.Sprintf("printf '%s' >>%s", f.newLine(s), file), true)
+		s.shell(fmt.Sprintf("echo %s %d %s >>%s", s.name, f.step, byScript, file), true)
 		f.counts["scripts that write"]++
 	}
 }
@@ -150,7 +150,7 @@ func (f *fleet) git(s *session, file string) {
 		{fmt.Sprint("git switch -c b", f.step), s.anyNeighbour(func(other *session) bool {
 			return other.working || some(func(c change) bool { return c.by(other) })
 		}), nil},
-		{fmt.Sprint("git commit -am ", f.step), some(func(c change) bool { return c.tracked && s.theirs(c) && !c.by(s) }), func() {
+		{fmt.Sprint("git commit -am ", f.step), some(func(c change) bool { return c.tracked && s.theirs(c) && !c.by(s) && !s.mayCommitUnseen(c) }), func() {
 			if tracked {
 				s.in.committer = s
 			}

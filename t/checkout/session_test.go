@@ -80,6 +80,9 @@ func (p *place) read(file string) (string, bool) {
 	return string(data), err == nil
 }
 
+// byScript ends a line that dibs did not see being written.
+const byScript = "by script"
+
 // A change is an uncommitted file.
 type change struct {
 	file    string
@@ -97,7 +100,7 @@ func (p *place) changes() (all []change) {
 		case strings.HasPrefix(line, "diff "):
 			all = append(all, change{file: strings.Fields(line)[2], tracked: true})
 		case strings.HasPrefix(line, "deleted "):
-			all[last].lines = []string{p.deleted[all[last].file].name + " deleted it"}
+			all[last].lines = []string{p.deleted[all[last].file].name + " deleted it " + byScript}
 		case strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "+++"):
 			all[last].lines = append(all[last].lines, strings.TrimSpace(line[1:]))
 		}
@@ -116,4 +119,10 @@ func (s *session) anyNeighbour(is func(*session) bool) bool {
 // theirs reports whether a neighbour has changes in a file, or holds it.
 func (s *session) theirs(c change) bool {
 	return s.anyNeighbour(func(other *session) bool { return c.by(other) || slices.Contains(other.holds, c.file) })
+}
+
+// mayCommitUnseen reports whether s holds a file in which only scripts have written. For all
+// that dibs knows, a person did.
+func (s *session) mayCommitUnseen(c change) bool {
+	return slices.Contains(s.holds, c.file) && !slices.ContainsFunc(c.lines, func(line string) bool { return !strings.HasSuffix(line, byScript) })
 }

@@ -33,7 +33,7 @@ func TestNeighboursLoseNoWork(t *testing.T) {
 		bob.shell("sh tidy.sh")
 		w.wantFile(w.repo, "both.txt", strings.TrimSpace(twoEnds))
 		told := alice.shell("ls")
-		command := regexp.MustCompile(`git dibs recover --from \w+ :/both.txt`).FindString(told)
+		command := regexp.MustCompile(`git dibs recover --from \w+ --merge :/both.txt`).FindString(told)
 		if command == "" {
 			t.Fatalf("no way to recover in: %s", told)
 		}

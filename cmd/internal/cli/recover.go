@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -19,19 +21,22 @@ func recoverCommand() command {
 turn and before a command that may discard it. With no path, this lists those copies.
 
 Given a file, it puts back the newest version saved from this worktree that differs from the
-file now. Given a folder, it puts back the newest version of each file in it. It saves the
-present versions first, so the same command undoes it. --json then lists the copies that were
-used, each with the one file that was taken from it.`,
+file now. Given a folder, it puts back the files in it that were lost, and names those that
+it leaves. It saves the present versions first, so the same command undoes it. --json then
+lists the copies that were used, each with the one file that was taken from it.`,
 		define: func(a *app, f *flagSet) action {
 			var req board.RecoverRequest
 			f.nonEmptyVar(&req.From, "from", "take the copy with this `ID`, from any worktree; with no path, all its files", nil)
+			f.BoolVar(&req.Merge, "merge", false, "merge the saved changes in, and keep what has changed since")
 			f.BoolVar(&req.DryRun, "diff", false, "only show what would change")
 			forget := f.Bool("forget", false, "delete every copy of the paths, as of a secret")
 			all := f.Bool("all", false, "list every copy, and not just the newest 20")
 			return func(ctx context.Context, args []string) error {
 				switch {
-				case *forget && (len(args) == 0 || req.From != "" || req.DryRun):
-					return usagef("--forget needs a path, and takes neither --from nor --diff")
+				case *forget && (len(args) == 0 || req.From != "" || req.DryRun || req.Merge):
+					return usagef("--forget needs a path, and takes none of --from, --merge and --diff")
+				case req.Merge && len(args) == 0 && req.From == "":
+					return usagef("--merge needs a path, or --from")
 				case req.DryRun && len(args) == 0 && req.From == "":
 					return usagef("--diff needs a path, or --from")
 				}
@@ -84,17 +89,21 @@ func (a *app) printCopies(copies []lease.Copy, all bool, saving board.Mode) {
 }
 
 func (a *app) recover(ctx context.Context, b *board.Board, req board.RecoverRequest) error {
-	files, err := b.Recover(ctx, req)
+	all, err := b.Recover(ctx, req)
 	if err != nil {
 		return err
 	}
+	var files []board.Recovered
 	used := []lease.Copy{}
-	for _, f := range files {
-		used = append(used, f.From)
+	for _, f := range all {
+		if f.Left == "" {
+			files, used = append(files, f), append(used, f.From)
+		}
 	}
+	defer a.sayUnfinished(all)
 	return show(a, used, func() {
 		switch {
-		case len(files) == 0:
+		case len(all) == 0:
 			a.printf("Nothing to put back: what is saved is the same as what is there.\n")
 		case req.DryRun:
 			for _, f := range files {
@@ -110,6 +119,28 @@ func (a *app) recover(ctx context.Context, b *board.Board, req board.RecoverRequ
 			})
 		}
 	})
+}
+
+// sayUnfinished names the files that still need someone's attention.
+func (a *app) sayUnfinished(all []board.Recovered) {
+	var conflicted []string
+	left := map[string][]string{}
+	for _, f := range all {
+		if f.Conflicts {
+			conflicted = append(conflicted, f.Path)
+		} else if f.Left != "" {
+			left[f.Left] = append(left[f.Left], f.Path)
+		}
+	}
+	if len(conflicted) > 0 {
+		a.say(a.Stderr, "conflict", prose.List(conflicted)+": both versions of some lines are between <<<<<<< and >>>>>>>, so edit those")
+	}
+	for _, why := range slices.Sorted(maps.Keys(left)) {
+		a.say(a.Stderr, "left", prose.List(left[why])+": "+why)
+	}
+	if len(left) > 0 {
+		a.say(a.Stderr, "hint", "to replace such a file all the same, name it, without --merge")
+	}
 }
 
 // printPatch keeps every byte unless a terminal is reading, so that git apply can take it.

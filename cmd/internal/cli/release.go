@@ -69,7 +69,7 @@ func (a *app) printRelease(r board.Release, handed bool) {
 		if l.ByRun {
 			return prose.Patterns(l.Patterns) + ", which a running command holds until it ends"
 		}
-		return prose.Patterns(l.Patterns) + ", which the agent's session here holds; name it to release it"
+		return "the lease that the agent's session here has on " + prose.Patterns(l.Patterns) + "; name it to release it"
 	})
 }
 

@@ -14,7 +14,7 @@ func (sh *shell) discard(s Discard) {
 		sh.risk()
 	}
 	if s.Dir = sh.dir; sh.entry(".") != nil && (given == 0 || len(s.Pathspecs) > 0) {
-		sh.Discards = append(sh.Discards, s)
+		sh.Discards = append(sh.Discards, sh.uncommitted(s))
 	}
 }
 
@@ -81,7 +81,7 @@ func gitCheckout(c *invocation) {
 		c.restore(Pick{Source: source, Pathspecs: paths}, Tracked)
 	case len(paths) == 1 && o.dashes < 0:
 		c.discard(Discard{Pathspecs: paths, Changes: Unstaged, Unless: paths[0]})
-		c.moveHead(Move{Switch: true, Branch: paths[0], OrFile: true})
+		c.addMove(Move{Switch: true, Branch: paths[0], OrFile: true})
 	case len(paths) > 0:
 		c.discard(Discard{Pathspecs: paths, Changes: Unstaged})
 	}
@@ -170,11 +170,14 @@ func gitReadTree(c *invocation) {
 }
 
 func gitMerge(c *invocation) {
-	switch o := parse(c.args, "-m"); {
+	o := parse(c.args, "-m")
+	switch {
 	case o.has("--abort", "--skip"):
 		c.discard(Discard{Changes: Staged, Aborts: true})
 	case o.has("--autostash"):
 		c.risk()
 	}
-	c.moved = true
+	if !o.has("--abort", "--quit", "--squash", "--no-commit") {
+		c.head().moveTo(tip{at: unknown})
+	}
 }

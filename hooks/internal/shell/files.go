@@ -79,6 +79,16 @@ func (sh *shell) risk() {
 	}
 }
 
+// maxDirs bounds the folders that a loop can add.
+const maxDirs = 100
+
+// visit records that something runs here.
+func (sh *shell) visit() {
+	if known(sh.dir) && len(sh.Dirs) < maxDirs && !slices.Contains(sh.Dirs, sh.dir) {
+		sh.Dirs = append(sh.Dirs, sh.dir)
+	}
+}
+
 // writeFile records that a file's contents change.
 func (sh *shell) writeFile(name string) {
 	device := strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/")
@@ -111,7 +121,7 @@ func (sh *shell) remove(name string, recursive bool) {
 		return
 	}
 	sh.record(name, true)
-	if !folder {
+	if sh.removeLessons(name); !folder {
 		return
 	}
 	// A linked worktree takes all its uncommitted work with it.

@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -14,19 +16,23 @@ func movesGit(name string) bool {
 
 func git(c *invocation) {
 	o := parse(c.args, "+ -C -c --git-dir --work-tree --namespace --config-env")
-	if len(o.operands) == 0 || o.has("-h", "--help") || slices.Contains(o.operands, "--help") || gitReads(o.operands[0], o.rest()) {
-		return
-	}
-	c.spend(len(c.vars) / 8)
-	if o.has("--git-dir", "--work-tree") || slices.ContainsFunc(slices.Collect(maps.Keys(c.vars)), movesGit) {
-		c.Reach = Anything
-		c.risk()
+	if len(o.operands) == 0 || o.has("-h", "--help") || slices.Contains(o.operands, "--help") {
 		return
 	}
 	for _, dir := range o.values("-C") {
 		c.shell = c.in(dir)
 	}
-	c.args = o.rest()
+	if c.args = o.rest(); gitReads(o.operands[0], c.args) {
+		gitPrints(c, o.operands[0])
+		return
+	}
+	c.spend(len(c.vars) / 8)
+	if !c.enterWorkTree(o) || slices.ContainsFunc(slices.Collect(maps.Keys(c.vars)), movesGit) {
+		c.Reach = Anything
+		c.risk()
+		return
+	}
+	c.visit()
 	if follow := gitUndoer(o.operands[0]); follow != nil {
 		c.Reach = max(c.Reach, Undoes)
 		follow(c)
@@ -36,6 +42,22 @@ func git(c *invocation) {
 	} else {
 		gitAlias(c, o)
 	}
+}
+
+// enterWorkTree follows --git-dir and --work-tree, and reports whether they mean an ordinary checkout.
+func (c *invocation) enterWorkTree(o options) bool {
+	if !o.has("--git-dir", "--work-tree") {
+		return true
+	}
+	root := filepath.Clean(c.path(cmp.Or(o.value("--work-tree"), ".")))
+	gitDir := filepath.Clean(c.path(cmp.Or(o.value("--git-dir"), filepath.Join(c.toplevel(), ".git"))))
+	if !known(root) || gitDir != filepath.Join(root, ".git") {
+		return false
+	}
+	if c.toplevel() != root {
+		c.shell = c.in(root)
+	}
+	return true
 }
 
 // gitUndoer returns what follows a git command that leaves no new content, unless it says so.
@@ -72,8 +94,10 @@ func gitWriter(name string) func(*invocation) {
 		return gitApply
 	case "commit":
 		return gitCommit
-	case "merge", "cherry-pick", "revert", "am", "pull":
+	case "merge", "cherry-pick", "revert", "am":
 		return gitMerge
+	case "pull":
+		return gitPull
 	case "rebase":
 		return gitRebase
 	case "read-tree":

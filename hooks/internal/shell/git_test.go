@@ -18,13 +18,27 @@ func TestMoves(t *testing.T) {
 		"git symbolic-ref HEAD refs/heads/x; git symbolic-ref HEAD; git stash branch y":           ">x >y",
 		"git bisect start a b; git bisect log; gh pr checkout 1; gh pr view 1; git rebase main x": "> > >x",
 		"git commit --amend": "<HEAD^@",
-		"git commit --amend --dry-run; git reset; git reset HEAD a": "",
-		"git commit -m x && git commit --amend && git reset HEAD~":  "",
-		"git reset --soft HEAD~2":                                   "<HEAD~2",
-		"git reset --hard $X":                                       "",
-		"git update-ref refs/heads/main HEAD~":                      "main<HEAD~",
-		"git rebase -i HEAD~3":                                      "<HEAD~3",
-		"git rebase main; git rebase --continue; git pull --rebase": "",
+		"git commit --amend --dry-run; git reset; git reset HEAD a":   "",
+		"git commit -m x && git commit --amend && git reset HEAD~":    "",
+		"git reset --soft HEAD~2":                                     "<HEAD~2",
+		"git checkout main && git reset --hard HEAD~1":                ">main? main<HEAD~1",
+		"git checkout a && git commit --amend":                        ">a? <HEAD^@",
+		"git switch x; git commit; git switch -; git commit --amend":  ">x >- <HEAD^@",
+		"git pull --rebase; git rebase main; git commit --amend":      "<HEAD^@",
+		"git commit; git reset HEAD~3; git commit --amend":            "<HEAD~2 <HEAD~2^@",
+		"git commit; git reset --hard origin/main":                    "<origin/main",
+		"git merge x; git commit --amend; git reset --hard ORIG_HEAD": "",
+		"git switch --detach; git commit --amend":                     ">",
+		"git reset $(git rev-parse --short HEAD~1)":                   "<HEAD~1",
+		"git reset --soft $(git merge-base main HEAD)":                "<main",
+		"old=$(git rev-parse HEAD); git commit; git reset $old":       "",
+		"git rebase --onto HEAD~1 HEAD main":                          ">main<HEAD~1",
+		"git rebase -i --root main":                                   ">main<" + noCommit,
+		"git checkout $X; git checkout $(git diff --name-only)":       "",
+		"git reset --hard $X":                                         "",
+		"git update-ref refs/heads/main HEAD~":                        "main<HEAD~",
+		"git rebase -i HEAD~3":                                        "<HEAD~3",
+		"git rebase main; git rebase --continue; git pull --rebase":   "",
 	} {
 		var got []string
 		for _, m := range analyze(command, root).Moves {
@@ -82,7 +96,7 @@ func TestWhatCannotBeListedIsAtRisk(t *testing.T) {
 	root := checkout(t)
 	for command, want := range map[string]bool{
 		"git checkout -- $X": true, "git restore -p": true, "rm -rf $X": true, "find . -delete": true, "ls | xargs rm": true,
-		"git pull --autostash": true, "git switch -m x": true, "git --work-tree=. reset --hard": true,
+		"git pull --autostash": true, "git switch -m x": true, "git --work-tree=src reset --hard": true,
 		"git checkout -- a": false, "rm a": false, "git add $X": false, "git clean --dry-run": false, "make": false,
 	} {
 		if got := len(analyze(command, root).AtRisk) > 0; got != want {

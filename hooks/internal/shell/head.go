@@ -6,16 +6,55 @@ import (
 	"strings"
 )
 
-// moveHead records m. Once the command has moved HEAD, a revision such as HEAD~ no longer
-// means what it does now, and most often means the command's own commit.
+// moveHead records m, with its revisions as they would be put now.
 func (sh *shell) moveHead(m Move) {
-	if sh.moved || !known(m.Onto) {
-		m.Onto = ""
+	h := sh.head()
+	onto, replays := h.resolve(m.Onto), h.resolve(m.Replays)
+	if m.Switch {
+		h.switchTo(m.Branch)
+	} else {
+		m.Branch = cmp.Or(m.Branch, h.branch)
 	}
+	if m.Onto != "" {
+		from := h.tip()
+		if m.Switch || m.Branch == h.branch {
+			h.moveTo(onto)
+		}
+		if m.Onto, m.Replays = onto.at, replays.at; onto.at == from.at || !known(onto.at+replays.at+m.Branch) {
+			m.Onto, m.Replays = "", ""
+		}
+	}
+	sh.addMove(m)
+}
+
+func (sh *shell) addMove(m Move) {
 	if m.Dir = sh.dir; sh.entry(".") != nil && (m.Switch || m.Onto != "") {
 		sh.Moves = append(sh.Moves, m)
 	}
-	sh.moved = true
+}
+
+// commit follows a new commit, which with amend takes the place of the last.
+func (sh *shell) commit(amend bool) {
+	h := sh.head()
+	switch t := h.tip(); {
+	case !amend:
+		h.moveTo(tip{t.at, t.made + 1})
+	case t.made == 0 && known(t.at+h.branch):
+		sh.addMove(Move{Branch: h.branch, Onto: t.at + "^@"}) // its parents, of which it may have none
+		h.moveTo(tip{t.at + "~", 1})
+	}
+}
+
+// Destination returns the name that the command's last switch gives, or "" if only running it would tell.
+func (e Effects) Destination() string {
+	for _, m := range slices.Backward(e.Moves) {
+		if m.Switch && known(m.Branch) && m.Branch != "-" {
+			return m.Branch
+		} else if m.Switch {
+			break
+		}
+	}
+	return ""
 }
 
 func gitSwitch(c *invocation) {
@@ -46,6 +85,10 @@ func (sh *shell) checkOut(o options, target, create, reset string) {
 	default:
 		m.Branch, m.OrFile = target, create == "-b" && o.dashes < 0
 	}
+	if m.OrFile && !known(target) && !strings.HasPrefix(target, printedCommit) {
+		sh.risk() // it is as likely to be a file
+		return
+	}
 	sh.moveHead(m)
 }
 
@@ -60,15 +103,42 @@ func gitRebase(c *invocation) {
 	case o.has("--autostash"):
 		c.risk()
 	}
-	m := Move{Switch: len(o.operands) == 2}
+	if o.has("--root") {
+		o.operands = append([]string{noCommit}, o.operands...)
+	}
+	m, upstream := Move{Switch: len(o.operands) == 2}, cmp.Or(append(o.operands, "@{upstream}")...)
 	if m.Switch {
 		m.Branch = o.operands[1]
 	}
 	// A plain rebase replays every commit, and so loses none.
-	if o.has("-i", "--interactive", "--autosquash") {
-		m.Onto = cmp.Or(append(o.operands, "@{upstream}")...)
+	switch onto := o.value("--onto"); {
+	case o.has("-i", "--interactive", "--autosquash"):
+		m.Onto = cmp.Or(onto, upstream)
+	case onto != "":
+		m.Onto, m.Replays = onto, upstream
 	}
-	c.moveHead(m)
+	if c.moveHead(m); m.Onto != "" {
+		c.head().moveTo(tip{at: unknown})
+	} else {
+		c.replay()
+	}
+}
+
+// noCommit is a revision after which all of a branch's commits come.
+const noCommit = "@^{tree}"
+
+// replay follows a command that leaves the same changes at the tip, if perhaps as new commits.
+func (sh *shell) replay() {
+	h := sh.head()
+	h.moveTo(h.tip())
+}
+
+// gitPull takes it that there is nothing to merge, or else an amendment after it could never be judged.
+func gitPull(c *invocation) {
+	if parse(c.args, "").has("--autostash") {
+		c.risk()
+	}
+	c.replay()
 }
 
 func gitBisect(c *invocation) {
@@ -92,7 +162,7 @@ func gitUpdateRef(c *invocation) {
 		return
 	}
 	if branch, ok := strings.CutPrefix(o.operands[0], "refs/heads/"); ok || branch == "HEAD" {
-		c.moveHead(Move{Branch: branch, Onto: o.operands[1]})
+		c.moveHead(Move{Branch: strings.TrimPrefix(branch, "HEAD"), Onto: o.operands[1]})
 	}
 }
 
@@ -101,4 +171,9 @@ func gh(c *invocation) {
 	if len(c.args) > 2 && c.args[0] == "pr" && c.args[1] == "checkout" {
 		c.moveHead(Move{Switch: true})
 	}
+}
+
+// MayUndo reports whether the command says in any way that it takes uncommitted changes away.
+func (e Effects) MayUndo() bool {
+	return len(e.AtRisk)+len(e.Moves) > 0 || slices.ContainsFunc(e.Discards, func(s Discard) bool { return !s.Keeps })
 }

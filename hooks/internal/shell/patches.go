@@ -20,6 +20,9 @@ func applyPatch(c *invocation) {
 func patchProgram(c *invocation) {
 	o := parse(c.args, "-p -i -d -o -r -B -D -F -V -Y -z -g --strip --input --directory --output --reject-file --fuzz")
 	sh := c.in(cmp.Or(o.value("-d", "--directory"), "."))
+	if o.has("-R", "--reverse") && !o.has("--dry-run", "-C", "--check", "-o", "--output") {
+		sh.reverse(sh.input(o.value("-i", "--input"), c.stdin))
+	}
 	switch output := o.value("-o", "--output"); {
 	case o.has("--dry-run", "-C", "--check") || output == "-":
 	case output != "":
@@ -46,6 +49,9 @@ func gitApply(c *invocation) {
 	}
 	for _, name := range o.operands {
 		sh, text := c.shell, c.input(name, c.stdin)
+		if o.has("-R", "--reverse") {
+			c.reverse(text)
+		}
 		if strings.Contains(text, "diff --git ") { // whose paths start at the root
 			sh = c.in(c.toplevel())
 		}

@@ -110,6 +110,7 @@ func writer(name string) func(*invocation) {
 
 // call expands a command's arguments only if they matter, since a glob reads folders.
 func (sh *shell) call(call *syntax.CallExpr, stdin stream) (stdout stream) {
+	sh.visit()
 	args := sh.fields(call.Args[0])
 	switch {
 	case len(args) == 0:

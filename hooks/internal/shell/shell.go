@@ -19,6 +19,7 @@ type Effects struct {
 	Stashes  []StashStep
 	// AtRisk are folders in whose checkouts it may discard changes that cannot be listed.
 	AtRisk []string
+	Dirs   []string // the folders in which its programs run
 
 	Reach      Reach
 	Commits    bool
@@ -63,17 +64,19 @@ type Discard struct {
 
 // A Move is a git command that leaves a branch, or takes commits off one.
 type Move struct {
-	Dir    string
-	Switch bool   // it checks out Branch, or detaches HEAD if that is ""
-	Branch string // without Switch, "" is the current one
-	Onto   string // a revision after which Branch's commits are dropped or replaced
-	OrFile bool   // if git has a file called Branch and no such branch, it restores that instead
+	Dir     string
+	Switch  bool   // it checks out Branch, or detaches HEAD if that is ""
+	Branch  string // without Switch, "" is the current one
+	Onto    string // a revision after which Branch's commits are dropped or replaced
+	Replays string // if set, the commits after this revision are replayed as they are
+	OrFile  bool   // if git has a file called Branch and no such branch, it restores that instead
 }
 
 // A StashStep is a git command that adds to the stash or uses an entry.
 type StashStep struct {
 	Dir            string
 	Push           *Discard // nil if it uses an entry
+	Written        []Write  // by the command, before it pushes
 	Entry          int
 	All            bool
 	Removes, Named bool
@@ -130,10 +133,11 @@ type analysis struct {
 	folders []string          // that the command has made so far
 	texts   map[string]stream // what it has put into files
 
-	added    []int    // the discards that stage changes for the next commit
-	spared   []string // pathspecs that exclude what has been unstaged
-	unstaged bool     // what is staged now says nothing of the next commit
-	moved    bool     // HEAD is no longer where it is now
+	committed []Discard        // what its commits have taken so far
+	added     []int            // the discards that stage changes for the next commit
+	spared    []string         // pathspecs that exclude what has been unstaged
+	unstaged  bool             // what is staged now says nothing of the next commit
+	heads     map[string]*head // by the checkout's root
 }
 
 // spend counts work done, and reports whether there is time for more.

@@ -1,5 +1,7 @@
 package shell
 
+import "slices"
+
 func gitAdd(c *invocation) {
 	o := parse(c.args, "--pathspec-from-file")
 	s := Discard{Pathspecs: o.operands, Changes: Unstaged | Untracked, Keeps: true}
@@ -22,24 +24,51 @@ func gitCommit(c *invocation) {
 	if o.has("-h", "--dry-run", "--short", "--porcelain") {
 		return
 	}
-	if o.has("--amend") {
-		c.moveHead(Move{Onto: "HEAD^@"})
-	}
-	if c.Commits, c.moved = true, true; o.selective() {
+	c.commit(o.has("--amend"))
+	if c.Commits = true; o.selective() {
 		return
 	}
 	if len(o.operands) > 0 || o.has("-a", "--all") {
-		c.discard(Discard{Pathspecs: o.operands, Changes: Tracked, Keeps: true, Commit: true})
+		s := Discard{Dir: c.dir, Pathspecs: o.operands, Changes: Tracked, Keeps: true, Commit: true}
+		c.discard(s)
+		c.committed = append(c.committed, s)
 	}
 	if only {
 		return
 	}
 	for _, i := range c.added {
 		c.Discards[i].Commit = true
+		if !c.unstaged && len(c.spared) == 0 {
+			c.committed = append(c.committed, c.Discards[i])
+		}
 	}
 	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
 		c.discard(Discard{Pathspecs: c.spared, Changes: Staged, Keeps: true, Commit: true})
 	}
+}
+
+// uncommitted narrows a discard to what the command has not committed before it. The rest
+// is still saved, since a commit can fail.
+func (sh *shell) uncommitted(s Discard) Discard {
+	for _, taken := range sh.committed {
+		if s.Keeps || !sh.spend(1) {
+			break
+		}
+		there := sh.in(taken.Dir)
+		if there.toplevel() != sh.toplevel() {
+			continue
+		}
+		sh.risk()
+		switch changes := taken.Changes | Staged; {
+		case len(taken.Pathspecs) == 0:
+			s.Changes &^= changes
+		case s.Changes&(Tracked|Untracked)&^changes == 0:
+			for _, name := range slices.DeleteFunc(slices.Clone(taken.Pathspecs), there.magic) {
+				s.Pathspecs = append(slices.Clip(s.Pathspecs), ":(exclude,literal)"+there.path(name))
+			}
+		}
+	}
+	return s
 }
 
 func gitReset(c *invocation) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -41,7 +42,7 @@ func (sh *shell) pushStash(o options, pathspecs []string) {
 		s.Changes |= Untracked
 	}
 	sh.discard(s)
-	sh.useStash(StashStep{Push: &s})
+	sh.useStash(StashStep{Push: new(sh.uncommitted(s)), Written: slices.Clip(sh.Writes)})
 }
 
 // useEntry records a use of the entry that operands name, or else of the newest.

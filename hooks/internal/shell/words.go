@@ -111,7 +111,7 @@ func (sh *shell) output(cmd *syntax.CmdSubst) string {
 			return sh.document(stmt.Redirs[0])
 		}
 	}
-	return unknown
+	return printedBy(words)
 }
 
 // toplevel returns the root of the checkout that the shell is in.

@@ -1,8 +1,6 @@
 package checkout
 
 import (
-	"context"
-	"os"
 	"slices"
 	"time"
 
@@ -11,12 +9,15 @@ import (
 
 // A Command is what is known of a tool that may write files which it does not name.
 type Command struct {
-	ID         string `json:"id,omitempty"` // the same before and after it; "" if there was no hook before
-	OnlyUndoes bool   `json:"-"`            // it leaves no new content
-	Background bool   `json:"background,omitempty"`
-	Commits    bool   `json:"commits,omitempty"`
-	Switches   bool   `json:"-"`
-	Stashes    bool   `json:"-"`
+	ID         string   `json:"id,omitempty"` // the same before and after it; "" if there was no hook before
+	OnlyUndoes bool     `json:"-"`            // it leaves no new content
+	Background bool     `json:"background,omitempty"`
+	Commits    bool     `json:"commits,omitempty"`
+	Switches   bool     `json:"-"`
+	Stashes    bool     `json:"-"`
+	Discards   bool     `json:"discards,omitempty"`
+	Branch     string   `json:"-"`
+	Dirs       []string `json:"-"`
 }
 
 // A call is the time during which one tool ran. Its times are by the clock of the file
@@ -44,81 +45,40 @@ func (c *call) ranAt(at int64) bool { return c.Start <= at && (c.End == 0 || at 
 
 func (c *call) overlaps(other *call) bool { return c.ranAt(other.Start) || other.ranAt(c.Start) }
 
-// now returns the time that a file would get if it were written now.
-func (t *Tracker) now() int64 {
-	clock := t.memos.Named("activity.lock")
-	if f, err := os.OpenFile(string(clock), os.O_WRONLY|os.O_TRUNC, 0); err == nil {
-		_ = f.Close()
-		if _, at := stampOf(string(clock)); at != 0 {
-			return at
-		}
-	}
-	return time.Now().UnixNano()
+func (c *call) running() bool { return c.End == 0 }
+
+// calls are a checkout's recent calls, oldest first.
+type calls []*call
+
+func (all calls) where(is func(*call) bool) calls {
+	return slices.DeleteFunc(slices.Clone(all), func(c *call) bool { return !is(c) })
 }
 
-func (t *Tracker) begin(c *call) {
-	c.By, c.Start, t.Unsaved = t.me, t.now(), true
-	// A tool that failed or was declined has no hook after it.
-	t.Calls = slices.DeleteFunc(t.Calls, func(old *call) bool {
-		return old.End == 0 && time.Duration(c.Start-old.Start).Abs() > time.Hour ||
-			old.Command == nil && old.By == t.me && slices.Equal(old.Files, c.Files)
+// with adds a call that has just started.
+func (all calls) with(c *call) calls {
+	// A tool that was declined has no hook after it.
+	all = slices.DeleteFunc(all, func(old *call) bool {
+		return old.running() && time.Duration(c.Start-old.Start).Abs() > time.Hour ||
+			old.Command == nil && old.By == c.By && slices.Equal(old.Files, c.Files)
 	})
-	t.Calls = append(t.Calls[max(0, len(t.Calls)-maxCalls):], c)
+	return append(all[max(0, len(all)-maxCalls):], c)
 }
 
-// BeginCommand notes that the caller is about to run a command.
-func (t *Tracker) BeginCommand(ctx context.Context, cmd Command) {
-	t.CatchUp(ctx)
-	for _, c := range t.Calls {
-		c.Unsure = c.Unsure || c.By == t.me && c.End == 0 && c.Command != nil
-	}
-	c := &call{Command: &cmd, Stash: t.stashTop(ctx)}
-	_, c.Head = t.head(ctx)
-	t.begin(c)
-}
-
-// finish returns the caller's call of a command, which has just ended.
-func (t *Tracker) finish(ctx context.Context, cmd Command) *call {
-	now := t.now()
-	for _, c := range slices.Backward(t.Calls) {
-		if c.By == t.me && c.End == 0 && c.Command != nil && c.Command.ID == cmd.ID {
-			if c.Command, c.Unsure = &cmd, cmd.Background; !cmd.Background {
-				c.End = now
-			}
-			return c
-		}
-	}
-	c := &call{Command: &cmd, Unsure: true, Stash: t.stashTop(ctx)}
-	_, c.Head = t.head(ctx)
-	t.begin(c)
-	c.Start, c.End = now-int64(time.Minute), now
-	return c
-}
-
-// abandon ends the caller's calls that had no hook after them.
-func (t *Tracker) abandon() {
-	for _, c := range t.Calls {
-		if c.By == t.me && c.End == 0 {
-			c.End, c.Unsure = t.now(), c.Command != nil
-		}
-	}
-}
-
-// beside returns the commands of other sessions that ran during a call.
-func (t *Tracker) beside(c *call) []*call {
-	return slices.DeleteFunc(slices.Clone(t.Calls), func(other *call) bool {
-		return other.Command == nil || other.By.session() == c.By.session() || !other.overlaps(c)
+// overlapping returns the commands of other sessions that ran during a call.
+func (all calls) overlapping(c *call) calls {
+	return all.where(func(other *call) bool {
+		return other.Command != nil && other.By.session() != c.By.session() && other.overlaps(c)
 	})
 }
 
 // suspects returns the calls that may have changed a file at some time. A tool that names
 // the file is far likelier than one that merely ran.
-func (t *Tracker) suspects(path saved.Path, at int64) (found []*call) {
-	for _, c := range slices.Backward(t.Calls) {
+func (all calls) suspects(path saved.Path, at int64) (found calls) {
+	for _, c := range slices.Backward(all) {
 		switch {
 		case !c.ranAt(at):
 		case slices.Contains(c.Files, path):
-			return []*call{c}
+			return calls{c}
 		case c.Command != nil:
 			found = append(found, c)
 		}
@@ -126,29 +86,42 @@ func (t *Tracker) suspects(path saved.Path, at int64) (found []*call) {
 	return found
 }
 
-// onlySession returns the session of all of calls, or "" if there is not just one.
-func onlySession(calls []*call) string {
-	if len(calls) == 0 || slices.ContainsFunc(calls, func(c *call) bool { return c.By.session() != calls[0].By.session() }) {
+// onlySession returns the session of all of them, or "" if there is not just one.
+func (all calls) onlySession() string {
+	if len(all) == 0 || slices.ContainsFunc(all, func(c *call) bool { return c.By.session() != all[0].By.session() }) {
 		return ""
 	}
-	return calls[0].By.session()
+	return all[0].By.session()
 }
 
-// culprit returns the one of suspects that must have made a change, or nil.
-func culprit(suspects []*call) *call {
-	if i := slices.IndexFunc(suspects, func(c *call) bool { return !c.Unsure }); i >= 0 && onlySession(suspects) != "" {
-		return suspects[i]
+// culprit returns the one of some suspects that is taken to have made a change, or nil.
+func (all calls) culprit() *call {
+	if i := slices.IndexFunc(all, func(c *call) bool { return !c.Unsure }); i >= 0 && all.onlySession() != "" {
+		return all[i]
 	}
 	return nil
 }
 
-// forgetCalls drops the calls that were over by some time, at which all changes were looked
-// at. One that is still running needs those that ran beside it.
-func (t *Tracker) forgetCalls(looked int64) {
-	for _, c := range t.Calls {
-		if c.End == 0 && c.Command != nil {
+// author returns to whom some suspects give a change that was made at some time.
+func (all calls) author(at int64) author {
+	switch c := all.culprit(); {
+	case c != nil && c.Command == nil:
+		return c.By
+	case c != nil:
+		return c.By.inferred()
+	case len(all) > 1 && slices.ContainsFunc(all, (*call).running):
+		return doubtAt(at)
+	}
+	return ""
+}
+
+// stillNeeded leaves out the calls that were over by some time, at which all changes were
+// looked at. One that is still running needs those that overlap it.
+func (all calls) stillNeeded(looked int64) calls {
+	for _, c := range all {
+		if c.running() && c.Command != nil {
 			looked = min(looked, c.Start)
 		}
 	}
-	t.Calls = slices.DeleteFunc(t.Calls, func(c *call) bool { return c.End != 0 && c.End <= looked })
+	return all.where(func(c *call) bool { return c.running() || c.End > looked })
 }

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"slices"
 
@@ -34,9 +35,33 @@ func (t *Tracker) tell(to author, i lease.Incident) {
 	}
 }
 
-// Incidents returns what an agent has yet to hear of, and takes it as heard. Those that
-// differ only in their paths become one.
-func Incidents(s *state.Store, a ledger.Actor) (all []lease.Incident) {
+// TakeIncidents looks for what has happened in the caller's checkout, and returns all that the
+// caller has yet to hear of. Given some kinds, it leaves the others for later.
+func (all *Trackers) TakeIncidents(ctx context.Context, only []lease.IncidentKind) (taken []lease.Incident, _ error) {
+	v, err := all.State.Read(ctx)
+	if err != nil || all.State.Paused() {
+		return nil, err
+	}
+	err = all.Track(ctx, v, all.State.Repo, func(t *Tracker) error {
+		t.Attend(ctx, false)
+		t.catchUp(ctx)
+		if i, changed := t.takeBranchChange(ctx); changed {
+			Tell(all.State, v.Actor, i)
+		}
+		return nil
+	})
+	for _, i := range emptyInbox(all.State, v.Actor) {
+		if len(only) == 0 || slices.Contains(only, i.Kind) {
+			taken = append(taken, i)
+		} else {
+			Tell(all.State, v.Actor, i)
+		}
+	}
+	return taken, err
+}
+
+// emptyInbox returns an agent's incidents. Those that differ only in their paths become one.
+func emptyInbox(s *state.Store, a ledger.Actor) (all []lease.Incident) {
 	for line := range bytes.Lines(inbox(s, a.Listener()).Take()) {
 		var next lease.Incident
 		if json.Unmarshal(line, &next) != nil {

@@ -4,39 +4,14 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
-	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
+	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
-
-// An author is a session, or one of its sub-agents. "" is someone unknown.
-type author string
-
-func authorOf(a ledger.Actor) author {
-	if a.Session == "" {
-		return ""
-	}
-	return author(a.Listener())
-}
-
-func (a author) session() string {
-	id, _, _ := strings.Cut(string(a), "\x00")
-	return id
-}
-
-// parent returns the session itself, without the sub-agent.
-func (a author) parent() author { return authorOf(ledger.Actor{Session: a.session()}) }
-
-// other returns the name of an author who is in a live session other than the caller's.
-// Sessions to which the user has given one name count as one.
-func (t *Tracker) other(a author) (name string, ok bool) {
-	name, live := t.view.SessionName(a.session())
-	return name, live && a.session() != t.me.session() && name != t.view.Actor.Name
-}
 
 // A presence is what a checkout knows of an author who has been there.
 type presence struct {
@@ -60,8 +35,9 @@ func (t *Tracker) Attend(ctx context.Context, working bool) {
 		return
 	}
 	p, here := t.Present[t.me], whereabouts(t.State.Memos, t.me)
-	if moved := here.Read() != t.name; moved || p == nil {
+	if was := here.Read(); was != t.name || p == nil {
 		here.Write(t.name)
+		t.saveAtTurnEnd(was)
 		p = new(presence)
 		p.Branch, _ = t.head(ctx)
 		t.Present[t.me] = p
@@ -72,8 +48,8 @@ func (t *Tracker) Attend(ctx context.Context, working bool) {
 	}
 }
 
-// forgetTheGone drops the sessions that have ended, and takes their tools as over.
-func (t *Tracker) forgetTheGone() {
+// dropEndedSessions drops the sessions that have ended, and takes their tools as over.
+func (t *Tracker) dropEndedSessions() {
 	gone := func(a author) bool {
 		_, live := t.view.SessionName(a.session())
 		return !live && a != t.me
@@ -85,17 +61,38 @@ func (t *Tracker) forgetTheGone() {
 // neighbours returns the authors of other live sessions who are in this checkout.
 func (t *Tracker) neighbours() []author {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.Present)), func(a author) bool {
-		_, other := t.other(a)
+		_, other := a.otherName(t.view)
 		return !other || whereabouts(t.State.Memos, a).Read() != t.name
 	})
 }
 
-// AtWork returns a neighbour whom a switch to another branch would hurt: one who is in
+// Neighbours returns the ids of the other live sessions in this checkout.
+func (t *Tracker) Neighbours() (sessions []string) {
+	for _, a := range t.neighbours() {
+		sessions = append(sessions, a.session())
+	}
+	return sessions
+}
+
+// OtherIn returns the name of another live session that has been in a worktree, or "".
+func OtherIn(v *state.View, w gitrepo.Worktree) string {
+	if w.Root == "" {
+		return ""
+	}
+	for _, a := range slices.Sorted(maps.Keys(decodeActivity(activityIn(memo.At(w.GitDir)).Bytes()).Present)) {
+		if name, other := a.otherName(v); other {
+			return name
+		}
+	}
+	return ""
+}
+
+// FindAtWork returns a neighbour whom a switch to another branch would hurt: one who is in
 // a turn or has uncommitted changes, unless that is the branch that it believes it is on.
-func (t *Tracker) AtWork(ctx context.Context, branch string) (name string, _ error) {
+func (t *Tracker) FindAtWork(ctx context.Context, branch string) (name string, _ error) {
 	var idle []string
 	for _, a := range t.neighbours() {
-		name, _ := t.other(a)
+		name, _ := a.otherName(t.view)
 		switch p := t.Present[a]; {
 		case p.Branch == branch && branch != "":
 		case p.inTurn(t.view.Now):
@@ -109,6 +106,7 @@ func (t *Tracker) AtWork(ctx context.Context, branch string) (name string, _ err
 	}
 	dirty, err := t.Scans.Status(ctx, t.repo)
 	for _, path := range slices.Sorted(maps.Keys(dirty)) {
+		t.Refresh(ctx, path)
 		for _, name := range t.Writers(ctx, path, false).Others {
 			if slices.Contains(idle, name) {
 				return name, nil
@@ -118,9 +116,9 @@ func (t *Tracker) AtWork(ctx context.Context, branch string) (name string, _ err
 	return "", err
 }
 
-// BranchChange returns the incident of a branch that has changed under the caller, once.
+// takeBranchChange returns the incident of a branch that has changed under the caller, once.
 // Its agent is one who shares the checkout, if any does.
-func (t *Tracker) BranchChange(ctx context.Context) (lease.Incident, bool) {
+func (t *Tracker) takeBranchChange(ctx context.Context) (lease.Incident, bool) {
 	p := t.Present[t.me]
 	branch, _ := t.head(ctx)
 	if p == nil || p.Branch == branch {
@@ -134,7 +132,7 @@ func (t *Tracker) BranchChange(ctx context.Context) (lease.Incident, bool) {
 	p.Branch = branch
 	i := lease.Incident{Kind: lease.BranchChanged, Subject: branch, Instead: was}
 	if others := t.neighbours(); len(others) > 0 {
-		i.Agent, _ = t.other(others[0])
+		i.Agent, _ = others[0].otherName(t.view)
 	}
 	return i, true
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,30 +18,81 @@ import (
 type record struct {
 	saved.File             // as it was last seen
 	Stamp      string      `json:"stamp"`          // likewise; "" if it never was
+	Base       string      `json:"base,omitempty"` // HEAD when that version was first seen
 	Head       string      `json:"head,omitempty"` // when the oldest of its marks was known to be uncommitted
 	Saved      saved.File  `json:"saved,omitzero"` // the last version that was put in a copy
 	Blame      lines.Blame `json:"blame"`
 
-	content []byte // if it has just been read
-	fresh   bool   // it has, and differs from what was last seen
+	content  []byte // if it is the last file to have been read
+	fresh    bool   // it has just been read, and differs from what was last seen
+	unstored bool
 }
 
 func (r *record) unsaved() bool { return r.Saved != r.File }
 
-func (t *Tracker) recordFile(path saved.Path) memo.File {
-	return t.memos.File(memo.Wrote, string(path))
+// records are the records of one checkout. Each is read at most once, and written by flush.
+type records struct {
+	memos    memo.Folder
+	open     map[saved.Path]*record
+	lastRead *record
 }
+
+func (all *records) file(path saved.Path) memo.File { return all.memos.File(memo.Wrote, string(path)) }
 
 func decodeRecord(file memo.File) (*record, bool) {
 	r := new(record)
 	return r, json.Unmarshal(file.Bytes(), r) == nil && r.Blame.Valid()
 }
 
-func (t *Tracker) record(path saved.Path) *record {
-	if r, ok := decodeRecord(t.recordFile(path)); ok {
-		return r
+// get returns a file's record, which has no stamp if the file has never been seen.
+func (all *records) get(path saved.Path) *record {
+	if all.open[path] == nil {
+		r, ok := decodeRecord(all.file(path))
+		if !ok {
+			r = &record{File: saved.File{Path: path}}
+		}
+		all.open[path] = r
 	}
-	return &record{File: saved.File{Path: path}}
+	return all.open[path]
+}
+
+func (all *records) has(path saved.Path) bool { return all.get(path).Stamp != "" }
+
+// read reads a file into its record. All the contents together might not fit in memory.
+func (all *records) read(root string, r *record) {
+	if all.lastRead != nil {
+		all.lastRead.content = nil
+	}
+	r.File, r.content = saved.Read(root, r.Path)
+	all.lastRead = r
+}
+
+// stored returns the files whose records are on the disk, other than some.
+func (all *records) stored(except ...saved.Path) (paths []saved.Path) {
+	skipped := map[memo.File]bool{}
+	for _, path := range except {
+		skipped[all.file(path)] = true
+	}
+	for _, file := range all.memos.Files(memo.Wrote) {
+		if skipped[file] {
+			continue
+		}
+		if r, ok := decodeRecord(file); ok {
+			paths = append(paths, r.Path)
+		} else {
+			file.Remove()
+		}
+	}
+	return paths
+}
+
+func (all *records) flush() {
+	for path, r := range all.open {
+		if r.unstored {
+			data, _ := json.Marshal(r) // which cannot fail
+			_ = all.file(path).WriteBytes(data)
+		}
+	}
 }
 
 // A watch is a file with someone's changes, which every hook looks at.
@@ -54,25 +104,23 @@ type watch struct {
 // maxWatched bounds the cost of a hook. What wipes out older changes mostly takes newer ones too.
 const maxWatched = 100
 
-func (t *Tracker) keep(r *record) {
-	data, _ := json.Marshal(r) // which cannot fail
-	_ = t.recordFile(r.Path).WriteBytes(data)
-	if t.unwatch(r.Path); len(r.Blame.Marks) > 0 {
+// store has a changed record written, and its file watched if anyone has changes in it.
+func (t *Tracker) store(r *record) {
+	r.unstored = true
+	t.unwatch(r.Path)
+	if len(r.Blame.Marks) > 0 {
 		t.Watched = append(t.Watched[max(0, len(t.Watched)+1-maxWatched):], watch{r.Path, r.Stamp})
 	}
 }
 
-func (t *Tracker) forget(path saved.Path) {
-	t.recordFile(path).Remove()
+func (t *Tracker) dropRecord(path saved.Path) {
+	t.records.file(path).Remove()
+	delete(t.records.open, path)
 	t.unwatch(path)
 }
 
 func (t *Tracker) unwatch(path saved.Path) {
 	t.Watched = slices.DeleteFunc(t.Watched, func(w watch) bool { return w.Path == path })
-}
-
-func (t *Tracker) stamp(path saved.Path) (string, int64) {
-	return stampOf(filepath.Join(t.repo.Root, string(path)))
 }
 
 // text returns a version as it is compared. Its first line stands for the file itself, so

@@ -6,24 +6,20 @@ import (
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease/internal/git"
-	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/saved"
 )
 
-// maxFresh bounds the changed files that one hook reads. A later one takes the rest.
-const maxFresh = 3000
-
 // SaveAll saves all uncommitted work, before a command that may discard it.
-func (t *Tracker) SaveAll(ctx context.Context) error { return t.look(ctx, saved.BeforeDiscard) }
+func (t *Tracker) SaveAll(ctx context.Context) error { return t.scanAndSave(ctx, saved.BeforeDiscard) }
 
 // SaveFiles saves the files that a command is about to discard.
 func (t *Tracker) SaveFiles(ctx context.Context, files []string) error {
-	return t.save(saved.BeforeDiscard, t.followAll(ctx, savedPaths(files)))
+	return t.save(ctx, saved.BeforeDiscard, t.refreshAll(ctx, savedPaths(files)))
 }
 
-// look follows every uncommitted change, forgets the files that have none, and saves a copy.
-func (t *Tracker) look(ctx context.Context, cause saved.Cause) error {
-	if !git.CheckedOut(t.repo.Worktree) && t.hasCommit(ctx) {
+// scanAndSave refreshes every uncommitted file, drops the records of all others, and saves a copy.
+func (t *Tracker) scanAndSave(ctx context.Context, cause saved.Cause) error {
+	if _, head := t.head(ctx); head != "" && !git.CheckedOut(t.repo.Worktree) {
 		return nil
 	}
 	start := t.now()
@@ -31,79 +27,53 @@ func (t *Tracker) look(ctx context.Context, cause saved.Cause) error {
 	if err != nil {
 		return err
 	}
-	files := slices.Sorted(maps.Keys(dirty))
-	records := t.followAll(ctx, savedPaths(files))
-	for _, path := range t.recorded(files...) {
-		// A tool may be about to write it, or have done so since git looked.
+	paths := savedPaths(slices.Sorted(maps.Keys(dirty)))
+	records := t.refreshAll(ctx, paths)
+	for _, path := range t.records.stored(paths...) {
 		_, at := t.stamp(path)
-		if t.follow(ctx, path, nil); at <= start && !slices.ContainsFunc(t.Calls, func(c *call) bool { return slices.Contains(c.Files, path) }) {
-			t.forget(path)
+		t.refresh(ctx, path, nil)
+		// A tool may be about to write it, or have done so since git looked.
+		if at <= start && !slices.ContainsFunc(t.Calls, func(c *call) bool { return slices.Contains(c.Files, path) }) {
+			t.dropRecord(path)
 		}
 	}
-	t.forgetCalls(start)
+	t.Calls = t.Calls.stillNeeded(start)
 	if cause == saved.Changed {
-		records = slices.DeleteFunc(records, func(r *record) bool { return !r.unsaved() })
+		records = onlyUnsaved(records)
 	}
-	return t.save(cause, records)
+	return t.save(ctx, cause, records)
 }
 
-func (t *Tracker) hasCommit(ctx context.Context) bool {
+func onlyUnsaved(records []*record) []*record {
+	return slices.DeleteFunc(records, func(r *record) bool { return !r.unsaved() })
+}
+
+// draft starts a copy in the caller's name. All the discards that one hook sees share a copy.
+func (t *Tracker) draft(ctx context.Context, cause saved.Cause) *saved.Draft {
 	_, head := t.head(ctx)
-	return head != ""
-}
-
-func (t *Tracker) followAll(ctx context.Context, paths []saved.Path) (records []*record) {
-	fresh := 0
-	for _, path := range paths {
-		if fresh == maxFresh {
-			records = append(records, &record{File: saved.File{Path: path, LeftOut: saved.TooMuch}})
-			continue
-		}
-		r := t.follow(ctx, path, nil)
-		if records = append(records, r); r.fresh {
-			fresh++
-		}
-		if len(paths) > 1 {
-			r.content = nil // all of them together might not fit in memory
-		}
+	d := saved.In(t.State.Memos, t.State.Now).Begin(saved.Copy{Agent: t.view.Actor.Name, Checkout: t.name, Worktree: t.repo.Root, Head: head, Cause: cause})
+	if cause != saved.BeforeDiscard || t.Scans == nil {
+		return d
 	}
-	return records
-}
-
-// recorded returns the files that have a record, other than some.
-func (t *Tracker) recorded(except ...string) (paths []saved.Path) {
-	known := map[memo.File]bool{}
-	for _, path := range savedPaths(except) {
-		known[t.recordFile(path)] = true
-	}
-	for _, file := range t.memos.Files(memo.Wrote) {
-		if known[file] {
-			continue
-		}
-		if r, ok := decodeRecord(file); ok {
-			paths = append(paths, r.Path)
-		} else {
-			file.Remove()
-		}
-	}
-	return paths
+	first, _ := t.discards.LoadOrStore(t.repo.Root, d)
+	return first.(*saved.Draft)
 }
 
 // save stores a copy of files as their records have them.
-func (t *Tracker) save(cause saved.Cause, records []*record) error {
-	if !t.Save {
+func (t *Tracker) save(ctx context.Context, cause saved.Cause, records []*record) error {
+	if !t.Save || len(records) == 0 {
 		return nil
 	}
-	d := t.draft(cause)
+	d := t.draft(ctx, cause)
 	for _, r := range records {
 		if r.content != nil {
 			d.Add(r.File, r.content)
-		} else if !d.Keep(r.File) {
+		} else if !d.Reuse(r.File) {
 			d.Add(saved.Read(t.repo.Root, r.Path))
 		}
-		if r.unsaved() && r.Stamp != "" && len(d.Files) > 0 && d.Files[len(d.Files)-1] == r.File {
+		if r.unsaved() && r.Stamp != "" && d.Has(r.File) {
 			r.Saved = r.File
-			t.keep(r)
+			t.store(r)
 		}
 	}
 	return d.Finish()
@@ -111,7 +81,7 @@ func (t *Tracker) save(cause saved.Cause, records []*record) error {
 
 // saveUnlessStaged saves the versions that are neither in a copy nor in git's index. It
 // starts no process.
-func (t *Tracker) saveUnlessStaged(cause saved.Cause, records []*record) error {
+func (t *Tracker) saveUnlessStaged(ctx context.Context, cause saved.Cause, records []*record) error {
 	records = slices.DeleteFunc(records, func(r *record) bool { return !t.Save || !r.unsaved() || r.Hash == "" })
 	if len(records) == 0 {
 		return nil
@@ -121,7 +91,7 @@ func (t *Tracker) saveUnlessStaged(cause saved.Cause, records []*record) error {
 		files = append(files, string(r.Path))
 	}
 	staged := t.repo.IndexIDs(files)
-	return t.save(cause, slices.DeleteFunc(records, func(r *record) bool {
+	return t.save(ctx, cause, slices.DeleteFunc(records, func(r *record) bool {
 		content := r.content
 		if content == nil {
 			_, content = saved.Read(t.repo.Root, r.Path)
@@ -132,12 +102,13 @@ func (t *Tracker) saveUnlessStaged(cause saved.Cause, records []*record) error {
 
 // saveGone gathers the last saved versions of files whose changes have been undone, so that
 // one command brings them all back. It returns the id of that copy, or "" if r is not in it.
-func (t *Tracker) saveGone(r *record) string {
+func (t *Tracker) saveGone(ctx context.Context, r *record) string {
 	if t.gone == nil {
-		t.gone = t.draft(saved.Gone)
+		t.gone = t.draft(ctx, saved.Gone)
 	}
-	if r.Saved.Path == "" || r.Saved.LeftOut != "" || !slices.Contains(t.gone.Files, r.Saved) && !t.gone.Keep(r.Saved) {
+	if r.Saved.Path == "" || r.Saved.LeftOut != "" || !t.gone.Reuse(r.Saved) {
 		return ""
 	}
+	t.gone.SetBase(r.Path, r.Base)
 	return t.gone.ID
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease/internal/git"
+	"github.com/git-dibs/git-dibs/lease/internal/maker"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/saved"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
@@ -18,7 +20,9 @@ import (
 type Trackers struct {
 	State *state.Store
 	Save  bool
-	Scans *git.Scans
+	Scans *git.Scans // only for a hook
+
+	discards sync.Map // by root, the copy of what the hook's command may discard
 }
 
 // A Tracker follows who changes what in one checkout. It notes when each tool runs, and
@@ -26,22 +30,23 @@ type Trackers struct {
 //
 // What it knows is in memos in the worktree's own git folder, and so goes with the worktree.
 type Tracker struct {
-	Trackers
+	*Trackers
 	activity
+	lookups
 	repo    *gitrepo.Repo
 	view    *state.View
 	name    string // the checkout's
 	me      author
 	memos   memo.Folder
 	objects *git.Objects
-	visited map[string][]string // by commit, those that HEAD has been at since
-	gone    *saved.Draft        // what has been found undone, if anything
+	records records
+	gone    *saved.Draft // what has been found undone, if anything
 }
 
 // activity is what every hook needs of a checkout. It is stored as one memo.
 type activity struct {
 	Present map[author]*presence `json:"present,omitempty"`
-	Calls   []*call              `json:"calls,omitempty"`
+	Calls   calls                `json:"calls,omitempty"`
 	Watched []watch              `json:"watched,omitempty"`
 	Unsaved bool                 `json:"unsaved,omitempty"` // a tool that can write has run since the last turn ended
 }
@@ -50,14 +55,15 @@ type activity struct {
 const patience = 3 * time.Second
 
 // Track runs job with the tracker of a checkout, which one process has at a time.
-func (all Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Repo, job func(*Tracker) error) error {
+func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Repo, job func(*Tracker) error) error {
 	if repo.Root == "" || memo.Paused(repo.Worktree, v.Now) {
 		return nil
 	}
 	t := &Tracker{
 		Trackers: all, repo: repo, view: v, name: all.State.Paths.Name(repo.Worktree), me: authorOf(v.Actor),
-		memos: memo.At(repo.GitDir), objects: git.NewObjects(repo), visited: map[string][]string{},
+		memos: memo.At(repo.GitDir), objects: git.NewObjects(repo), lookups: lookups{visited: map[string][]string{}},
 	}
+	t.records = records{memos: t.memos, open: map[saved.Path]*record{}}
 	defer t.objects.Close()
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -71,10 +77,12 @@ func (all Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Repo
 	stored := activityIn(t.memos)
 	before := stored.Bytes()
 	t.activity = decodeActivity(before)
-	t.forgetTheGone()
-	if err = job(t); t.gone != nil {
+	t.dropEndedSessions()
+	err = job(t)
+	if t.gone != nil {
 		err = errors.Join(err, t.gone.Finish())
 	}
+	t.records.flush()
 	if after, _ := json.Marshal(t.activity); !bytes.Equal(before, after) && (before != nil || len(after) > len("{}")) {
 		stored.Replace(after)
 	}
@@ -93,9 +101,8 @@ func decodeActivity(data []byte) (a activity) {
 	return a
 }
 
-// draft starts a copy in the caller's name.
-func (t *Tracker) draft(cause saved.Cause) *saved.Draft {
-	return saved.In(t.State.Memos, t.State.Now).Begin(saved.Copy{Agent: t.view.Actor.Name, Checkout: t.name, Worktree: t.repo.Root, Cause: cause})
+func (t *Tracker) makers() maker.Register {
+	return maker.Register{State: t.State, View: t.view, Repo: t.repo}
 }
 
 func (t *Tracker) head(ctx context.Context) (branch, commit string) {

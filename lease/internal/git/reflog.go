@@ -2,9 +2,6 @@ package git
 
 import (
 	"context"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,40 +44,6 @@ func HasBeenAt(ctx context.Context, repo *gitrepo.Repo, ref, commit string) bool
 	return slices.Contains(reflog(ctx, repo, "%H", ref), commit)
 }
 
-// LastMove returns how HEAD came to its commit, such as "commit (amend): ...", and
-// where it was before. Both are "" if the reflog is off.
-func LastMove(ctx context.Context, repo *gitrepo.Repo) (how, from string) {
-	if ids, how, ok := strings.Cut(lastLine(filepath.Join(repo.GitDir, "logs", "HEAD")), "\t"); ok && !repo.Format.Reftable {
-		if from, _, _ = strings.Cut(ids, " "); !repo.Format.IsID(from) {
-			from = ""
-		}
-		return how, from
-	}
-	if moves := reflog(ctx, repo, "%H %gs", "-2", "HEAD"); len(moves) == 2 {
-		_, how, _ = strings.Cut(moves[0], " ")
-		from, _, _ = strings.Cut(moves[1], " ")
-	}
-	return how, from
-}
-
-// lastLine returns the last line of a file, or "" if that is very long.
-func lastLine(name string) string {
-	f, err := os.Open(name)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	tail := make([]byte, 4<<10)
-	size, _ := f.Seek(0, io.SeekEnd)
-	n, _ := f.ReadAt(tail, max(0, size-int64(len(tail))))
-	text := strings.TrimSuffix(string(tail[:n]), "\n")
-	start := strings.LastIndexByte(text, '\n')
-	if start < 0 && size > int64(n) {
-		return ""
-	}
-	return text[start+1:]
-}
-
 // Visited returns the commits that HEAD has been at since it was at one, newest first.
 // It looks only so far back.
 func Visited(ctx context.Context, repo *gitrepo.Repo, since string) []string {
@@ -92,12 +55,6 @@ func Visited(ctx context.Context, repo *gitrepo.Repo, since string) []string {
 		}
 	}
 	return commits
-}
-
-// After returns the newest of the commits that HEAD has and a revision lacks. It returns
-// none if there is no such revision.
-func After(ctx context.Context, repo *gitrepo.Repo, revision string) []string {
-	return log(ctx, repo, "%H", "--max-count=500", "HEAD", "--not", "--end-of-options", revision)
 }
 
 func reflog(ctx context.Context, repo *gitrepo.Repo, format string, args ...string) []string {

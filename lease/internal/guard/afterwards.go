@@ -2,7 +2,6 @@ package guard
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -12,47 +11,15 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 )
 
-// track runs job for each edit, with the tracker of its checkout.
-func (g *Guard) track(ctx context.Context, edits []checkout.Edit, job func(checkout.Edit, *checkout.Tracker) error) error {
-	if len(edits) == 0 {
+// TellOfHeld is for the files that have changed during the caller's command, which no guard
+// could foresee. For each that another agent holds, both are told.
+func (g *Guard) TellOfHeld(ctx context.Context, files []string) error {
+	if files = slices.DeleteFunc(files, g.Work.Exempt); len(files) == 0 || g.Off {
 		return nil
 	}
-	v, err := g.State.Read(ctx)
+	patterns := ledger.Literals(files)
+	v, err := g.Work.WithHolds(g.State, patterns).Read(ctx)
 	if err != nil {
-		return err
-	}
-	for _, e := range edits {
-		err = errors.Join(err, g.Trackers.Track(ctx, v, e.Repo, func(t *checkout.Tracker) error { return job(e, t) }))
-	}
-	return err
-}
-
-// Wrote takes note of the files that the caller's tool has written by name, and saves them.
-func (g *Guard) Wrote(ctx context.Context, writes []checkout.Write) error {
-	edits, err := checkout.GroupByWorktree(ctx, g.State, writes)
-	return errors.Join(err, g.track(ctx, edits, func(e checkout.Edit, t *checkout.Tracker) error {
-		files, ignored := e.Ignoring(ctx)
-		return t.Wrote(ctx, files, ignored)
-	}))
-}
-
-// Ran takes note of what the caller's command has done. If it has written a file that
-// another agent holds, which no guard could foresee, both are told.
-func (g *Guard) Ran(ctx context.Context, cmd checkout.Command) error {
-	v, err := g.State.Read(ctx)
-	if err != nil {
-		return err
-	}
-	var wrote []string
-	err = g.Trackers.Track(ctx, v, g.State.Repo, func(t *checkout.Tracker) (err error) {
-		wrote, err = t.EndCommand(ctx, cmd)
-		return err
-	})
-	if wrote = slices.DeleteFunc(wrote, g.Work.Exempt); len(wrote) == 0 || g.Off {
-		return err
-	}
-	patterns := ledger.Literals(wrote)
-	if v, err = g.Work.WithHolds(g.State, patterns).Read(ctx); err != nil {
 		return err
 	}
 	for _, c := range v.EditConflicts(v.Actor, patterns, v.Now) {

@@ -36,7 +36,7 @@ func (g *Guard) RecordCommit(ctx context.Context, commit string, files []string)
 	})
 	if v, err := g.State.Read(ctx); err == nil {
 		g.State.Warn(g.Trackers.Track(ctx, v, g.State.Repo, func(t *checkout.Tracker) error {
-			t.Committed(ctx, "", commit)
+			t.NoteCommit(ctx, commit)
 			return nil
 		}))
 	}
@@ -55,6 +55,7 @@ func (g *Guard) withJointFiles(ctx context.Context, files []pattern.Pattern, com
 	joint := map[string]bool{}
 	g.State.Warn(g.Trackers.Track(ctx, v, g.State.Repo, func(t *checkout.Tracker) error {
 		for _, c := range v.EditConflicts(v.Actor, files, v.Now) {
+			t.Refresh(ctx, c.Example)
 			passes, seen := joint[c.Holder.ID]
 			joint[c.Holder.ID] = (passes || !seen) && c.Holder.Automatic && t.HasWritten(ctx, c.Example, commit)
 		}

@@ -29,8 +29,9 @@ func (g *Guard) Discard(ctx context.Context, s checkout.Selection, files []strin
 	for _, e := range edits {
 		verdict.Conflicts = append(verdict.Conflicts, v.DiscardConflicts(v.Actor.In(e.Place), e.Patterns(), v.Now)...)
 		err = errors.Join(err, g.Trackers.Track(ctx, v, e.Repo, func(t *checkout.Tracker) error {
+			t.ResolveDoubts()
 			for _, f := range e.Files {
-				g.discardFile(ctx, v, t, s, f, &verdict)
+				g.discardFile(ctx, v, t, s, e, f, &verdict)
 			}
 			return nil
 		}))
@@ -41,23 +42,25 @@ func (g *Guard) Discard(ctx context.Context, s checkout.Selection, files []strin
 }
 
 // discardFile adds to a verdict whose changes to one file would be taken.
-func (g *Guard) discardFile(ctx context.Context, v *state.View, t *checkout.Tracker, s checkout.Selection, f paths.File, verdict *Verdict) {
+func (g *Guard) discardFile(ctx context.Context, v *state.View, t *checkout.Tracker, s checkout.Selection, e checkout.Edit, f paths.File, verdict *Verdict) {
 	if g.Work.Exempt(f.Path) {
 		return
 	}
+	t.Refresh(ctx, f.Path)
 	held := func(c lease.Conflict) bool { return c.Pattern == f.Pattern.String() }
 	switch w := t.Writers(ctx, f.Path, s.Unstaged && !s.Staged && !s.Keeps); {
 	case s.Keeps && w.Caller: // a commit of what both wrote loses nothing
 		verdict.Conflicts = slices.DeleteFunc(verdict.Conflicts, func(c lease.Conflict) bool { return held(c) && c.Holder.Automatic })
 	case slices.ContainsFunc(verdict.Conflicts, held):
+	case s.Keeps && !w.Proven && v.Covering(v.Actor.In(e.Place), f.Pattern) != "": // a person may have written it for its holder
 	case len(w.Others) > 0:
 		for _, name := range w.Others {
 			verdict.Unmerged = append(verdict.Unmerged, lease.Unmerged{
-				Path: f.Path, Agent: name, Worktree: f.Worktree.Root, Branch: g.State.Paths.Place(ctx, f.Worktree).Branch, State: lease.Uncommitted,
+				Path: f.Path, Agent: name, Worktree: f.Worktree.Root, Branch: e.Place.Branch, State: lease.Uncommitted,
 			})
 		}
 	case !s.Keeps && (w.Ended || !w.Caller) && isLesson(f) && v.Actor.Session != "":
-		verdict.Incidents = append(verdict.Incidents, lease.Incident{Kind: lease.ErasesLesson, Paths: []string{f.Path}})
+		verdict.Incidents = append(verdict.Incidents, lease.Incident{Kind: lease.ErasesLesson, Paths: []string{f.Path}, Subject: f.Worktree.Root})
 	}
 }
 

@@ -13,27 +13,12 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// Edit judges writes that the caller is about to make, and claims the files that it
+// Edit judges edits that the caller is about to make, and claims the files that it
 // does not hold yet. For files that it holds, Edit runs no process and writes no ref.
-func (g *Guard) Edit(ctx context.Context, writes []checkout.Write) (Verdict, error) {
-	edits, err := checkout.GroupByWorktree(ctx, g.State, writes)
-	if err != nil || len(edits) == 0 && g.State.Paused() {
-		return Verdict{}, err
+func (g *Guard) Edit(ctx context.Context, edits []checkout.Edit) (_ Verdict, err error) {
+	if g.Off || len(edits) == 0 && g.State.Paused() {
+		return Verdict{}, nil
 	}
-	var verdict Verdict
-	if !g.Off {
-		verdict, err = g.edit(ctx, edits)
-	}
-	if !verdict.Blocked {
-		g.State.Warn(g.track(ctx, edits, func(e checkout.Edit, t *checkout.Tracker) error {
-			files, _ := e.Ignoring(ctx)
-			return t.WillWrite(ctx, files)
-		}))
-	}
-	return verdict, err
-}
-
-func (g *Guard) edit(ctx context.Context, edits []checkout.Edit) (_ Verdict, err error) {
 	var actor ledger.Actor
 	allHeld, advised := true, true
 	if _, err := g.Share.Upkeep(ctx, func(v *state.View) {

@@ -14,7 +14,7 @@ func guardOf(t *testing.T, r *gittest.Repo, agent string) *Guard {
 	t.Helper()
 	s := statetest.Open(t, r, agent)
 	return &Guard{
-		State: s, Trackers: checkout.Trackers{State: s}, Share: share.Open(s, share.Address{}, share.Options{}),
+		State: s, Trackers: &checkout.Trackers{State: s}, Share: share.Open(s, share.Address{}, share.Options{}),
 		Work:   &work.Finder{Repo: s.Repo, Now: s.Now, Exempt: func(path string) bool { return path == "go.sum" }},
 		Blocks: true, AutoClaim: true,
 	}
@@ -26,7 +26,9 @@ func edit(t *testing.T, g *Guard, files ...string) Verdict {
 	for _, file := range files {
 		writes = append(writes, checkout.Write{Path: file})
 	}
-	verdict, err := g.Edit(t.Context(), writes)
+	edits, err := checkout.GroupByWorktree(t.Context(), g.State, writes)
+	statetest.Check(t, err)
+	verdict, err := g.Edit(t.Context(), edits)
 	statetest.Check(t, err)
 	return verdict
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/maker"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
@@ -21,7 +22,7 @@ type Guard struct {
 	State    *state.Store
 	Share    *share.Link
 	Work     *work.Finder
-	Trackers checkout.Trackers
+	Trackers *checkout.Trackers
 
 	Off          bool // it lets everything through, and says nothing
 	Blocks       bool // and does not just warn
@@ -81,20 +82,17 @@ func (g *Guard) read(ctx context.Context, writes []checkout.Write) ([]checkout.E
 	return edits, v, err
 }
 
-// judge asks the tracker of a checkout what is wrong with a git command there.
-func (g *Guard) judge(ctx context.Context, repo *gitrepo.Repo, find func(*state.View, *checkout.Tracker) (Verdict, error)) (verdict Verdict, _ error) {
-	if g.Off {
+// judge has find say what is wrong with a git command in a checkout.
+func (g *Guard) judge(ctx context.Context, repo *gitrepo.Repo, find func(maker.Register) ([]lease.Incident, error)) (Verdict, error) {
+	if g.Off || repo.Root == "" || memo.Paused(repo.Worktree, g.State.Now()) {
 		return Verdict{}, nil
 	}
 	v, err := g.State.Read(ctx)
 	if err != nil {
 		return Verdict{}, err
 	}
-	err = g.Trackers.Track(ctx, v, repo, func(t *checkout.Tracker) (err error) {
-		verdict, err = find(v, t)
-		return err
-	})
-	verdict = g.conclude(v.Actor, verdict)
+	incidents, err := find(maker.Register{State: g.State, View: v, Repo: repo})
+	verdict := g.conclude(v.Actor, Verdict{Incidents: incidents})
 	g.journal(ctx, verdict)
 	return verdict, err
 }

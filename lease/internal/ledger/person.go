@@ -34,10 +34,21 @@ func (a Actor) keptOutBy(r *Record) bool { return r.Beside != "" && r.Beside == 
 // leavesAlone reports whether a is a person, and r is a lease of the session beside them.
 func (a Actor) leavesAlone(r *Record) bool { return a.beside != "" && r.Session == a.beside }
 
+// passedOn reports whether a is a person who claimed r before the session beside them started.
+func (l *Ledger) passedOn(a Actor, r *Record) bool {
+	s := l.session(a.beside)
+	return s != nil && r.Session == "" && r.Beside != a.beside && !r.CreatedAt.After(s.StartedAt)
+}
+
+// sparedByRelease reports whether a's release of everything leaves r: a run's lease or, for a person, the session's.
+func (l *Ledger) sparedByRelease(a Actor, r *Record) bool {
+	return r.Run() != "" || a.leavesAlone(r) || l.passedOn(a, r)
+}
+
 // shares reports whether r is in a's name, and a may use it.
 func (a Actor) shares(r *Record) bool { return r.Agent == a.Name && !a.keptOutBy(r) }
 
-// LeftAlone returns what a release of everything leaves: the leases of a's runs and, for a person, the session's.
+// LeftAlone returns what a release of everything leaves.
 func (l *Ledger) LeftAlone(a Actor, now time.Time) []lease.Lease {
-	return l.views(slices.DeleteFunc(l.named(a), func(r *Record) bool { return !a.leavesAlone(r) && r.Run() == "" }), now)
+	return l.views(slices.DeleteFunc(l.named(a), func(r *Record) bool { return !l.sparedByRelease(a, r) }), now)
 }

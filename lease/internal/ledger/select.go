@@ -35,7 +35,7 @@ type part struct {
 // everyone's. With no target it selects all of a's, other than its runs'.
 func (l *Ledger) Select(a Actor, targets []Target, force bool) (*Selection, error) {
 	if len(targets) == 0 {
-		return whole(slices.DeleteFunc(l.named(a), func(r *Record) bool { return a.leavesAlone(r) || r.Run() != "" })), nil
+		return whole(slices.DeleteFunc(l.named(a), func(r *Record) bool { return l.sparedByRelease(a, r) })), nil
 	}
 	s := new(Selection)
 	index := map[*Record]*part{}

@@ -82,6 +82,37 @@ func (b Blame) set(author string, marks []byte) {
 	}
 }
 
+// Renamed returns the blame with each author under a new name. Those who get the same name
+// become one, and those who get "" are dropped.
+func (b Blame) Renamed(rename func(author string) string) Blame {
+	renamed := Blame{Outline: b.Outline, Marks: map[string][]byte{}}
+	for author, marks := range b.Marks {
+		if name := rename(author); name != "" {
+			renamed.add(name, marks)
+		}
+	}
+	return renamed
+}
+
+// With returns the blame with the marks of another, if that is of the same text.
+func (b Blame) With(other Blame) Blame {
+	both := b.Renamed(func(author string) string { return author })
+	if bytes.Equal(b.Outline, other.Outline) {
+		for author, marks := range other.Marks {
+			both.add(author, marks)
+		}
+	}
+	return both
+}
+
+func (b Blame) add(author string, marks []byte) {
+	sum := slices.Clone(marks)
+	for slot, mark := range b.Marks[author] {
+		sum[slot] |= mark
+	}
+	b.Marks[author] = sum
+}
+
 // Since returns the blame with only the marks of what differs from a base text, so
 // that its authors are those who would lose something if the base were put back.
 func (b Blame) Since(base string) Blame {

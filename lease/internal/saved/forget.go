@@ -19,6 +19,7 @@ func (s Store) Forget(names []string) (forgotten []string, _ error) {
 				forgotten = append(forgotten, string(f.Path))
 			}
 		}
+		c.Bases = slices.DeleteFunc(c.Bases, func(b Base) bool { return named(File{Path: b.Path}) })
 		var err error
 		if c.Files = slices.DeleteFunc(c.Files, named); len(c.Files) == 0 {
 			err = os.Remove(s.path(copies, c.name))

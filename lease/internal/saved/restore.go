@@ -20,11 +20,14 @@ import (
 type Change struct {
 	From           *Copy // without its other files
 	Saved, Present File
-	saved, present []byte
+	// Content is what the file is to have, and PresentContent what it has.
+	Content, PresentContent []byte
+	// InFolder is set if the file was not asked for by name. Saved is then its newest version.
+	InFolder bool
 }
 
-// Newest chooses, for each file under names, the newest version from a worktree that
-// differs from the file now. A deletion counts only if it undoes a recovery: otherwise
+// Newest chooses the newest version from a worktree that differs from each named file, and
+// for a named folder, the newest version of each file in it, if that differs. A deletion counts only if it undoes a recovery: otherwise
 // asking for a file back could remove it.
 func (s Store) Newest(checkout, root string, names []string) ([]Change, error) {
 	return s.choose(root, names, s.All(), func(c *Copy, f File) bool {
@@ -65,12 +68,11 @@ func (s Store) choose(root string, names []string, among iter.Seq[*Copy], counts
 				}
 				change := changes[f.Path]
 				if found[name] = true; change == nil {
-					change = new(Change)
-					change.Present, change.present = Read(root, f.Path)
+					change = &Change{InFolder: !slices.Contains(names, string(f.Path))}
+					change.Present, change.PresentContent = Read(root, f.Path)
 					changes[f.Path] = change
 				}
-				// In a folder, a file that is as it was last saved has not been lost.
-				if change.From == nil && (!f.same(change.Present) || string(f.Path) != name) {
+				if change.From == nil && (change.InFolder || !f.same(change.Present)) {
 					from := *c
 					from.Files = []File{f}
 					change.From, change.Saved = &from, f
@@ -87,7 +89,7 @@ func (s Store) choose(root string, names []string, among iter.Seq[*Copy], counts
 	for _, file := range slices.Sorted(maps.Keys(changes)) {
 		if change := changes[file]; change.From != nil && !change.Saved.same(change.Present) {
 			var err error
-			if change.saved, err = s.content(change.Saved); err != nil {
+			if change.Content, err = s.content(change.Saved); err != nil {
 				return nil, err
 			}
 			chosen = append(chosen, *change)
@@ -96,13 +98,18 @@ func (s Store) choose(root string, names []string, among iter.Seq[*Copy], counts
 	return chosen, nil
 }
 
+// Binary reports whether either version has no lines to compare.
+func (c Change) Binary() bool {
+	return c.Present.LeftOut != "" || bytes.IndexByte(c.Content, 0) >= 0 || bytes.IndexByte(c.PresentContent, 0) >= 0
+}
+
 // Diff shows what c would do to the file.
 func (c Change) Diff() string {
 	name := string(c.Saved.Path)
-	if c.Present.LeftOut != "" || bytes.IndexByte(c.saved, 0) >= 0 || bytes.IndexByte(c.present, 0) >= 0 {
+	if c.Binary() {
 		return "Binary files a/" + name + " and b/" + name + " differ\n"
 	}
-	return udiff.Unified("a/"+name, "b/"+name, string(c.present), string(c.saved))
+	return udiff.Unified("a/"+name, "b/"+name, string(c.PresentContent), string(c.Content))
 }
 
 // Restore makes changes in the worktree of undo, to which it first adds the present
@@ -110,7 +117,7 @@ func (c Change) Diff() string {
 func (s Store) Restore(changes []Change, undo *Draft) error {
 	atRisk := false
 	for _, c := range changes {
-		undo.Add(c.Present, c.present)
+		undo.Add(c.Present, c.PresentContent)
 		atRisk = atRisk || !c.Present.Deleted()
 	}
 	for _, f := range undo.Files {
@@ -145,9 +152,9 @@ func (c Change) apply(root *os.Root) error {
 	}
 	draft := path.Join(path.Dir(name), ".dibs-"+strings.ToLower(rand.Text()))
 	if c.Saved.Mode&fs.ModeSymlink != 0 {
-		err = root.Symlink(string(c.saved), draft)
+		err = root.Symlink(string(c.Content), draft)
 	} else {
-		err = root.WriteFile(draft, c.saved, c.Saved.Mode.Perm())
+		err = root.WriteFile(draft, c.Content, c.Saved.Mode.Perm())
 	}
 	if err == nil {
 		err = root.Rename(draft, name)

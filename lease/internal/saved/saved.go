@@ -40,9 +40,28 @@ type Copy struct {
 	Worktree string    `json:"worktree"`
 	Cause    Cause     `json:"cause"`
 	Files    []File    `json:"files"`
+	Head     string    `json:"head,omitempty"`  // the worktree's commit
+	Bases    []Base    `json:"bases,omitempty"` // of the files that date from another commit
 
 	name string // of its file
 }
+
+// A Base is the commit on top of which a file was changed.
+type Base struct {
+	Path   Path   `json:"path"`
+	Commit string `json:"commit"`
+}
+
+// BaseOf returns the commit on top of which one of c's files was changed.
+func (c *Copy) BaseOf(path Path) string {
+	if i := slices.IndexFunc(c.Bases, func(b Base) bool { return b.Path == path }); i >= 0 {
+		return c.Bases[i].Commit
+	}
+	return c.Head
+}
+
+// Compare orders two copies by when they were saved.
+func (c *Copy) Compare(other *Copy) int { return strings.Compare(c.name, other.name) }
 
 // View returns c as callers see it.
 func (c *Copy) View() lease.Copy {
