@@ -68,9 +68,9 @@ func commandOf(tool client.Tool, e shell.Effects) *board.Command {
 		Background: tool.Background || e.Background,
 		Commits:    e.Commits,
 		Discards:   e.MayUndo(),
-		Branch:     e.Destination(),
+		Branch:     e.Destination,
 		Dirs:       e.Dirs,
-		Switches:   slices.ContainsFunc(e.Moves, func(m shell.Move) bool { return m.Switch }),
+		Switches:   e.Switches,
 		Stashes:    slices.ContainsFunc(e.Stashes, func(s shell.StashStep) bool { return s.Push != nil }),
 	}
 }

@@ -51,10 +51,13 @@ func Incident(i lease.Incident) (what, advice string) {
 func branch(name string) string { return Line(cmp.Or(name, "a detached HEAD")) }
 
 func ownStash(i lease.Incident) string {
-	if i.Instead == "" {
-		return "No entry is known to be yours, so if this command makes one, run that part first. See them with: git stash list"
+	switch {
+	case i.Instead != "":
+		return "Pop, apply or drop only your own, by its name: " + Arg(i.Instead)
+	case i.Kind == lease.TakesStash:
+		return "No entry is known to be yours. If this command makes one, run that part first. See them with: git stash list"
 	}
-	return "Pop, apply or drop only your own, by its name: " + Arg(i.Instead)
+	return "No entry is known to be yours. See them with: git stash list"
 }
 
 func commitLessons(i lease.Incident) string {

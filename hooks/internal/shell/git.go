@@ -104,6 +104,8 @@ func gitWriter(name string) func(*invocation) {
 		return gitReadTree
 	case "worktree":
 		return gitWorktree
+	case "branch":
+		return func(c *invocation) { c.maySwitch() } // only a rename gets here
 	case "bisect":
 		return gitBisect
 	case "symbolic-ref":

@@ -31,6 +31,12 @@ func (sh *shell) addMove(m Move) {
 	if m.Dir = sh.dir; sh.entry(".") != nil && (m.Switch || m.Onto != "") {
 		sh.Moves = append(sh.Moves, m)
 	}
+	if m.Switch {
+		sh.maySwitch()
+	}
+	if m.Switch && known(m.Branch) && m.Branch != "-" {
+		sh.Destination = m.Branch
+	}
 }
 
 // commit follows a new commit, which with amend takes the place of the last.
@@ -43,18 +49,6 @@ func (sh *shell) commit(amend bool) {
 		sh.addMove(Move{Branch: h.branch, Onto: t.at + "^@"}) // its parents, of which it may have none
 		h.moveTo(tip{t.at + "~", 1})
 	}
-}
-
-// Destination returns the name that the command's last switch gives, or "" if only running it would tell.
-func (e Effects) Destination() string {
-	for _, m := range slices.Backward(e.Moves) {
-		if m.Switch && known(m.Branch) && m.Branch != "-" {
-			return m.Branch
-		} else if m.Switch {
-			break
-		}
-	}
-	return ""
 }
 
 func gitSwitch(c *invocation) {
@@ -87,6 +81,7 @@ func (sh *shell) checkOut(o options, target, create, reset string) {
 	}
 	if m.OrFile && !known(target) && !strings.HasPrefix(target, printedCommit) {
 		sh.risk() // it is as likely to be a file
+		sh.maySwitch()
 		return
 	}
 	sh.moveHead(m)
@@ -141,7 +136,13 @@ func gitPull(c *invocation) {
 	c.replay()
 }
 
+// maySwitch follows a command after which the branch may have another name, but that takes it from no one for sure.
+func (sh *shell) maySwitch() { sh.Switches, sh.Destination = true, "" }
+
 func gitBisect(c *invocation) {
+	if slices.Contains(c.args, "reset") {
+		c.maySwitch()
+	}
 	if len(c.args) > 0 && !slices.Contains([]string{"log", "view", "visualize", "terms", "help", "reset"}, c.args[0]) && !slices.Contains(c.args, "--no-checkout") {
 		c.moveHead(Move{Switch: true})
 	}

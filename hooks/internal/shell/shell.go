@@ -21,9 +21,11 @@ type Effects struct {
 	AtRisk []string
 	Dirs   []string // the folders in which its programs run
 
-	Reach      Reach
-	Commits    bool
-	Background bool // some of it goes on after the shell has returned
+	Reach       Reach
+	Commits     bool
+	Switches    bool   // the checkout may be on another branch afterwards
+	Destination string // what its last switch names, if that is known
+	Background  bool   // some of it goes on after the shell has returned
 }
 
 // Reach is how much a command may do to files, whether or not its other effects say so.

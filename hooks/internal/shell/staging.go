@@ -33,14 +33,15 @@ func gitCommit(c *invocation) {
 		c.discard(s)
 		c.committed = append(c.committed, s)
 	}
+	for _, i := range c.added {
+		s := &c.Discards[i]
+		s.Commit = s.Commit || !only
+		if !c.unstaged && len(c.spared) == 0 && (!only || slices.Equal(s.Pathspecs, o.operands)) && c.spend(1) {
+			c.committed = append(c.committed, *s)
+		}
+	}
 	if only {
 		return
-	}
-	for _, i := range c.added {
-		c.Discards[i].Commit = true
-		if !c.unstaged && len(c.spared) == 0 {
-			c.committed = append(c.committed, c.Discards[i])
-		}
 	}
 	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
 		c.discard(Discard{Pathspecs: c.spared, Changes: Staged, Keeps: true, Commit: true})
