@@ -90,7 +90,7 @@ func (all *records) flush() {
 	for path, r := range all.open {
 		if r.unstored {
 			data, _ := json.Marshal(r) // which cannot fail
-			_ = all.file(path).WriteBytes(data)
+			all.file(path).Overwrite(data)
 		}
 	}
 }

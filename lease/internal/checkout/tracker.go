@@ -75,7 +75,7 @@ func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Rep
 	}
 
 	stored := activityIn(t.memos)
-	before := stored.Bytes()
+	before := bytes.TrimSpace(stored.Bytes())
 	t.activity = decodeActivity(before)
 	t.dropEndedSessions()
 	err = job(t)
@@ -84,7 +84,7 @@ func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Rep
 	}
 	t.records.flush()
 	if after, _ := json.Marshal(t.activity); !bytes.Equal(before, after) && (before != nil || len(after) > len("{}")) {
-		stored.Replace(after)
+		stored.Overwrite(after)
 	}
 	return err
 }

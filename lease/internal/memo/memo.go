@@ -6,6 +6,7 @@
 package memo
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -115,6 +116,23 @@ func (f File) Replace(data []byte) {
 	if draft := f + File("."+rand.Text()); draft.WriteBytes(data) != nil || os.Rename(string(draft), string(f)) != nil {
 		draft.Remove()
 	}
+}
+
+// Overwrite is WriteBytes for JSON that is written at every hook, under a lock. It pads the
+// data with spaces, since ext4 sends a file that is emptied or replaced to the disk at once.
+func (f File) Overwrite(data []byte) {
+	_ = f.create(func() error {
+		file, err := os.OpenFile(string(f), os.O_CREATE|os.O_WRONLY, 0o666)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil {
+			data = append(data, bytes.Repeat([]byte(" "), max(0, int(info.Size())-len(data)))...)
+		}
+		_, err = file.Write(data)
+		return err
+	})
 }
 
 // Lock waits until no other process has the memo locked. It returns at once if the
