@@ -10,7 +10,8 @@ import (
 func (g *guard) beforeTool(ctx context.Context) error {
 	e := g.effects(ctx)
 	// Git's commands claim nothing, so they go first: a tool that is denied leaves no claim.
-	if g.guardGit(ctx, e); g.denial != "" {
+	g.guardGit(ctx, e)
+	if g.denial != "" {
 		return nil
 	}
 	g.includeOwners(ctx, e.writes)
@@ -26,10 +27,12 @@ func (g *guard) beforeTool(ctx context.Context) error {
 			return nil
 		}
 	}
-	if g.warnOfIncidents(ctx, e); g.denial != "" {
+	g.warnOfIncidents(ctx, e)
+	if g.denial != "" {
 		return nil
 	}
-	if g.tellCollisions(ctx, board.CollisionRequest{WillWrite: e.writes}); g.event.AdviseLate {
+	g.tellCollisions(ctx, board.CollisionRequest{WillWrite: e.writes})
+	if g.event.AdviseLate {
 		g.postpone()
 	} else if !advised {
 		g.advise(ctx, e.writes)

@@ -61,7 +61,8 @@ func (b *Board) BeginTool(ctx context.Context, cmd *Command) error {
 // that has other sessions, that takes one git status. Otherwise it runs no process.
 func (b *Board) EndTool(ctx context.Context, cmd *Command, writes ...Write) error {
 	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(writes))
-	if err = errors.Join(err, b.trackers.Wrote(ctx, edits)); cmd == nil {
+	err = errors.Join(err, b.trackers.Wrote(ctx, edits))
+	if cmd == nil {
 		return err
 	}
 	var changed []string

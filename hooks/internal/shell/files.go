@@ -121,7 +121,8 @@ func (sh *shell) remove(name string, recursive bool) {
 		return
 	}
 	sh.record(name, true)
-	if sh.removeLessons(name); !folder {
+	sh.removeLessons(name)
+	if !folder {
 		return
 	}
 	// A linked worktree takes all its uncommitted work with it.

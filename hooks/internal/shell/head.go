@@ -20,7 +20,8 @@ func (sh *shell) moveHead(m Move) {
 		if m.Switch || m.Branch == h.branch {
 			h.moveTo(onto)
 		}
-		if m.Onto, m.Replays = onto.at, replays.at; onto.at == from.at || !known(onto.at+replays.at+m.Branch) {
+		m.Onto, m.Replays = onto.at, replays.at
+		if onto.at == from.at || !known(onto.at+replays.at+m.Branch) {
 			m.Onto, m.Replays = "", ""
 		}
 	}
@@ -28,7 +29,8 @@ func (sh *shell) moveHead(m Move) {
 }
 
 func (sh *shell) addMove(m Move) {
-	if m.Dir = sh.dir; sh.entry(".") != nil && (m.Switch || m.Onto != "") {
+	m.Dir = sh.dir
+	if sh.entry(".") != nil && (m.Switch || m.Onto != "") {
 		sh.Moves = append(sh.Moves, m)
 	}
 	if m.Switch {
@@ -112,7 +114,8 @@ func gitRebase(c *invocation) {
 	case onto != "":
 		m.Onto, m.Replays = onto, upstream
 	}
-	if c.moveHead(m); m.Onto != "" {
+	c.moveHead(m)
+	if m.Onto != "" {
 		c.head().moveTo(tip{at: unknown})
 	} else {
 		c.replay()

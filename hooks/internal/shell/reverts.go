@@ -7,8 +7,6 @@ import (
 	"strings"
 )
 
-// This file has the discards that are spelled without any of git's commands for that.
-
 // printedDiff comes before the folder and the arguments of a git diff, in place of its output.
 const printedDiff = unknown + "diff"
 

@@ -25,7 +25,8 @@ func gitCommit(c *invocation) {
 		return
 	}
 	c.commit(o.has("--amend"))
-	if c.Commits = true; o.selective() {
+	c.Commits = true
+	if o.selective() {
 		return
 	}
 	if len(o.operands) > 0 || o.has("-a", "--all") {
@@ -43,7 +44,8 @@ func gitCommit(c *invocation) {
 	if only {
 		return
 	}
-	if c.added = nil; !o.has("-a", "--all") && !c.unstaged {
+	c.added = nil
+	if !o.has("-a", "--all") && !c.unstaged {
 		c.discard(Discard{Pathspecs: c.spared, Changes: Staged, Keeps: true, Commit: true})
 	}
 }

@@ -59,7 +59,8 @@ func (sh *shell) useEntry(operands []string, removes bool) {
 }
 
 func (sh *shell) useStash(step StashStep) {
-	if step.Dir = sh.dir; sh.entry(".") != nil {
+	step.Dir = sh.dir
+	if sh.entry(".") != nil {
 		sh.Stashes = append(sh.Stashes, step)
 	}
 }

@@ -99,7 +99,8 @@ func (t *Tracker) finish(ctx context.Context, cmd Command) *call {
 	now := t.now()
 	for _, c := range slices.Backward(t.unfinishedCommands()) {
 		if c.Command.ID == cmd.ID {
-			if c.Command, c.Unsure = &cmd, cmd.Background; !cmd.Background {
+			c.Command, c.Unsure = &cmd, cmd.Background
+			if !cmd.Background {
 				c.End = now
 			}
 			return c

@@ -48,6 +48,12 @@ func (t *Tracker) Attend(ctx context.Context, working bool) {
 	}
 }
 
+// BeginTurn notes that the caller is at work. Its last turn may have been interrupted.
+func (t *Tracker) BeginTurn(ctx context.Context) {
+	t.Attend(ctx, true)
+	t.abandonCalls()
+}
+
 // dropEndedSessions drops the sessions that have ended, and takes their tools as over.
 func (t *Tracker) dropEndedSessions() {
 	gone := func(a author) bool {

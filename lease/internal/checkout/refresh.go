@@ -30,7 +30,8 @@ func (t *Tracker) refresh(ctx context.Context, path saved.Path, by *call) *recor
 		stamp, _ = t.stamp(path)
 		t.records.read(t.repo.Root, r)
 	}
-	if r.Stamp = stamp; old.Stamp == "" || r.File != old.File || r.LeftOut != "" {
+	r.Stamp = stamp
+	if old.Stamp == "" || r.File != old.File || r.LeftOut != "" {
 		r.fresh = true
 		t.applyChange(ctx, change{old: &old, now: r, text: r.text(), suspects: suspects, by: suspects.author(at)})
 	}
@@ -51,7 +52,8 @@ func (t *Tracker) applyChange(ctx context.Context, c change) {
 	if culprit := c.suspects.culprit(); culprit != nil && culprit.Command != nil && len(culprit.Wrote) < maxWatched {
 		culprit.Wrote = append(culprit.Wrote, c.now.Path)
 	}
-	if _, c.now.Base = t.head(ctx); len(c.old.Blame.Marks) == 0 {
+	_, c.now.Base = t.head(ctx)
+	if len(c.old.Blame.Marks) == 0 {
 		c.now.Head = c.now.Base
 	}
 	if c.old.Stamp == "" {
@@ -76,7 +78,8 @@ func (t *Tracker) refreshAll(ctx context.Context, paths []saved.Path) (records [
 			continue
 		}
 		r := t.refresh(ctx, path, nil)
-		if records = append(records, r); r.fresh {
+		records = append(records, r)
+		if r.fresh {
 			fresh++
 		}
 	}

@@ -2,6 +2,12 @@
 
 package checkout
 
-import "io/fs"
+import "os"
 
-func changeTime(_ string, info fs.FileInfo) int64 { return info.ModTime().UnixNano() }
+func lstat(name string) (size, modified, changed int64, _ error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	return info.Size(), info.ModTime().UnixNano(), info.ModTime().UnixNano(), nil
+}

@@ -3,16 +3,16 @@
 package checkout
 
 import (
-	"io/fs"
+	"errors"
 
 	"golang.org/x/sys/unix"
 )
 
-// changeTime is not the time of modification, which mv and "cp -p" keep from earlier.
-func changeTime(name string, info fs.FileInfo) int64 {
+// lstat also returns when a file last changed, since mv and "cp -p" keep an earlier time of modification.
+func lstat(name string) (size, modified, changed int64, err error) {
 	var st unix.Stat_t
-	if unix.Lstat(name, &st) != nil {
-		return info.ModTime().UnixNano()
+	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
+		err = unix.Lstat(name, &st)
 	}
-	return st.Ctim.Nano()
+	return st.Size, st.Mtim.Nano(), st.Ctim.Nano(), err
 }

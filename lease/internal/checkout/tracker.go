@@ -22,11 +22,13 @@ type Trackers struct {
 	Save  bool
 	Scans *git.Scans // only for a hook
 
+	decoded  sync.Map // by root, the activity as it was last left
 	discards sync.Map // by root, the copy of what the hook's command may discard
 }
 
 // A Tracker follows who changes what in one checkout. It notes when each tool runs, and
-// takes a change to be by the only session whose tool was running at the time.
+// takes a change to be by the only session whose tool was running at the time. Whatever
+// refreshes a file may also tell an agent that its changes have gone.
 //
 // What it knows is in memos in the worktree's own git folder, and so goes with the worktree.
 type Tracker struct {
@@ -76,17 +78,33 @@ func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Rep
 
 	stored := activityIn(t.memos)
 	before := bytes.TrimSpace(stored.Bytes())
-	t.activity = decodeActivity(before)
+	t.activity = all.decode(repo.Root, before)
 	t.dropEndedSessions()
 	err = job(t)
 	if t.gone != nil {
 		err = errors.Join(err, t.gone.Finish())
 	}
 	t.records.flush()
-	if after, _ := json.Marshal(t.activity); !bytes.Equal(before, after) && (before != nil || len(after) > len("{}")) {
+	after, _ := json.Marshal(t.activity) // which cannot fail
+	if !bytes.Equal(before, after) && (before != nil || len(after) > len("{}")) {
 		stored.Overwrite(after)
 	}
+	all.decoded.Store(repo.Root, decoded{after, t.activity})
 	return err
+}
+
+type decoded struct {
+	data []byte
+	activity
+}
+
+// decode spares a hook, which tracks a checkout several times, from decoding what it has just written.
+func (all *Trackers) decode(root string, data []byte) activity {
+	last, _ := all.decoded.LoadAndDelete(root)
+	if last, ok := last.(decoded); ok && bytes.Equal(last.data, data) {
+		return last.activity
+	}
+	return decodeActivity(data)
 }
 
 func activityIn(memos memo.Folder) memo.File { return memos.Named("activity") }

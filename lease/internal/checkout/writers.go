@@ -38,7 +38,8 @@ func (t *Tracker) writersOf(blame lines.Blame) (w Writers) {
 		switch name, other := a.otherName(t.view); {
 		case a.session() == "":
 		case other:
-			if w.Proven = w.Proven || a == a.plain(); !slices.Contains(w.Others, name) {
+			w.Proven = w.Proven || a == a.plain()
+			if !slices.Contains(w.Others, name) {
 				w.Others = append(w.Others, name)
 			}
 		case name != "" || a.session() == t.me.session():

@@ -74,7 +74,8 @@ func recentMoves(ctx context.Context, repo *gitrepo.Repo) (moves []Move) {
 	}
 	for i, entry := range reflog(ctx, repo, "%H %gs", "--max-count=50", "HEAD") {
 		to, how, _ := strings.Cut(entry, " ")
-		if moves = append(moves, Move{To: to, How: how}); i > 0 {
+		moves = append(moves, Move{To: to, How: how})
+		if i > 0 {
 			moves[i-1].From = to
 		}
 	}

@@ -15,7 +15,8 @@ func (s Store) Forget(names []string) (forgotten []string, _ error) {
 	for c := range s.stored("", math.MaxInt64) {
 		before := len(forgotten)
 		for _, f := range c.Files {
-			if needed[f.Hash] = needed[f.Hash] || !named(f); named(f) {
+			needed[f.Hash] = needed[f.Hash] || !named(f)
+			if named(f) {
 				forgotten = append(forgotten, string(f.Path))
 			}
 		}

@@ -67,7 +67,8 @@ func (s Store) choose(root string, names []string, among iter.Seq[*Copy], counts
 					continue
 				}
 				change := changes[f.Path]
-				if found[name] = true; change == nil {
+				found[name] = true
+				if change == nil {
 					change = &Change{InFolder: !slices.Contains(names, string(f.Path))}
 					change.Present, change.PresentContent = Read(root, f.Path)
 					changes[f.Path] = change

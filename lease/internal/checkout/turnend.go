@@ -10,12 +10,6 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/saved"
 )
 
-// BeginTurn notes that the caller is at work. Its last turn may have been interrupted.
-func (t *Tracker) BeginTurn(ctx context.Context) {
-	t.Attend(ctx, true)
-	t.abandonCalls()
-}
-
 // abandonCalls ends the caller's calls that had no hook after them.
 func (t *Tracker) abandonCalls() {
 	t.ResolveDoubts()
@@ -52,7 +46,8 @@ func (all *Trackers) EndTurn(ctx context.Context) error {
 		return err
 	}
 	home := all.State.Repo
-	if err = all.Track(ctx, v, home, func(t *Tracker) error { return t.endTurn(ctx) }); v.Actor.Sub != "" {
+	err = all.Track(ctx, v, home, func(t *Tracker) error { return t.endTurn(ctx) })
+	if v.Actor.Sub != "" {
 		return err
 	}
 	listed := elsewhere(all.State.Memos, v.Actor.Session).Take()
