@@ -105,7 +105,7 @@ func (p *place) changes() (all []change) {
 			all[last].lines = append(all[last].lines, strings.TrimSpace(line[1:]))
 		}
 	}
-	for _, file := range strings.Fields(p.Git("ls-files", "--others")) {
+	for file := range strings.FieldsSeq(p.Git("ls-files", "--others")) {
 		text, _ := p.read(file)
 		all = append(all, change{file: file, lines: strings.Split(strings.TrimSpace(text), "\n")})
 	}

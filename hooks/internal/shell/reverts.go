@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -23,10 +22,10 @@ func gitPrints(c *invocation, verb string) {
 	}
 }
 
-// printOverItself follows "git show HEAD:f >f", whose redirection has just been recorded.
+// printOverItself follows "git show HEAD:f >f".
 func (sh *shell) printOverItself(object string) {
 	commit, name, ok := strings.Cut(object, ":")
-	if !ok || len(sh.Writes) == 0 {
+	if !ok || sh.printsTo == "" {
 		return
 	}
 	if !strings.HasPrefix(name, "./") && !strings.HasPrefix(name, "../") {
@@ -36,7 +35,7 @@ func (sh *shell) printOverItself(object string) {
 	if commit == "" {
 		changes = Unstaged
 	}
-	if slices.ContainsFunc(sh.Writes, func(w Write) bool { return filepath.Clean(w.Path) == path }) {
+	if path == filepath.Clean(sh.printsTo) {
 		sh.discard(Discard{Pathspecs: []string{":(literal)" + path}, Changes: changes})
 	}
 }

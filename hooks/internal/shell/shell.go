@@ -135,6 +135,7 @@ type analysis struct {
 	folders []string          // that the command has made so far
 	texts   map[string]stream // what it has put into files
 
+	printsTo  string           // the file that takes the present statement's output
 	committed []Discard        // what its commits have taken so far
 	added     []int            // the discards that stage changes for the next commit
 	spared    []string         // pathspecs that exclude what has been unstaged

@@ -65,6 +65,7 @@ func (sh *shell) statement(stmt *syntax.Stmt, stdin stream) (stdout stream) {
 		sh, sh.Background = sh.subshell(), true
 	}
 	stdin, file := sh.redirect(stmt.Redirs, stdin)
+	sh.printsTo = file
 	stdout = sh.command(stmt.Cmd, stdin)
 	if file == "" {
 		return stdout

@@ -40,7 +40,7 @@ func (t *Tracker) unfinishedCommands() calls {
 // ResolveDoubts is for a caller who has gone on to something else. A command of its own that
 // has had no hook after it was declined, so what changed meanwhile was by whoever else was running.
 func (t *Tracker) ResolveDoubts() {
-	declined := t.unfinishedCommands().where(func(c *call) bool { return !c.Command.Background })
+	declined := t.unfinishedCommands().where(func(c *call) bool { return !c.Command.Background && len(t.Calls.overlapping(c)) > 0 })
 	if len(declined) == 0 {
 		return
 	}
