@@ -26,7 +26,18 @@ func TestParseRefuses(t *testing.T) {
 		{"dibs_note", `{"message":null}`, "message is missing"},
 		{"dibs_release", `{"pattern":["a"]}`, `no argument "pattern": call dibs_release(patterns?: string[], all?: boolean, to?: string, resources?: string[])`},
 		{"dibs_status", `{"agent_name":"bob"}`, `no argument "agent_name"`},
-		{"dibs_check", `{"paths":"a.go"}`, "paths has the wrong type"},
+		{"dibs_check", `{"paths":7}`, "paths has the wrong type"},
+		{"dibs_check", `{"paths":"a.go,b.go"}`, "paths has the wrong type"},
+		{"dibs_check", `{"paths":"a.go b.go"}`, "paths has the wrong type"},
+		{"dibs_check", `{"paths":"['a.go']"}`, "paths has the wrong type"},
+		{"dibs_check", `{"paths":"[\"a.go\""}`, "paths has the wrong type"},
+		{"dibs_check", `{"paths":"[1]"}`, "paths has the wrong type"},
+		{"dibs_release", `{"patterns":""}`, "patterns has the wrong type"},
+		{"dibs_release", `{"patterns":"null"}`, "patterns has the wrong type"},
+		{"dibs_release", `{"all":"yes"}`, "all has the wrong type"},
+		{"dibs_release", `"{\"pattern\":[\"a\"]}"`, `no argument "pattern"`},
+		{"dibs_release", `"null"`, "must be an object"},
+		{"dibs_lesson_search", `{"query":"q","limit":"few"}`, "limit has the wrong type"},
 		{"dibs_claim", `{"patterns":["a"],"reason":"r","ttl":"soon"}`, "soon"},
 		{"release_lock", `{"filepath":"a","agent_name":""}`, "agent_name is missing"},
 	} {
@@ -52,6 +63,30 @@ func TestParseReadsDurationsAndTheSession(t *testing.T) {
 		got, err := toolNamed("dibs_claim").parse(json.RawMessage(`{"patterns":["a"],"reason":"",` + extra + `}`))
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v; want %+v", extra, got, err, want)
+		}
+	}
+}
+
+func TestParseAcceptsStringsWhoseMeaningIsPlain(t *testing.T) {
+	t.Parallel()
+	for _, tt := range []struct {
+		tool, json string
+		want       arguments
+	}{
+		{"dibs_check", `{"paths":"[\"a.go\", \"b c.go\"]"}`, arguments{Paths: []string{"a.go", "b c.go"}}},
+		{"dibs_check", `{"paths":["[\"a.go\",\"b.go\"]"]}`, arguments{Paths: []string{"a.go", "b.go"}}},
+		{"dibs_check", `{"paths":"src/**"}`, arguments{Paths: []string{"src/**"}}},
+		{"dibs_check", `{"paths":"[]","resources":" [\"db\"]\n"}`, arguments{Paths: []string{}, Resources: []string{"db"}}},
+		{"dibs_check", `"{\"paths\":\"a.go\"}"`, arguments{Paths: []string{"a.go"}}},
+		{"dibs_verify", `{"all":"false","again":"True"}`, arguments{All: new(false), Again: true}},
+		{"dibs_lesson_search", `{"query":"3","limit":"3"}`, arguments{Query: "3", Limit: 3}},
+		// These only look like JSON.
+		{"dibs_check", `{"paths":["[12]"]}`, arguments{Paths: []string{"[12]"}}},
+		{"dibs_release", `{"patterns":["[]"]}`, arguments{Patterns: []string{"[]"}}},
+		{"dibs_note", `{"message":"[\"a.go\"]","to":"true"}`, arguments{Message: `["a.go"]`, To: "true"}},
+	} {
+		if got, err := toolNamed(tt.tool).parse(json.RawMessage(tt.json)); err != nil || !reflect.DeepEqual(got, tt.want) {
+			t.Errorf("%s %s: got %+v, %v; want %+v", tt.tool, tt.json, got, err, tt.want)
 		}
 	}
 }

@@ -41,6 +41,14 @@ func TestReleaseAndHandOver(t *testing.T) {
 	alice.want("dibs_release", object{"all": true}, "Released c.go")
 }
 
+func TestArgumentsSentAsStringsOfJSON(t *testing.T) {
+	t.Parallel()
+	a := serve(t, rig.New(t).Dibs("mcp"))
+	a.want("dibs_claim", object{"patterns": `["a.go", "b.go"]`, "reason": "testing"}, "GRANTED")
+	a.want("dibs_release", object{"patterns": "a.go"}, "Released a.go")
+	a.want("dibs_release", object{"all": "true"}, "Released b.go")
+}
+
 func TestBadArgumentsChangeNothing(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
@@ -57,7 +65,7 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 		{"dibs_release", object{"all": true, "patterns": []string{"a.go"}}, "not both"},
 		{"dibs_release", object{"to": "nobody"}, "known agents: main"},
 		{"dibs_claim", object{"patterns": []string{"b.go"}}, "reason is missing"},
-		{"dibs_claim", object{"patterns": "b.go", "reason": "r"}, "patterns: string[]"},
+		{"dibs_claim", object{"patterns": "b.go, c.go", "reason": "r"}, "patterns: string[]"},
 		{"dibs_claim", object{"patterns": []string{}, "reason": "r"}, "pattern"},
 		{"dibs_claim", with(claiming("b.go"), "ttl", "soon"), `bad duration "soon"`},
 		{"dibs_claim", with(claiming("b.go"), "ttl", "25h"), "24"},
