@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -169,6 +170,48 @@ func TestWebhookThatHangsDelaysNothing(t *testing.T) {
 	quick.next("bob was denied")
 	if len(gaveUp) > 0 {
 		t.Error("the claim, or the quick receiver, waited for the slow one to time out")
+	}
+}
+
+func TestWebhookPostsAgainAfterRetryAfter(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	var notBefore atomic.Pointer[time.Time]
+	rec := receive(t, r, func(w http.ResponseWriter, _ *http.Request) {
+		if notBefore.CompareAndSwap(nil, new(time.Now().Add(time.Second))) {
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+		} else if time.Now().Before(*notBefore.Load()) {
+			t.Error("a post came before the receiver was ready")
+		}
+	})
+	r.Must(0, "claim", "a.go", "--agent", "alice")
+	r.Must(2, "claim", "a.go", "--agent", "bob")
+	r.Must(2, "claim", "a.go", "--agent", "carol")
+	rec.next("bob was denied")
+	rec.next("bob was denied")
+	rec.next("carol was denied")
+}
+
+func TestWebhookThatAsksForAnHourIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	busy := receive(t, r, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	other := receive(t, r, nil)
+	r.Must(0, "claim", "a.go", "--agent", "alice")
+	for _, agent := range []string{"bob", "carol"} {
+		r.Must(2, "claim", "a.go", "--agent", agent)
+		other.next(agent + " was denied")
+	}
+	eventually(t, "the posts that are held back", func() (string, bool) {
+		out := rig.Run(r.Dibs("doctor")).Stdout
+		return out, len(busy.posts) > 1 || strings.Contains(out, "1 of 2: it asked for no posts until") && strings.Contains(out, "2 posts")
+	})
+	if len(busy.posts) != 1 {
+		t.Errorf("the busy receiver got %d posts, want only the first", len(busy.posts))
 	}
 }
 

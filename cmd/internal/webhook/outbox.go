@@ -22,6 +22,13 @@ import (
 // perCall is how many of one call's events are posted. A reset may have thousands.
 const perCall = 5
 
+const (
+	// patience is how long a process stays for receivers that have asked it to wait.
+	patience = 2 * time.Minute
+	// tick is how often it looks for new events meanwhile.
+	tick = 200 * time.Millisecond
+)
+
 // An Outbox is the folder in which a repository's events wait to be posted.
 type Outbox struct {
 	board *board.Board
@@ -66,7 +73,7 @@ func (o Outbox) Deliver(ctx context.Context, now func() time.Time) error {
 		if locked, err := lock.TryLock(); !locked {
 			return err
 		}
-		err := o.deliver(ctx, now())
+		err := o.deliverAndRetry(ctx, now)
 		if err := errors.Join(err, lock.Unlock()); err != nil {
 			return err
 		}
@@ -74,26 +81,56 @@ func (o Outbox) Deliver(ctx context.Context, now func() time.Time) error {
 	return nil
 }
 
-func (o Outbox) deliver(ctx context.Context, now time.Time) error {
+// deliverAndRetry leaves a backlog that is not due soon for the process of a later event.
+func (o Outbox) deliverAndRetry(ctx context.Context, now func() time.Time) error {
+	for deadline := now().Add(patience); ; {
+		if err := o.deliver(ctx, now); err != nil || !o.backlogs().dueBy(deadline) || now().After(deadline) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(tick):
+		}
+	}
+}
+
+func (o Outbox) deliver(ctx context.Context, now func() time.Time) error {
+	admitted, err := o.admit(now())
+	before := o.backlogs()
+	if err != nil || len(admitted) == 0 && !before.dueBy(now()) {
+		return err
+	}
+	left, failure := before.send(ctx, o.board.Settings().Webhooks, admitted, now)
+	o.Record(failure)
+	return o.write("backlogs.json", left)
+}
+
+func (o Outbox) backlogs() (all backlogs) {
+	o.read("backlogs.json", &all)
+	return all
+}
+
+// admit empties the folder of batches, and returns the messages that the limiter lets through.
+func (o Outbox) admit(now time.Time) (admitted []message, _ error) {
+	batches := o.batches()
+	if len(batches) == 0 {
+		return nil, nil
+	}
 	var limit limiter
 	o.read("limiter.json", &limit)
-	var admitted []message
-	for _, name := range o.batches() {
+	for _, name := range batches {
 		var batch []message
 		o.read(name, &batch)
 		if err := os.Remove(filepath.Join(o.dir, name)); err != nil {
-			return err
+			return nil, err
 		}
 		admitted = append(admitted, limit.admit(batch, now)...)
 	}
 	if len(admitted) == 0 && limit.Omitted == 0 {
-		return nil
+		return nil, nil
 	}
-	if err := o.write("limiter.json", limit); err != nil || len(admitted) == 0 {
-		return err
-	}
-	o.Record(postAll(ctx, o.board.Settings().Webhooks, admitted))
-	return nil
+	return admitted, o.write("limiter.json", limit)
 }
 
 // Record keeps the outcome of the last attempt for [Outbox.Failure], since

@@ -8,50 +8,48 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
 // postTimeout is how long a receiver has to answer.
 const postTimeout = 5 * time.Second
 
-// postAll posts to all the receivers at once, so that a slow one does not delay
-// the others. A webhook's URL often contains its secret, so an error names a URL
-// only by its place in the list.
-func postAll(ctx context.Context, urls []string, messages []message) error {
-	errs := make([]error, len(urls))
-	var wg sync.WaitGroup
-	for i, target := range urls {
-		if target == "" || slices.Contains(urls[:i], target) {
-			continue
-		}
-		wg.Go(func() {
-			for _, m := range messages {
-				reached, err := post(ctx, target, m)
-				if err != nil {
-					errs[i] = fmt.Errorf("dibs.webhook %d of %d: %w", i+1, len(urls), err)
-				}
-				if !reached {
-					return
-				}
-			}
-		})
-	}
-	wg.Wait()
-	return errors.Join(errs...)
+// A refusal is a receiver's answer to a post that it did not take.
+type refusal struct {
+	status     int
+	retryAfter string
 }
 
-func post(ctx context.Context, target string, m message) (reached bool, _ error) {
+func (r *refusal) Error() string {
+	return fmt.Sprintf("it answered %d %s", r.status, http.StatusText(r.status))
+}
+
+// retryAt returns when the receiver wants the post again, if it does. That is
+// never at once, or the two of us would do nothing else.
+func (r *refusal) retryAt(now time.Time) (_ time.Time, ok bool) {
+	var delay time.Duration
+	if seconds, err := strconv.ParseUint(r.retryAfter, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		delay = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(r.retryAfter); err == nil {
+		delay = date.Sub(now)
+	} else {
+		return time.Time{}, false
+	}
+	return now.Add(min(max(delay, time.Second), longestDelay)), true
+}
+
+// post's error is a [refusal] if the receiver was reached.
+func post(ctx context.Context, target string, m message) error {
 	m.Text = m.line()
 	body, err := json.Marshal(m)
 	if err != nil {
-		return false, err
+		return err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body))
 	if err != nil || req.URL.Hostname() == "" || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
-		return false, errors.New("it is not an http or https URL")
+		return errors.New("it is not an http or https URL")
 	}
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "git-dibs")
@@ -65,11 +63,11 @@ func post(ctx context.Context, target string, m message) (reached bool, _ error)
 		if withURL, ok := errors.AsType[*url.Error](err); ok {
 			err = withURL.Err
 		}
-		return false, errors.New(strings.ReplaceAll(err.Error(), req.URL.Hostname(), "<host>"))
+		return errors.New(strings.ReplaceAll(err.Error(), req.URL.Hostname(), "<host>"))
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode/100 != 2 {
-		return true, fmt.Errorf("it answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+		return &refusal{resp.StatusCode, resp.Header.Get("Retry-After")}
 	}
-	return true, nil
+	return nil
 }
