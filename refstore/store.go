@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -124,8 +125,11 @@ func (s *Store) List(ctx context.Context, prefix string) ([]string, error) {
 }
 
 // Stamp returns a token that changes whenever name may have. It never runs
-// git, so it is cheap enough to poll.
+// git, so it is cheap enough to poll. Where only git can find the refs, it changes every second.
 func (s *Store) Stamp(name string) string {
+	if s.repo.Format.RefsElsewhere {
+		return time.Now().Truncate(time.Second).String()
+	}
 	if s.repo.Format.Reftable {
 		tables, _ := os.ReadFile(s.gitPath("reftable", "tables.list"))
 		return string(tables)

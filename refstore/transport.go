@@ -60,7 +60,9 @@ func (t *transport) close() { _ = os.RemoveAll(t.dir) }
 // run returns git's standard output, even if it fails.
 func (t *transport) run(ctx context.Context, args ...string) ([]byte, error) {
 	r, user := t.remote, t.remote.store.repo
-	scratch, err := gitrepo.Find(t.dir, append(user.Environ(), "GIT_DIR="+t.dir, "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS="))
+	// With GIT_REFERENCE_BACKEND or GIT_REF_STORAGE_FORMAT, the scratch repository's refs would be the user's.
+	env := slices.DeleteFunc(user.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_REF") })
+	scratch, err := gitrepo.Find(t.dir, append(env, "GIT_DIR="+t.dir, "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS="))
 	if err != nil {
 		return nil, err
 	}

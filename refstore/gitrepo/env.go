@@ -21,6 +21,12 @@ func Detach(env []string) []string {
 	})
 }
 
+// overridesRefStorage reports whether env has a variable that takes the place of
+// extensions.refStorage. Which of its names counts depends on the version of git.
+func overridesRefStorage(env []string) bool {
+	return Getenv(env, "GIT_REFERENCE_BACKEND") != "" || Getenv(env, "GIT_REF_STORAGE_FORMAT") != ""
+}
+
 // Getenv returns the value of key in env. The last setting counts, as in os/exec.
 func Getenv(env []string, key string) string {
 	value, _ := lookupEnv(env, key)

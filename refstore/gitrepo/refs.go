@@ -124,7 +124,8 @@ func (r *Repo) resolveByGit(ctx context.Context, ref string) (string, error) {
 		return strings.TrimSpace(string(out)), err
 	}
 	// rev-parse answers the same for a ref that is missing and tables that it cannot read.
-	if _, err = r.Git(ctx, "show-ref", "--exists", ref); exited(err, 2) {
+	// A git that lacks this option, and exits 129, has no tables.
+	if _, err = r.Git(ctx, "show-ref", "--exists", ref); exited(err, 2) || exited(err, 129) {
 		return "", nil
 	}
 	return "", err

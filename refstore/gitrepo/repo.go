@@ -30,6 +30,9 @@ type Format struct {
 	Hash       string // "sha1" or "sha256"
 	Reftable   bool   // refs are not plain files, so only git can read them
 	Unfamiliar bool   // it has a version or an extension that only git can judge
+	// RefsElsewhere means that the refs need not be in the git folder, so no file there
+	// shows when one moves. Reftable is then set too.
+	RefsElsewhere bool
 }
 
 // In returns the same repository as seen from another of its worktrees.
@@ -51,7 +54,7 @@ func open(gitDir, commonDir string, env []string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Repo{Worktree: Worktree{GitDir: gitDir}, CommonDir: commonDir, Format: formatOf(local), env: env, local: local}
+	r := &Repo{Worktree: Worktree{GitDir: gitDir}, CommonDir: commonDir, Format: formatOf(local, env), env: env, local: local}
 	if gitDir != commonDir {
 		r.ID = filepath.Base(gitDir)
 	}
@@ -59,7 +62,7 @@ func open(gitDir, commonDir string, env []string) (*Repo, error) {
 	return r.In(r.Worktree), nil
 }
 
-func formatOf(local *Config) Format {
+func formatOf(local *Config, env []string) Format {
 	version, _ := local.Get("core.repositoryformatversion")
 	f := Format{Hash: "sha1", Unfamiliar: version != "" && version != "0" && version != "1"}
 	for _, e := range local.entries {
@@ -72,10 +75,14 @@ func formatOf(local *Config) Format {
 			f.Hash = e.value
 		case "refstorage":
 			f.Reftable = e.value != "files"
+			f.RefsElsewhere = f.Reftable && e.value != "reftable" // such as files:///srv/refs
 		case "partialclone", "preciousobjects", "relativeworktrees", "worktreeconfig":
 		default:
 			f.Unfamiliar = true
 		}
+	}
+	if overridesRefStorage(env) {
+		f.Reftable, f.RefsElsewhere = true, true
 	}
 	return f
 }

@@ -76,6 +76,9 @@ const clockTick = 12 * time.Millisecond
 
 // Current reports whether nothing has moved since s was taken. It runs no git.
 func (s RefStamp) Current(repo *gitrepo.Repo) bool {
+	if repo.Format.RefsElsewhere {
+		return false
+	}
 	lines, here := strings.CutPrefix(string(s), repo.CommonDir+"\n")
 	for line := range strings.Lines(lines) {
 		name, was, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
