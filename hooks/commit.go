@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"errors"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -44,6 +45,9 @@ func inGitHook(ctx context.Context, hook string, opts board.Options, job func(*b
 	r := newRun(hook, opts)
 	r.attempt(func() error {
 		b, err := board.Open(ctx, r.opts)
+		if errors.Is(err, board.ErrUninstalled) {
+			return nil
+		}
 		if err != nil || b.Settings().Guard == board.Off {
 			return err
 		}

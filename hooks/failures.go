@@ -51,6 +51,9 @@ func failureLog(repo *gitrepo.Repo) board.Memo { return board.MemoOf(repo, "hook
 // logFailures returns the messages that were not logged lately. Hooks that fail
 // at the same moment may lose each other's entries, which a lock is not worth.
 func logFailures(repo *gitrepo.Repo, hook string, messages []string, now time.Time) (fresh []string) {
+	if board.UninstallMark(repo).Read() != "" {
+		return nil
+	}
 	failures := Failures(repo)
 	for _, message := range messages {
 		i := slices.IndexFunc(failures, func(f Failure) bool { return f.Hook == hook && gist(f.Message) == gist(message) })

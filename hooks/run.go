@@ -58,15 +58,15 @@ func (r *run) note(err error) {
 	}
 }
 
-// open opens the board around a folder. Outside a repository there is none,
-// and nothing to guard.
+// open opens the board around a folder. Outside a repository, or after an
+// uninstall, there is none, and nothing to guard.
 func (r *run) open(ctx context.Context, dir string, env []string) (*board.Board, error) {
 	opts := r.opts
 	opts.Dir, opts.Env = dir, env
 	b, err := board.Open(ctx, opts)
 	if err == nil {
 		r.boards = append(r.boards, b)
-	} else if errors.Is(err, gitrepo.ErrNotRepository) {
+	} else if errors.Is(err, gitrepo.ErrNotRepository) || errors.Is(err, board.ErrUninstalled) {
 		err = nil
 	}
 	return b, err

@@ -60,7 +60,10 @@ func (c *connection) open(ctx context.Context, req *sdk.CallToolRequest, opts bo
 	if !c.opts.IgnoreRoots {
 		opts.Dir = c.roots.folder(ctx, req, opts)
 	}
-	b, err := board.Open(ctx, opts)
+	b, err := openUnlessUninstalled(ctx, opts)
+	if errors.Is(err, board.ErrUninstalled) {
+		return nil, fmt.Errorf("%w; carry on without its tools", err)
+	}
 	if errors.Is(err, gitrepo.ErrNotRepository) {
 		return nil, fmt.Errorf("%w; ask the user to start this server in one, or as 'git-dibs mcp --repo <folder>'", err)
 	}
@@ -78,12 +81,20 @@ func (c *connection) end(ctx context.Context) {
 		opts := c.opts.Board
 		opts.Dir, opts.Session = dir.(string), session.(board.Session)
 		opts.Session.StandIn = false
-		b, err := board.Open(ctx, opts)
+		b, err := openUnlessUninstalled(ctx, opts)
 		if err == nil {
 			err = b.EndSession(ctx, false)
 		}
-		if err != nil && opts.Warn != nil {
+		if err != nil && !errors.Is(err, board.ErrUninstalled) && opts.Warn != nil {
 			opts.Warn(err)
 		}
 	}
+}
+
+func openUnlessUninstalled(ctx context.Context, opts board.Options) (*board.Board, error) {
+	b, err := board.Open(ctx, opts)
+	if err == nil && board.UninstallMark(b.Repo()).Read() != "" {
+		return nil, board.ErrUninstalled
+	}
+	return b, err
 }

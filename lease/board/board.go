@@ -109,6 +109,9 @@ func Open(ctx context.Context, opts Options) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Hook && UninstallMark(repo).Read() != "" {
+		return nil, ErrUninstalled
+	}
 	refs, err := refstore.Open(repo)
 	if err != nil {
 		return nil, err

@@ -2,15 +2,11 @@ package board
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
-	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/notes"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
-	"github.com/git-dibs/git-dibs/lease/internal/verify"
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
@@ -32,22 +28,4 @@ func (b *Board) Diagnose(ctx context.Context) []refstore.Problem {
 		return problems
 	}
 	return slices.Concat(problems, b.state.Diagnose(ctx, v), b.work.Diagnose(ctx), b.share.Remote().Diagnose(ctx, v))
-}
-
-// Destroy removes every lease, note and event from the repository, the saved
-// copies, and all that was cached. It leaves the lessons, and the remote.
-func (b *Board) Destroy(ctx context.Context) error {
-	all, err := b.state.Paths.Worktrees()
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(b.state.Refs.Destroy(ctx), verify.Destroy(b.Repo())); err != nil {
-		return err
-	}
-	for _, w := range all {
-		if err := memo.At(w.GitDir).Destroy(); err != nil {
-			return fmt.Errorf("removing what was kept for a worktree: %w", err)
-		}
-	}
-	return nil
 }

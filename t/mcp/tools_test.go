@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -143,4 +144,17 @@ func TestLongListsAreCounted(t *testing.T) {
 	}
 	r.Must(0, "claim", "--agent", "bob", "src")
 	serve(t, r.Dibs("mcp")).want("dibs_claim", claiming(files...), "DENIED", "and 30 more")
+}
+
+func TestServerThatOutlivesAnUninstallBringsNothingBack(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	a := serve(t, r.Dibs("mcp"))
+	a.want("dibs_claim", claiming("a.go"), "GRANTED")
+	r.Must(0, "uninstall", "--yes")
+	a.want("dibs_claim", claiming("b.go"), "error: git-dibs has been uninstalled")
+	rig.Check(t, a.Close())
+	if _, err := os.Stat(filepath.Join(r.Dir, ".git", "dibs")); err == nil || r.Git("for-each-ref", "refs/dibs") != "" {
+		t.Error("the private folder or the refs are back")
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/install"
+	"github.com/git-dibs/git-dibs/lease/board"
 )
 
 const nextSteps = `next:
@@ -36,6 +37,7 @@ tracked file, unless a client has no other place for its settings.`,
 				if err != nil {
 					return err
 				}
+				board.UninstallMark(repo).Remove()
 				if repo.Root != "" {
 					err = os.MkdirAll(lessonsDir(repo.Root), 0o777)
 				}

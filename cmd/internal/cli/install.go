@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/install"
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
@@ -25,10 +26,11 @@ there are kept.`,
 		define: func(a *app, f *flagSet) action {
 			personal := f.Bool("personal", false, "install for you alone, in every worktree and out of git status")
 			return func(ctx context.Context, targets []string) error {
-				in, err := a.installerFor(targets)
+				repo, in, err := a.installerFor(targets)
 				if err != nil {
 					return err
 				}
+				board.UninstallMark(repo).Remove()
 				scope := install.Team
 				if *personal {
 					scope = install.Personal
@@ -51,7 +53,7 @@ func hookUninstallCommand() command {
 registered with it. Each file gets back the bytes that it had before.`,
 		define: func(a *app, _ *flagSet) action {
 			return func(ctx context.Context, targets []string) error {
-				in, err := a.installerFor(targets)
+				_, in, err := a.installerFor(targets)
 				if err != nil {
 					return err
 				}
@@ -106,12 +108,11 @@ func (a *app) installer() (*gitrepo.Repo, *install.Installer, error) {
 	return repo, in, err
 }
 
-func (a *app) installerFor(targets []string) (*install.Installer, error) {
+func (a *app) installerFor(targets []string) (*gitrepo.Repo, *install.Installer, error) {
 	if len(targets) == 0 {
-		return nil, usagef("name a target: %s", strings.Join(install.Targets(), ", "))
+		return nil, nil, usagef("name a target: %s", strings.Join(install.Targets(), ", "))
 	}
-	_, in, err := a.installer()
-	return in, err
+	return a.installer()
 }
 
 // showSetUp prints the changes that were made, even after a failure, and then

@@ -8,6 +8,8 @@ import (
 
 	"github.com/git-dibs/git-dibs/hooks/install"
 	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 func uninstallCommand() command {
@@ -17,7 +19,11 @@ func uninstallCommand() command {
 		about: `Removes the hooks, the MCP servers and the block in AGENTS.md, the scratch
 checkout, the saved copies of uncommitted work, and every lease, note and event in this clone.
 It stops sharing, and leaves the remote as it is.
-Lessons are kept.`,
+Lessons are kept.
+
+A client that is still running goes on calling its hooks. If there may be one,
+the file .git/dibs-uninstalled is left to keep them idle, until the next 'init'
+or 'hook install'.`,
 		define: func(a *app, f *flagSet) action {
 			yes := f.BoolP("yes", "y", false, "do not ask")
 			return func(ctx context.Context, _ []string) error {
@@ -42,6 +48,9 @@ Lessons are kept.`,
 				return show(a, in.Report(), func() {
 					a.printSetUp(in.Report())
 					a.say(a.Stdout, "removed", "all leases, notes and events, and the saved copies of uncommitted work")
+					if mark := board.UninstallMark(repo); mark.Read() != "" {
+						a.say(a.Stdout, "hint", "a coding client may still be running, so "+prose.Line(mark.Path())+" keeps its hooks idle; delete that once it is closed")
+					}
 				})
 			}
 		},
@@ -57,6 +66,14 @@ func (a *app) destroyBoard(ctx context.Context) error {
 	}
 	a.warn(b.Unshare(ctx)) // damaged state must not stand in the way of its removal
 	return b.Destroy(ctx)
+}
+
+// checkUninstallMark finds hooks that have come back without an install, as by a pull.
+func (d *diagnosis) checkUninstallMark(repo *gitrepo.Repo) {
+	if mark := board.UninstallMark(repo); mark.Read() != "" && len(d.Installed) > 0 {
+		d.add("the hooks do nothing, because git-dibs was uninstalled here", "delete "+mark.Path(),
+			func(context.Context) error { return os.Remove(mark.Path()) })
+	}
 }
 
 func removeIfEmpty(dir string) bool {

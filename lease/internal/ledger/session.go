@@ -61,6 +61,17 @@ func (l *Ledger) SessionName(id string) (string, bool) {
 	return "", false
 }
 
+// ClientMayBeRunning reports whether a session in this clone is not known to have
+// ended. One that has long been idle is left only among the agents.
+func (l *Ledger) ClientMayBeRunning() bool {
+	for _, a := range l.Agents.All() {
+		if a.Client != "" && !a.Ended && !l.Foreign(a.Origin) {
+			return true
+		}
+	}
+	return len(l.Sessions) > 0
+}
+
 // DuplicateNames returns the names that more than one live session goes by.
 func (l *Ledger) DuplicateNames() []string {
 	var shared []string
