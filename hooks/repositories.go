@@ -17,7 +17,10 @@ const visited = "visited"
 
 // checkoutOf returns the root of the innermost checkout around a path that
 // need not exist, or "".
-func checkoutOf(path string) string {
+func checkoutOf(path string) string { return folderWith(path, ".git") }
+
+// folderWith returns the innermost folder around a path that has one of the entries, or "".
+func folderWith(path string, entries ...string) string {
 	for path != filepath.Dir(path) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			path = resolved
@@ -26,8 +29,10 @@ func checkoutOf(path string) string {
 		path = filepath.Dir(path)
 	}
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
-			return path
+		for _, entry := range entries {
+			if _, err := os.Lstat(filepath.Join(path, entry)); err == nil {
+				return path
+			}
 		}
 	}
 	return ""
@@ -91,7 +96,7 @@ func (g *guard) includeOwners(ctx context.Context, writes []board.Write) {
 		if w.Entry {
 			path = filepath.Dir(path)
 		}
-		if root := checkoutOf(path); !seen[root] {
+		if root := folderWith(path, ".git", ".jj"); !seen[root] {
 			seen[root] = true
 			g.include(ctx, root)
 		}

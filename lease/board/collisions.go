@@ -50,6 +50,9 @@ func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lea
 		edits = append(edits, checkout.Edit{Repo: b.Repo(), Place: b.state.Caller.Place})
 	}
 	for _, e := range edits {
+		if e.Repo.Jujutsu() {
+			continue
+		}
 		w := &collide.Watcher{Finder: b.work.In(e.Repo), Branch: e.Place.Branch}
 		if req.MayWrite || len(e.Files) > 0 {
 			w.MayWrite()

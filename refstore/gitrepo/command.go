@@ -53,7 +53,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, r.git(), args...)
 	cmd.Dir = r.runDir()
 	cmd.WaitDelay = time.Second
-	cmd.Env = append(Detach(r.env), "GIT_DIR="+r.GitDir, "GIT_OPTIONAL_LOCKS=0",
+	cmd.Env = append(Detach(r.env), "GIT_DIR="+r.gitDirForGit(), "GIT_OPTIONAL_LOCKS=0",
 		"GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0")
 	if r.Root != "" {
 		cmd.Env = append(cmd.Env, "GIT_WORK_TREE="+r.Root)

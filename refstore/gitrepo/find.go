@@ -16,7 +16,8 @@ var ErrNotRepository = errors.New("not a git repository")
 
 // Find returns the repository that git would use if it ran in dir with the
 // environment env. Like git, it refuses a repository that belongs to another
-// user unless safe.directory allows it.
+// user unless safe.directory allows it. Unlike git, it also finds the repository
+// behind a workspace of jj.
 func Find(dir string, env []string) (*Repo, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
@@ -56,6 +57,9 @@ func (s search) discover() (*Repo, error) {
 	ceilings := s.ceilings()
 	for dir := s.start; ; {
 		r, err := s.openIn(dir)
+		if r == nil && err == nil {
+			r, err = s.openWorkspace(dir)
+		}
 		if err != nil {
 			return nil, err
 		}

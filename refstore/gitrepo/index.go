@@ -42,11 +42,11 @@ func (r *Repo) IndexIDs(files []string) map[string]string {
 // scanIndex streams the sorted entries for as long as more returns true. Decoding and
 // checksumming a whole index would cost more than asking git.
 func (r *Repo) scanIndex(more func(name, id []byte) bool) error {
-	entries, _ := os.ReadDir(r.GitDir)
+	entries, _ := os.ReadDir(r.gitDirForGit())
 	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), "sharedindex.") }) {
 		return errAskGit // a split index
 	}
-	f, err := os.Open(cmp.Or(r.index, filepath.Join(r.GitDir, "index")))
+	f, err := os.Open(cmp.Or(r.index, filepath.Join(r.gitDirForGit(), "index")))
 	if absent(err) {
 		return nil
 	} else if err != nil {

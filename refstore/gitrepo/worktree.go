@@ -14,8 +14,8 @@ type Worktree struct {
 	GitDir string // where its HEAD and index are
 }
 
-// Worktrees lists the checkouts whose folders exist, the main one first. A
-// bare repository is not a checkout, and is left out.
+// Worktrees lists the checkouts whose folders exist, the main one first and jj's
+// workspaces last. A bare repository is not a checkout, and is left out.
 func (r *Repo) Worktrees() ([]Worktree, error) {
 	linked := filepath.Join(r.CommonDir, "worktrees")
 	entries, err := os.ReadDir(linked)
@@ -37,7 +37,7 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 			found = append(found, w)
 		}
 	}
-	return found, nil
+	return append(found, r.workspaces()...), nil
 }
 
 // recordedRoot returns the checkout of gitDir as the repository knows it, or

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // recentFailure is how long doctor goes on reporting a hook's failure.
@@ -27,6 +30,7 @@ type diagnosis struct {
 	Installed []string  `json:"installed"`
 	Findings  []finding `json:"findings"`
 	Fixed     []finding `json:"fixed"`
+	Limits    []string  `json:"limits,omitempty"` // what is not guarded here, and has no remedy
 }
 
 func (d *diagnosis) add(problem, remedy string, fix func(context.Context) error) {
@@ -72,6 +76,7 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 		d.add(f.Problem, f.Remedy, f.Fix)
 	}
 	d.checkUninstallMark(repo)
+	d.checkJujutsu(repo)
 	if b, openErr := board.Open(ctx, a.boardOptions()); openErr != nil {
 		d.add(openErr.Error(), "correct that; until then commands fail, and hooks let everything through", nil)
 	} else {
@@ -88,6 +93,22 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 		}
 	}
 	return d, err
+}
+
+func (d *diagnosis) checkJujutsu(repo *gitrepo.Repo) {
+	var colocated, workspaces bool
+	all, _ := repo.Worktrees()
+	for _, w := range all {
+		_, err := os.Stat(filepath.Join(w.Root, ".jj", "repo"))
+		colocated, workspaces = colocated || err == nil, workspaces || w.Jujutsu()
+	}
+	if colocated || workspaces {
+		d.Limits = append(d.Limits, "'jj commit' runs no git hook, so dibs stops an agent's edits but not jj's commits; "+
+			"run 'git dibs init --all' again after each 'jj workspace add'")
+	}
+	if workspaces {
+		d.Limits = append(d.Limits, "a jj workspace has leases and the edit guard, but no conflict notices, warnings of unmerged work or saved copies")
+	}
 }
 
 // repair tries each fix once, and looks again, because one problem can hide
@@ -122,6 +143,9 @@ func (a *app) repair(ctx context.Context, d diagnosis) (_ diagnosis, err error) 
 func (a *app) printDiagnosis(d diagnosis) {
 	for _, f := range d.Fixed {
 		a.say(a.Stdout, "fixed", prose.Line(f.Problem))
+	}
+	for _, limit := range d.Limits {
+		a.say(a.Stdout, "note", limit)
 	}
 	fixable := 0
 	for _, f := range d.Findings {

@@ -58,7 +58,7 @@ const patience = 3 * time.Second
 
 // Track runs job with the tracker of a checkout, which one process has at a time.
 func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Repo, job func(*Tracker) error) error {
-	if repo.Root == "" || memo.Paused(repo.Worktree, v.Now) {
+	if repo.Root == "" || repo.Jujutsu() || memo.Paused(repo.Worktree, v.Now) {
 		return nil
 	}
 	t := &Tracker{

@@ -115,8 +115,10 @@ func (r *Resolver) locate(abs string) (w gitrepo.Worktree, rel string, ok bool) 
 // nested reports whether there is another checkout between root and abs.
 func nested(root, abs string) bool {
 	for dir := abs; len(dir) > len(root); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return true
+		for _, sign := range []string{".git", ".jj"} {
+			if _, err := os.Lstat(filepath.Join(dir, sign)); err == nil {
+				return true
+			}
 		}
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -35,7 +36,8 @@ func (s *Store) followWorktrees(v *View) {
 			names["main:linked"] = true // as in [paths.Resolver.Name]
 		}
 	}
-	v.EndRemoved(func(checkout string) bool { return names[checkout] }, v.Now)
+	// The leases of a jj workspace, which git does not list, are left to expire.
+	v.EndRemoved(func(checkout string) bool { return names[checkout] || strings.HasPrefix(checkout, "jj:") }, v.Now)
 	if settled {
 		v.Worktrees = stamp
 	}

@@ -20,6 +20,9 @@ type Scanned struct {
 // trunk. This worktree comes first. It counts even if it is paused, since its user has
 // asked. Unless all pairs are wanted, so does trunk's own checkout, where others get merged.
 func (f *Finder) Active(ctx context.Context, allPairs bool) ([]Scanned, error) {
+	if f.Repo.Jujutsu() && !allPairs {
+		return nil, errJujutsu
+	}
 	r, err := f.open(ctx)
 	if err != nil {
 		return nil, err
@@ -52,6 +55,9 @@ func (f *Finder) Active(ctx context.Context, allPairs bool) ([]Scanned, error) {
 // its age. A name is a branch's, or else a worktree's name or path. A branch that is
 // checked out includes its worktree's uncommitted files.
 func (f *Finder) Named(ctx context.Context, resolver *paths.Resolver, names []string) ([]Scanned, error) {
+	if f.Repo.Jujutsu() {
+		return nil, errJujutsu
+	}
 	r, err := f.open(ctx)
 	if err != nil {
 		return nil, err
@@ -102,6 +108,9 @@ func (r *reader) named(ctx context.Context, resolver *paths.Resolver, name strin
 
 // Piece returns the work that a name stands for in [Finder.Named], or for "" this worktree's.
 func (f *Finder) Piece(ctx context.Context, resolver *paths.Resolver, name string) (Piece, error) {
+	if f.Repo.Jujutsu() && name == "" {
+		return Piece{}, errJujutsu
+	}
 	r, err := f.open(ctx)
 	if err != nil {
 		return Piece{}, err

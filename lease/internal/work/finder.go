@@ -9,6 +9,7 @@ package work
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"time"
@@ -61,7 +62,9 @@ type side struct {
 func (f *Finder) open(ctx context.Context) (*reader, error) {
 	r := &reader{Finder: f, history: git.NewHistory(f.Repo), objects: git.NewObjects(f.Repo)}
 	var err error
-	if r.here, err = visit(ctx, f.Repo); err != nil {
+	if r.here, err = visit(ctx, f.Repo); errors.Is(err, errJujutsu) {
+		r.here = &side{} // the others' work can still be read
+	} else if err != nil {
 		return nil, err
 	}
 	r.trunks, err = findTrunks(ctx, f.Repo, f.Trunk)
@@ -70,8 +73,13 @@ func (f *Finder) open(ctx context.Context) (*reader, error) {
 
 func (r *reader) close() { r.objects.Close() }
 
+var errJujutsu = errors.New("git cannot tell what has changed in a jj workspace")
+
 // visit returns the side of a worktree.
 func visit(ctx context.Context, repo *gitrepo.Repo) (*side, error) {
+	if repo.Jujutsu() {
+		return nil, errJujutsu
+	}
 	branch, tip, err := repo.Head(ctx)
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func (f *Finder) WithHolds(s *state.Store, patterns []pattern.Pattern) *state.St
 			}
 			if landed.Get(v, id, hasLanded) {
 				v.Land(r, v.Now)
-			} else if patterns != nil && f.Repo.Root != "" && r.Agent != v.Actor.Name && arrived.Get(v, id, hasArrived) {
+			} else if patterns != nil && f.Repo.Root != "" && !f.Repo.Jujutsu() && r.Agent != v.Actor.Name && arrived.Get(v, id, hasArrived) {
 				v.Actor.PassedHolds = append(v.Actor.PassedHolds, id)
 			}
 		}

@@ -23,6 +23,9 @@ type Recorded struct {
 // trunk. It has no Paths if there are none. Commits to the local trunk are
 // pending until they are pushed, if it has a remote-tracking branch.
 func (f *Finder) Pending(ctx context.Context, patterns []pattern.Pattern) (ledger.Work, error) {
+	if f.Repo.Jujutsu() {
+		return ledger.Work{}, errJujutsu
+	}
 	r, err := f.open(ctx)
 	if err != nil {
 		return ledger.Work{}, err

@@ -20,7 +20,7 @@ func (f *Finder) Skipped(ctx context.Context) ([]Surveyed, error) {
 		return nil, err
 	}
 	var skipped []Surveyed
-	for _, w := range slices.DeleteFunc(all, r.isHere) {
+	for _, w := range slices.DeleteFunc(all, func(w gitrepo.Worktree) bool { return r.isHere(w) && !w.Jujutsu() }) {
 		var s Surveyed
 		if s.State, err = r.whySkipped(ctx, w); err != nil {
 			return nil, err

@@ -24,7 +24,7 @@ type Search struct {
 // Search looks for others' changes to patterns that this worktree lacks. It needs
 // no ledger, so it can run while a claim is being pushed.
 func (f *Finder) Search(ctx context.Context, patterns []pattern.Pattern) Search {
-	if f.Quiet || f.Repo.Root == "" || len(patterns) == 0 {
+	if f.Quiet || f.Repo.Root == "" || f.Repo.Jujutsu() || len(patterns) == 0 {
 		return Search{}
 	}
 	changes, err := f.Changes(ctx, patterns)
