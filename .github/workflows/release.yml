@@ -1,5 +1,6 @@
 # Pushing a tag such as v1.2.3 publishes it on GitHub and npm. A tag with a
-# hyphen is a pre-release. It needs the secret NPM_TOKEN.
+# hyphen is a pre-release. It needs no secret: each npm package names this file
+# as its trusted publisher, as docs/install.md describes.
 name: Release
 
 on:
@@ -19,12 +20,11 @@ jobs:
     timeout-minutes: 30
     permissions:
       contents: write
-      id-token: write # for npm's provenance
-    env:
-      PRERELEASE: ${{ contains(github.ref_name, '-') }}
+      id-token: write # npm exchanges it for a short-lived token
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0 # the notes start at the previous tag
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
@@ -32,22 +32,16 @@ jobs:
           cache: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
-      - run: go run ./cmd/internal/release --version "$GITHUB_REF_NAME"
+          node-version: 24 # trusted publishing needs npm 11.5.1, and Node 22 has npm 10
+          package-manager-cache: false
 
-      - name: Publish on GitHub
+      - name: Build, and publish on GitHub
+        uses: goreleaser/goreleaser-action@v6
+        with:
+          version: v2.11.2 # as in .ci/install
+          args: release --clean
         env:
-          GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes --prerelease="$PRERELEASE"
+          GITHUB_TOKEN: ${{ github.token }}
 
       - name: Publish on npm
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#*:}:_authToken" "$NPM_TOKEN"
-          tag=$([ "$PRERELEASE" = true ] && echo next || echo latest)
-          # The launcher goes last, so that it never names a package that is not there.
-          for package in dist/git-dibs-{darwin,linux,win32}-*.tgz "dist/git-dibs-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish "./$package" --tag "$tag" --access public --provenance
-          done
+        run: sh cmd/internal/release/npm/publish.sh "${GITHUB_REF_NAME#v}"

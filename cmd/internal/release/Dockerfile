@@ -9,8 +9,8 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION=0.0.0-dev
-RUN go run ./cmd/internal/release --version "$VERSION" --platforms "linux/$(go env GOARCH)" --out /dist \
- && mkdir /out && tar -xzf /dist/*.tar.gz --strip-components=1 -C /out
+RUN CGO_ENABLED=0 go build -trimpath -o /out/bin/git-dibs \
+ -ldflags "-s -w -X github.com/git-dibs/git-dibs/cmd/internal/cli.release=$VERSION" ./cmd/git-dibs
 
 FROM debian:trixie-slim
 # Some engines show a mount as root's whoever runs, and git would refuse it.
