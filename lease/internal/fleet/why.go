@@ -3,11 +3,14 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
+	"github.com/git-dibs/git-dibs/lease/internal/work"
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
@@ -23,7 +26,31 @@ func (sv Surveyor) Changes(ctx context.Context, v *state.View, patterns []patter
 	f, set := s.problems(), pattern.NewSet(patterns...)
 	f.Failures = slices.DeleteFunc(f.Failures, func(f lease.Failure) bool { return f.Cause == lease.FaultTrunk })
 	f.Conflicts = slices.DeleteFunc(f.Conflicts, func(c lease.MergeConflict) bool { return !set.Match(c.Path) })
-	return sv.Finder.Found(patterns, changes).Unmerged(ctx, sv.State, v), f, err
+	var all []lease.Unmerged
+	for i, u := range sv.Finder.Found(patterns, changes).Unmerged(ctx, sv.State, v) {
+		if i < len(changes) && !changes[i].Committed { // the rest are on other machines
+			all = append(all, sv.byAuthor(ctx, v, changes[i], u)...)
+		} else {
+			all = append(all, u)
+		}
+	}
+	return all, f, err
+}
+
+// byAuthor splits an uncommitted change among the sessions that made it, where hooks have seen that.
+func (sv Surveyor) byAuthor(ctx context.Context, v *state.View, c work.Change, u lease.Unmerged) (parts []lease.Unmerged) {
+	authors := checkout.UncommittedLines(ctx, v, sv.State.Repo.In(c.Worktree), c.Path)
+	for _, name := range slices.Sorted(maps.Keys(authors)) {
+		part := u
+		if part.Agent = name; len(authors) > 1 {
+			part.Lines = authors[name]
+		}
+		parts = append(parts, part)
+	}
+	if hasCommits := c.Author != ""; len(parts) == 0 || len(parts) > 1 && hasCommits {
+		parts = append(parts, u)
+	}
+	return parts
 }
 
 // EventsAbout returns the last n events that concern some paths, other than renewals.

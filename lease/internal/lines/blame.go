@@ -35,6 +35,21 @@ func (b Blame) Valid() bool {
 // Authors returns those who have a mark.
 func (b Blame) Authors() []string { return slices.Sorted(maps.Keys(b.Marks)) }
 
+// Ranges returns where an author has marks, numbered as if the text began after some lines.
+func (b Blame) Ranges(author string, after int) (ranges []Range) {
+	for slot, mark := range b.Marks[author] {
+		r := Range{slot/2 - after, (slot+1)/2 - after}
+		switch last := len(ranges) - 1; {
+		case mark == 0 || r.Start < 0:
+		case last >= 0 && ranges[last].End == r.Start:
+			ranges[last].End = r.End
+		default:
+			ranges = append(ranges, r)
+		}
+	}
+	return ranges
+}
+
 // Follow returns the blame after an author, or someone unknown, has changed the text.
 // A line in which only the spaces change stays its old author's too. It also returns
 // the other authors whose marks the change comes near.
