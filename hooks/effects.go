@@ -1,11 +1,13 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -40,7 +42,8 @@ func (g *guard) effects(ctx context.Context) (e effects) {
 		}
 		return e
 	}
-	e.Effects = shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), shell.World{Getenv: g.getenv, Alias: g.gitAlias})
+	world := shell.World{Getenv: g.getenv, Alias: g.gitAlias}
+	e.Effects = shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), world, dialects(g.event, runtime.GOOS, g.getenv("SHELL"))...)
 	e.command = commandOf(tool, e.Effects)
 	for _, w := range e.Writes {
 		items := g.itemize(ctx, board.Write(w))
@@ -106,7 +109,7 @@ func (g *guard) picked(ctx context.Context, p shell.Pick) (writes []board.Write)
 // expandHome reads "~/" as the clients' file tools do.
 func (g *guard) expandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return from(g.getenv("HOME"), rest)
+		return from(cmp.Or(g.getenv("HOME"), g.getenv("USERPROFILE")), rest)
 	}
 	return path
 }

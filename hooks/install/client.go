@@ -41,10 +41,10 @@ func clients() []client {
 		name: "claude", title: "Claude Code",
 		programs: []string{"claude"}, signs: []string{".claude", "CLAUDE.md"},
 		teamFile: ".claude/settings.json", personalFile: ".claude/settings.local.json",
-		events: append(events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__dibs__.*)$",
+		events: append(events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__dibs__.*)$",
 			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
 			// A command that fails gets no PostToolUse, and may have written files all the same.
-			event{name: "PostToolUseFailure", matcher: "^Bash$", optional: true}),
+			event{name: "PostToolUseFailure", matcher: "^(Bash|PowerShell)$", optional: true}),
 		serverFile: ".mcp.json", addServer: "run 'claude mcp add dibs -- git-dibs mcp'",
 		trust: "restart it, and accept the folder and the dibs MCP server if it asks",
 	}, {

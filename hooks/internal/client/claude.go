@@ -110,5 +110,5 @@ func (p claudePayload) reply(r Reply) claudeReply {
 }
 
 func claudeTools() map[string]kind {
-	return map[string]kind{"Edit": edits, "MultiEdit": edits, "Write": edits, "NotebookEdit": edits, "apply_patch": edits, "Bash": runs}
+	return map[string]kind{"Edit": edits, "MultiEdit": edits, "Write": edits, "NotebookEdit": edits, "apply_patch": edits, "Bash": runs, "PowerShell": runs}
 }

@@ -48,7 +48,7 @@ func copilot(call Call) (Event, error) {
 			"preToolUse": BeforeTool, "postToolUse": AfterTool,
 			"subagentStart": SubagentStart, "subagentStop": subagentStop(p.Parent != ""),
 		},
-		tools: map[string]kind{"edit": edits, "create": edits, "apply_patch": edits, "str_replace_editor": edits, "bash": runs},
+		tools: map[string]kind{"edit": edits, "create": edits, "apply_patch": edits, "str_replace_editor": edits, "bash": runs, "powershell": runs},
 	}.complete(e, cmp.Or(call.Event, "preToolUse"), p.Tool, p.Input)
 }
 

@@ -52,7 +52,7 @@ func gitRemove(c *invocation) {
 // magic reports whether a pathspec is more than a name, so that only git can
 // tell what it matches.
 func (sh *shell) magic(pathspec string) bool {
-	return strings.ContainsAny(pathspec, "*?[:") && sh.entry(pathspec) == nil
+	return hasAny(pathspec, "*?[:") && sh.entry(pathspec) == nil
 }
 
 func (sh *shell) pick(p Pick) {

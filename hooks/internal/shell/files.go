@@ -45,6 +45,14 @@ func (sh *shell) isFolder(name string) bool {
 	return err == nil && info.IsDir() || slices.Contains(sh.folders, filepath.Clean(path))
 }
 
+// fill notes what a file now has in it. A patch is often saved by one command and applied by the next.
+func (sh *shell) fill(name string, text stream) {
+	if sh.texts == nil {
+		sh.texts = map[string]stream{}
+	}
+	sh.texts[filepath.Clean(sh.path(name))] = text
+}
+
 // contents returns the text that a file will have by this point in the command.
 func (sh *shell) contents(name string) stream {
 	path := sh.path(name)
@@ -101,7 +109,7 @@ func (sh *shell) writeFile(name string) {
 // missing now counts, as a merge earlier on the line may bring it. A glob that
 // matched nothing does not, nor an assignment or git's magic.
 func (sh *shell) expected(name string) bool {
-	return !strings.ContainsAny(name, "*?=:") || sh.entry(name) != nil
+	return !hasAny(name, "*?=:") || sh.entry(name) != nil
 }
 
 // rewrite records changes to files that a command expects.
@@ -129,4 +137,9 @@ func (sh *shell) remove(name string, recursive bool) {
 	if link := sh.entry(name + "/.git"); link != nil && !link.IsDir() {
 		sh.in(name).discard(Discard{Changes: Tracked | Untracked})
 	}
+}
+
+// hasAny reports whether a path has any of chars, other than in a drive's name.
+func hasAny(name, chars string) bool {
+	return strings.ContainsAny(name[len(filepath.VolumeName(name)):], chars)
 }

@@ -139,7 +139,7 @@ func gitAlias(c *invocation, o options) {
 		source += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 	}
 	if c.mayWriteIf(alias == ""); alias != "" {
-		sub.script(source, c.stdin)
+		sub.script(source, c.stdin, Bash)
 	}
 }
 

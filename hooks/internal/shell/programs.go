@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -20,10 +21,13 @@ type invocation struct {
 
 // baseName returns a program's name, or "" for a project's own script, such as ./install.
 func baseName(name string) string {
-	if strings.Contains(name, "/") && !path.IsAbs(name) {
+	if runtime.GOOS == "windows" {
+		name = strings.ToLower(filepath.ToSlash(name))
+	}
+	if strings.Contains(name, "/") && !path.IsAbs(name) && !filepath.IsAbs(name) {
 		return ""
 	}
-	return path.Base(name)
+	return strings.TrimSuffix(path.Base(name), ".exe") // which WSL runs too
 }
 
 // program returns what follows a run of the named program, or nil if there is nothing to follow.
@@ -44,16 +48,20 @@ func program(name string) func(*invocation) {
 	case "read", "unset":
 		return forget
 	case "eval":
-		return func(c *invocation) { c.script(strings.Join(c.args, " "), c.stdin) }
-	case "sh", "bash", "dash", "ksh", "zsh":
-		return nestedShell
+		return func(c *invocation) { c.script(strings.Join(c.args, " "), c.stdin, c.dialect) }
+	case "sh", "bash", "dash", "ksh":
+		return Bash.nested
+	case "zsh":
+		return Zsh.nested
+	case "pwsh", "powershell":
+		return nestedPowerShell
 	case "env":
 		return env
 	case "sudo", "doas":
 		return sudo
 	case "command":
 		return command
-	case "builtin", "exec", "nohup", "time", "nice", "stdbuf":
+	case "builtin", "exec", "nohup", "time", "nice", "stdbuf", "noglob", "nocorrect":
 		return func(c *invocation) { c.run(c.shell, parse(c.args, "+ -a -n -f -i -o -e").operands) }
 	case "timeout":
 		return func(c *invocation) { c.run(c.shell, parse(c.args, "+ -k -s --kill-after --signal").rest()) }
@@ -185,18 +193,17 @@ func forget(c *invocation) {
 	}
 }
 
-func nestedShell(c *invocation) {
+// nested follows a run of a shell that speaks d.
+func (d Dialect) nested(c *invocation) {
 	o := parse(c.args, "+ -o -O --rcfile --init-file")
 	switch {
 	case o.has("-n"):
 	case o.has("-c") && len(o.operands) > 0:
 		sub := c.subshell()
-		for i, arg := range o.operands[1:min(len(o.operands), 11)] {
-			sub.set(string(rune('0'+i)), arg)
-		}
-		sub.script(o.operands[0], c.stdin)
+		sub.setArguments(o.rest())
+		sub.script(o.operands[0], c.stdin, d)
 	case len(o.operands) == 0:
-		c.subshell().script(c.stdin.text(), nil)
+		c.subshell().script(c.stdin.text(), nil, d)
 	default:
 		c.Reach = Anything
 	}

@@ -7,7 +7,7 @@ func reads(name string) bool {
 	switch baseName(name) {
 	case "cat", "head", "tail", "less", "nl", "wc", "cut", "tr", "column", "jq", "od", "strings", "diff", "cmp", "comm",
 		"grep", "egrep", "fgrep", "rg", "ag", "ls", "stat", "file", "du", "df", "realpath", "readlink", "basename", "dirname",
-		"echo", "printf", "seq", "test", "[", ":", "true", "false", "exit", "set", "sleep", "date", "pwd", "which", "type",
+		"echo", "print", "printf", "seq", "test", "[", ":", "true", "false", "exit", "set", "sleep", "date", "pwd", "which", "type",
 		"printenv", "whoami", "id", "uname", "ps", "md5sum", "sha1sum", "sha256sum":
 		return true
 	}

@@ -4,12 +4,6 @@
 // out: a guess would block honest work.
 package shell
 
-import (
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
-
 // Effects are what a command would do if every part of it ran and succeeded.
 type Effects struct {
 	Writes   []Write
@@ -117,10 +111,11 @@ type World struct {
 	Alias  func(dir, name string) string // git's alias of that name in a folder, or ""
 }
 
-// Analyze returns the effects of command, run by Bash in the folder dir.
-func Analyze(command, dir string, world World) Effects {
+// Analyze returns the effects of command, run in the folder dir. Few clients say which
+// shell runs it, so dialects are those that it may be in, the likeliest first.
+func Analyze(command, dir string, world World, dialects ...Dialect) Effects {
 	sh := &shell{analysis: &analysis{World: world}, dir: dir}
-	if sh.script(command, nil); !sh.spend(0) {
+	if sh.script(command, nil, dialects...); !sh.spend(0) {
 		sh.Reach, sh.AtRisk = Anything, append(sh.AtRisk, dir)
 	}
 	return sh.Effects
@@ -158,26 +153,4 @@ func (s stream) text() string {
 		return ""
 	}
 	return s()
-}
-
-// script follows source. Bash runs the lines before a syntax error, so they count.
-func (sh *shell) script(source string, stdin stream) {
-	if sh.depth++; sh.depth <= maxDepth {
-		for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(source)) {
-			if err != nil {
-				sh.Reach = Anything
-				break
-			}
-			_, simple := stmt.Cmd.(*syntax.CallExpr)
-			first, dir := sh.steps == 0, sh.dir
-			sh.statement(stmt, stdin)
-			// A cd to a folder that nothing can have made yet fails, and the rest runs in place.
-			if first && simple && sh.dir != dir && known(sh.dir) && !sh.isFolder(".") {
-				sh.dir = dir
-			}
-		}
-	}
-	if sh.depth--; sh.depth >= maxDepth || source == "" {
-		sh.Reach = Anything
-	}
 }

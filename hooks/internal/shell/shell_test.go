@@ -13,7 +13,7 @@ const diff = "--- a/src/x.go\n+++ b/src/x.go\n@@ -1 +1 @@\n"
 func checkout(t testing.TB) string {
 	root := t.TempDir()
 	for name, text := range map[string]string{
-		".git/HEAD": "", "a": "", "b": "", "c d": "", "src/x.go": "", "src/y.go": "", "src/sub/z": "",
+		".git/HEAD": "", "a": "a\n", "b": "b\n", "c d": "c\n", "src/x.go": "src/x.go\n", "src/y.go": "", "src/sub/z": "",
 		"p.diff": diff, "git.diff": "diff --git a/a b/a\n",
 	} {
 		path := filepath.Join(root, name)
@@ -30,15 +30,17 @@ func checkout(t testing.TB) string {
 	return root
 }
 
-func analyze(command, root string) Effects {
-	return Analyze(command, root, World{
+func analyze(command, root string) Effects { return Analyze(command, root, world(root), Bash, Zsh) }
+
+func world(root string) World {
+	return World{
 		Getenv: func(name string) string {
 			return map[string]string{"HOME": filepath.Join(root, "src"), "INHERITED": "b"}[name]
 		},
 		Alias: func(_, name string) string {
 			return map[string]string{"co": "checkout", "wipe": "!git reset --hard && git clean -f", "loop": "loop", "st": "status -s"}[name]
 		},
-	})
+	}
 }
 
 func relative(root, path string) string {
@@ -124,14 +126,18 @@ var writes = []struct{ command, want string }{
 	{"rm 'a", ""},
 }
 
+func spellWrites(root string, e Effects) string {
+	var all []string
+	for _, w := range e.Writes {
+		all = append(all, when(w.Entry, "!")+relative(root, w.Path))
+	}
+	return strings.Join(all, " ")
+}
+
 func TestWrites(t *testing.T) {
 	root := checkout(t)
 	for _, tt := range writes {
-		var got []string
-		for _, w := range analyze(tt.command, root).Writes {
-			got = append(got, map[bool]string{true: "!"}[w.Entry]+relative(root, w.Path))
-		}
-		if got := strings.Join(got, " "); got != tt.want {
+		if got := spellWrites(root, analyze(tt.command, root)); got != tt.want {
 			t.Errorf("%s\n got: %s\nwant: %s", tt.command, got, tt.want)
 		}
 	}
@@ -172,26 +178,30 @@ var discards = []struct{ command, want string }{
 	{"git clean -ffd; git clean -ffdx; git clean -ffdX; git clean -ff", "FDN ., FDNI ., I ., F ."},
 }
 
+func spellDiscards(root string, e Effects) string {
+	var all []string
+	for _, s := range e.Discards {
+		var text string
+		if s.Dir != root {
+			text = relative(root, s.Dir) + ": "
+		}
+		for i, letter := range "SUFDNI" {
+			if s.Changes&(1<<i) != 0 {
+				text += string(letter)
+			}
+		}
+		if s.Commit {
+			text += "C"
+		}
+		all = append(all, strings.Join(append([]string{text}, s.Pathspecs...), " "))
+	}
+	return strings.Join(all, ", ")
+}
+
 func TestDiscards(t *testing.T) {
 	root := checkout(t)
 	for _, tt := range discards {
-		var got []string
-		for _, s := range analyze(tt.command, root).Discards {
-			var text string
-			if s.Dir != root {
-				text = relative(root, s.Dir) + ": "
-			}
-			for i, letter := range "SUFDNI" {
-				if s.Changes&(1<<i) != 0 {
-					text += string(letter)
-				}
-			}
-			if s.Commit {
-				text += "C"
-			}
-			got = append(got, strings.Join(append([]string{text}, s.Pathspecs...), " "))
-		}
-		if got := strings.Join(got, ", "); got != tt.want {
+		if got := spellDiscards(root, analyze(tt.command, root)); got != tt.want {
 			t.Errorf("%s\n got: %s\nwant: %s", tt.command, got, tt.want)
 		}
 	}
@@ -218,11 +228,20 @@ func TestWorkIsBounded(t *testing.T) {
 
 func FuzzAnalyze(f *testing.F) {
 	for _, tt := range append(writes, discards...) {
-		f.Add(tt.command)
+		f.Add(tt.command, false)
+	}
+	for _, tt := range zshWrites {
+		f.Add(tt.command, false)
+	}
+	for _, tt := range powerShellWrites {
+		f.Add(tt.command, true)
 	}
 	root := checkout(f)
-	f.Fuzz(func(t *testing.T, command string) {
+	f.Fuzz(func(t *testing.T, command string, powerShell bool) {
 		effects := analyze(command, root)
+		if powerShell {
+			effects = Analyze(command, root, world(root), PowerShell)
+		}
 		for _, w := range effects.Writes {
 			if !filepath.IsAbs(w.Path) || !known(w.Path) {
 				t.Errorf("writes %q", w.Path)

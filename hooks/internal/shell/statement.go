@@ -2,8 +2,8 @@ package shell
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,14 +12,15 @@ import (
 // A shell is the state that a subshell gets a copy of.
 type shell struct {
 	*analysis
-	dir    string // or unknown
-	pushed []string
-	vars   map[string]string
+	dialect Dialect
+	dir     string // or unknown
+	pushed  []string
+	vars    map[string]string
 }
 
 func (sh *shell) subshell() *shell {
 	sh.spend(len(sh.vars)/8 + len(sh.pushed)/8)
-	return &shell{analysis: sh.analysis, dir: sh.dir, pushed: slices.Clone(sh.pushed), vars: maps.Clone(sh.vars)}
+	return &shell{analysis: sh.analysis, dialect: sh.dialect, dir: sh.dir, pushed: slices.Clone(sh.pushed), vars: maps.Clone(sh.vars)}
 }
 
 // in returns a subshell in another folder, as an option such as -C asks for.
@@ -36,11 +37,22 @@ func (sh *shell) set(name, value string) {
 	sh.vars[name] = value
 }
 
-// maybe follows statements that may not run. Their writes count, and what they
-// change in the shell is no longer known.
+// setArguments sets $0, $1 and so on.
+func (sh *shell) setArguments(args []string) {
+	for i, arg := range args[:min(len(args), 10)] {
+		sh.set(strconv.Itoa(i), arg)
+	}
+}
+
 func (sh *shell) maybe(stmts []*syntax.Stmt, stdin stream) {
+	sh.branch(func(sub *shell) { sub.statements(stmts, stdin) })
+}
+
+// branch follows something that may not run. Its writes count, and what it
+// changes in the shell is no longer known.
+func (sh *shell) branch(follow func(*shell)) {
 	sub := sh.subshell()
-	sub.statements(stmts, stdin)
+	follow(sub)
 	if sub.dir != sh.dir {
 		sh.dir = unknown
 	}
@@ -61,7 +73,7 @@ func (sh *shell) statement(stmt *syntax.Stmt, stdin stream) (stdout stream) {
 	if stmt == nil || !sh.spend(1) {
 		return nil
 	}
-	if stmt.Background {
+	if stmt.Background || stmt.Disown {
 		sh, sh.Background = sh.subshell(), true
 	}
 	stdin, file := sh.redirect(stmt.Redirs, stdin)
@@ -70,11 +82,7 @@ func (sh *shell) statement(stmt *syntax.Stmt, stdin stream) (stdout stream) {
 	if file == "" {
 		return stdout
 	}
-	// A patch is often saved by one command and applied by the next.
-	if sh.texts == nil {
-		sh.texts = map[string]stream{}
-	}
-	sh.texts[filepath.Clean(file)] = stdout
+	sh.fill(file, stdout)
 	return nil
 }
 
@@ -149,6 +157,17 @@ func (sh *shell) command(cmd syntax.Command, stdin stream) (stdout stream) {
 		sh.maybe(cmd.Do, nil)
 	case *syntax.ForClause:
 		sh.loop(cmd)
+	case *syntax.RepeatClause:
+		sh.maybe(cmd.Do, nil)
+	case *syntax.TryClause:
+		sh.statements(slices.Concat(cmd.Try.Stmts, cmd.Always.Stmts), stdin)
+	case *syntax.FuncDecl:
+		if cmd.Name == nil && cmd.Names == nil { // zsh runs a function without a name at once
+			sh.branch(func(sub *shell) {
+				sub.setArguments(append([]string{unknown}, sub.fields(cmd.Args...)...))
+				sub.statement(cmd.Body, stdin)
+			})
+		}
 	case *syntax.CoprocClause:
 		sh.Reach = Anything
 	}
@@ -163,11 +182,19 @@ func (sh *shell) loop(cmd *syntax.ForClause) {
 	}
 	sh.substitutions(over)
 	items := []string{unknown}
-	if over.InPos.IsValid() {
+	if over.InPos.IsValid() || over.Lparen.IsValid() {
 		items = sh.fields(over.Items...)
 	}
-	for _, item := range items {
-		sh.set(over.Name.Value, item)
+	names := over.Names // zsh takes several items at a time
+	if over.Name != nil {
+		names = []*syntax.Lit{over.Name}
+	}
+	for turn := range slices.Chunk(items, len(names)) {
+		for i, name := range names {
+			if sh.set(name.Value, ""); i < len(turn) {
+				sh.set(name.Value, turn[i])
+			}
+		}
 		sh.statements(cmd.Do, nil)
 	}
 }

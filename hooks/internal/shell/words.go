@@ -27,6 +27,10 @@ func (sh *shell) fields(words ...*syntax.Word) []string {
 	var fields []string
 	config := sh.config()
 	for _, word := range words {
+		if sh.dialect == Zsh && onlyZshExpands(word.Parts, false) {
+			fields = append(fields, unknown)
+			continue
+		}
 		for field, err := range expand.FieldsSeq(config, word) {
 			if err != nil || !sh.spend(1+len(field)/bytesPerStep) {
 				fields = append(fields, unknown)
@@ -41,10 +45,38 @@ func (sh *shell) fields(words ...*syntax.Word) []string {
 // literal expands a word as the value of a variable.
 func (sh *shell) literal(word *syntax.Word) string {
 	text, err := expand.AssignValue(sh.config(), word)
-	if err != nil || !sh.spend(len(text)/bytesPerStep) {
+	if err != nil || !sh.spend(len(text)/bytesPerStep) || sh.dialect == Zsh && word != nil && onlyZshExpands(word.Parts, false) {
 		return unknown
 	}
 	return text
+}
+
+// onlyZshExpands reports whether a word has something that package expand would take for
+// plain text: a glob such as *(.) or <1-9>, a modifier as in $f:r, or =ls.
+func onlyZshExpands(parts []syntax.WordPart, quoted bool) bool {
+	afterVariable := false
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.DblQuoted:
+			if onlyZshExpands(part.Parts, true) {
+				return true
+			}
+		case *syntax.Lit:
+			text := part.Value
+			modifies := afterVariable && len(text) > 1 && text[0] == ':' && strings.Contains("aAcehlPqQrstug", text[1:2])
+			if modifies || !quoted && (hasUnescaped(text, "(<") || i == 0 && len(text) > 1 && text[0] == '=') {
+				return true
+			}
+		}
+		variable, ok := part.(*syntax.ParamExp)
+		afterVariable = ok && variable.Short
+	}
+	return false
+}
+
+func hasUnescaped(text, chars string) bool {
+	i := strings.IndexAny(text, chars)
+	return i == 0 || i > 0 && text[i-1] != '\\'
 }
 
 // document returns the text of a here-document.
@@ -72,6 +104,7 @@ func (sh *shell) document(r *syntax.Redirect) string {
 func (sh *shell) config() *expand.Config {
 	return &expand.Config{
 		Env:       variables{sh},
+		GlobStar:  sh.dialect == Zsh,
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return unknown, nil },
 		CmdSubst: func(w io.Writer, cmd *syntax.CmdSubst) error {
 			_, err := io.WriteString(w, sh.output(cmd))
@@ -132,8 +165,10 @@ func (v variables) Get(name string) expand.Variable {
 	value, ok := v.vars[name]
 	switch {
 	case ok:
-	case name == "IFS":
-		return expand.Variable{}
+	case name == "IFS": // zsh does not split a variable into words
+		return expand.Variable{Set: v.dialect == Zsh, Kind: expand.String}
+	case name == "HOME":
+		value = cmp.Or(v.Getenv(name), v.Getenv("USERPROFILE"), unknown)
 	case name == "PWD":
 		value = v.dir
 	case name == "OLDPWD" || name == "_":
