@@ -162,24 +162,34 @@ func (s *Store) lostContent(ctx context.Context, v version, what string) Problem
 		switch {
 		case err == nil && (v.id == "" || current != v.id):
 			return nil // it has been repaired since
+		case err != nil && len(previous) == 0:
+			return os.Remove(s.refPath(v.name)) // which may uncover a packed value
 		case err != nil:
-			// Git refuses to touch a damaged ref. Removing its file may uncover a packed value.
-			if err := os.Remove(s.refPath(v.name)); err != nil {
-				return err
-			}
-			if current, err = s.Resolve(ctx, v.name); err != nil {
+			current = previous[0].ID
+			if err := s.overwriteRef(version{v.name, current}); err != nil {
 				return err
 			}
 		default:
 			_ = os.Remove(s.objectPath(v.id))
 		}
-		if len(previous) > 0 {
-			_, err = w.Swap(ctx, v.name, current, previous[0].Data)
-		} else if v.id != "" {
-			err = w.Delete(ctx, v.name, current)
+		if len(previous) == 0 {
+			return w.Delete(ctx, v.name, current)
 		}
+		_, err = w.Swap(ctx, v.name, current, previous[0].Data)
 		return err
 	})}
+}
+
+// overwriteRef mends a damaged ref, which git refuses to touch. It takes one step,
+// because a ref that was missing after a failure would pass for a sound, empty one.
+func (s *Store) overwriteRef(v version) error {
+	temp := tempPath(s.stateDir(pending))
+	defer os.Remove(temp)
+	if err := s.files.write(temp, 0o666, fillRef(v.id)); err != nil {
+		return err
+	}
+	s.restoreObject(v.id)
+	return s.files.rename(temp, s.refPath(v.name))
 }
 
 func (s *Store) underLock(fix func(context.Context, *Writer) error) func(context.Context) error {

@@ -72,6 +72,29 @@ func TestDamagedRefIsAnErrorUntilMended(t *testing.T) {
 	}
 }
 
+func TestARepairThatFailsLosesNothing(t *testing.T) {
+	f := newFixture(t)
+	f.put("leases", "newest")
+	f.Write(".git/refs/dibs/leases", "garbage\n")
+	problems := f.store.Diagnose(t.Context())
+	check(t, os.RemoveAll(f.store.stateDir(pending)))
+	check(t, os.WriteFile(f.store.stateDir(pending), nil, 0o666)) // so that nothing can be written
+	if err := problems[0].Fix(t.Context()); err == nil {
+		t.Fatal("the fix has not failed")
+	}
+	check(t, os.Remove(f.store.stateDir(pending)))
+	f.fix("damaged ref")
+	f.want("leases", "newest")
+}
+
+func TestTheSameBytesCanBeStoredAgain(t *testing.T) {
+	f := newFixture(t)
+	for _, text := range []string{"one", "two", "one"} {
+		f.put("leases", text)
+		f.want("leases", text)
+	}
+}
+
 func TestGitsLockIsNeverRemoved(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

@@ -95,7 +95,7 @@ func (m fileMaker) overwrite(path, text string) error {
 }
 
 func (m fileMaker) rename(oldPath, newPath string) error {
-	return m.withParents(newPath, func() error { return os.Rename(oldPath, newPath) })
+	return m.withParents(newPath, func() error { return replace(oldPath, newPath) })
 }
 
 func (m fileMaker) hardLink(oldPath, newPath string) error {

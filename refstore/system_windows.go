@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// replace renames a file over another, which Windows refuses for as long as a
-// reader has it open.
+// replace renames a file over another, which Windows refuses while that is
+// read-only, as an object is, or a reader has it open.
 func replace(oldPath, newPath string) error {
 	for start := time.Now(); ; time.Sleep(time.Millisecond) {
 		err := os.Rename(oldPath, newPath)
@@ -21,6 +21,7 @@ func replace(oldPath, newPath string) error {
 		if !busy || time.Since(start) > gitLockTimeout {
 			return err
 		}
+		_ = os.Chmod(newPath, 0o666)
 	}
 }
 
