@@ -66,7 +66,7 @@ func TestShells(t *testing.T) {
 	for _, shell := range []struct{ name, command, setUp string }{
 		// bash-completion 2.11 cannot look in a home whose name has a space.
 		{"bash from the archive", "ln -s ~/.local/share ../share; XDG_DATA_HOME=$PWD/../share " + bash, bashCompletion},
-		{"bash sourced", withoutFiles + bash, bashCompletion + "; source <(git-dibs completion bash)"},
+		{"bash sourced", withoutFiles + bash, bashCompletion + `; eval "$(git-dibs completion bash)"`},
 		{"zsh from the archive", zsh, "fpath+=(~/.local/share/zsh/site-functions); " + compinit},
 		{"zsh sourced", withoutFiles + zsh, compinit + "; source <(git-dibs completion zsh)"},
 		{"fish from the archive", fish, "true"},

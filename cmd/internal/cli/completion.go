@@ -22,7 +22,7 @@ func completionCommand() command {
 		about: `It completes commands, flags, agents, held patterns and lessons, after both
 'git dibs' and 'git-dibs'. Load it from the shell's start-up file:
 
-  source <(git-dibs completion bash)   # ~/.bashrc
+  eval "$(git-dibs completion bash)"   # ~/.bashrc
   source <(git-dibs completion zsh)    # ~/.zshrc, after compinit
   git-dibs completion fish | source    # ~/.config/fish/config.fish`,
 		define: func(a *app, _ *flagSet) action {
