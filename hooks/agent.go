@@ -17,6 +17,7 @@ import (
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 const maxPayload = 64 << 20
@@ -65,16 +66,7 @@ func (g *guard) read(adapter client.Adapter, call Call) error {
 		payload, readErr = nil, &lease.LimitError{What: "the hook's input", Limit: "64 MiB"}
 	}
 	event, err := adapter(client.Call{Payload: payload, Event: call.Event, Getenv: g.getenv})
-	dir, dirErr := filepath.Abs(from(g.opts.Dir, event.Dir))
+	dir, dirErr := filepath.Abs(gitrepo.PathFrom(g.opts.Dir, event.Dir))
 	g.event, g.opts.Session, g.opts.Dir = event, event.Session, dir
 	return cmp.Or(readErr, err, dirErr)
-}
-
-// from returns path as seen from dir. It leaves ".." in place, since that means
-// something else after a symlink.
-func from(dir, path string) string {
-	if dir == "" || path == "" || filepath.IsAbs(path) {
-		return cmp.Or(path, dir)
-	}
-	return dir + string(filepath.Separator) + path
 }

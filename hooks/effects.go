@@ -34,7 +34,7 @@ func (g *guard) effects(ctx context.Context) (e effects) {
 		if tool.Loose {
 			w.Path = g.seek(ctx, w.Path)
 		}
-		e.writes = append(e.writes, board.Write{Path: from(g.opts.Dir, g.expandHome(w.Path)), Entry: w.Entry})
+		e.writes = append(e.writes, board.Write{Path: gitrepo.PathFrom(g.opts.Dir, g.expandHome(w.Path)), Entry: w.Entry})
 	}
 	if tool.Command == "" {
 		if tool.CanWrite && len(e.writes) == 0 {
@@ -43,7 +43,7 @@ func (g *guard) effects(ctx context.Context) (e effects) {
 		return e
 	}
 	world := shell.World{Getenv: g.getenv, Alias: g.gitAlias}
-	e.Effects = shell.Analyze(tool.Command, from(g.opts.Dir, tool.Dir), world, dialects(g.event, runtime.GOOS, g.getenv("SHELL"))...)
+	e.Effects = shell.Analyze(tool.Command, gitrepo.PathFrom(g.opts.Dir, tool.Dir), world, dialects(g.event, runtime.GOOS, g.getenv("SHELL"))...)
 	e.command = commandOf(tool, e.Effects)
 	for _, w := range e.Writes {
 		items := g.itemize(ctx, board.Write(w))
@@ -109,7 +109,7 @@ func (g *guard) picked(ctx context.Context, p shell.Pick) (writes []board.Write)
 // expandHome reads "~/" as the clients' file tools do.
 func (g *guard) expandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return from(cmp.Or(g.getenv("HOME"), g.getenv("USERPROFILE")), rest)
+		return gitrepo.PathFrom(cmp.Or(g.getenv("HOME"), g.getenv("USERPROFILE")), rest)
 	}
 	return path
 }
@@ -117,7 +117,7 @@ func (g *guard) expandHome(path string) string {
 // seek finds the file that a loose tool takes a missing one to mean: the only
 // one whose path ends that way.
 func (g *guard) seek(ctx context.Context, path string) string {
-	if _, err := os.Lstat(from(g.opts.Dir, path)); err == nil || filepath.IsAbs(path) {
+	if _, err := os.Lstat(gitrepo.PathFrom(g.opts.Dir, path)); err == nil || filepath.IsAbs(path) {
 		return path
 	}
 	var found []string

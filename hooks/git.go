@@ -66,7 +66,7 @@ func (g *guard) guardDiscard(ctx context.Context, b *board.Board, repo *gitrepo.
 func (g *guard) guardMove(ctx context.Context, b *board.Board, repo *gitrepo.Repo, m shell.Move) error {
 	if m.OrFile && m.Branch != "-" && !hasBranch(ctx, repo, m.Branch) {
 		if files, _ := repo.Files(ctx, gitrepo.FileQuery{Dir: m.Dir, Pathspecs: []string{m.Branch}, Tracked: true}); len(files) > 0 {
-			if _, err := os.Lstat(from(m.Dir, m.Branch)); err == nil {
+			if _, err := os.Lstat(gitrepo.PathFrom(m.Dir, m.Branch)); err == nil {
 				return nil // then it is among the discards already
 			}
 			return g.guardDiscard(ctx, b, repo, shell.Discard{Dir: m.Dir, Pathspecs: []string{m.Branch}, Changes: shell.Unstaged})

@@ -58,7 +58,7 @@ func (g *guard) checkout(root string) (*gitrepo.Repo, error) {
 // a hook must leave no trace.
 func (g *guard) boardOf(ctx context.Context, repo *gitrepo.Repo) (*board.Board, error) {
 	for _, b := range g.boards {
-		if b.Repo().CommonDir == repo.CommonDir {
+		if sameFolder(b.Repo().CommonDir, repo.CommonDir) {
 			return b, nil
 		}
 	}
@@ -74,6 +74,16 @@ func (g *guard) boardOf(ctx context.Context, repo *gitrepo.Repo) (*board.Board, 
 		g.remember(repo, g.home.Repo().Root)
 	}
 	return b, err
+}
+
+// sameFolder sees through letter case, where the file system does.
+func sameFolder(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // include adds the board of a checkout to those that are asked.

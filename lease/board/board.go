@@ -101,7 +101,7 @@ func Open(ctx context.Context, opts Options) (*Board, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	dir, err := filepath.Abs(opts.Dir)
+	dir, err := filepath.Abs(gitrepo.PathFrom("", opts.Dir))
 	if err != nil {
 		return nil, err
 	}

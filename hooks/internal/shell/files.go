@@ -4,8 +4,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 // maxPatchFile is the largest file that is read to see what it would patch.
@@ -13,17 +16,17 @@ const maxPatchFile = 16 << 20
 
 // path returns the absolute path that a word names, or unknown.
 func (sh *shell) path(name string) string {
-	switch {
+	switch alone := gitrepo.PathFrom("", name); {
 	case name == "" || !known(name) || strings.Contains(name, "\x00"):
 		return unknown
-	case filepath.IsAbs(name):
-		return name
+	case filepath.IsAbs(alone):
+		return alone
 	case !known(sh.dir) || strings.HasPrefix(name, "/"): // on Windows, a root that only the shell can place
 		return unknown
 	case name == ".":
 		return sh.dir
 	}
-	return strings.TrimSuffix(sh.dir, string(filepath.Separator)) + string(filepath.Separator) + name
+	return gitrepo.PathFrom(sh.dir, name)
 }
 
 // entry describes what has a name now, or returns nil.
@@ -99,7 +102,7 @@ func (sh *shell) visit() {
 
 // writeFile records that a file's contents change.
 func (sh *shell) writeFile(name string) {
-	device := strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/")
+	device := strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/") || runtime.GOOS == "windows" && strings.EqualFold(name, "nul")
 	if !device && !sh.isFolder(name) {
 		sh.record(name, false)
 	}
@@ -141,5 +144,6 @@ func (sh *shell) remove(name string, recursive bool) {
 
 // hasAny reports whether a path has any of chars, other than in a drive's name.
 func hasAny(name, chars string) bool {
+	name = gitrepo.PathFrom("", name)
 	return strings.ContainsAny(name[len(filepath.VolumeName(name)):], chars)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/pattern"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
 const (
@@ -105,9 +106,10 @@ func (r *Resolver) split(text string) (argument, error) {
 	dir, rest := r.typedIn(), filepath.ToSlash(text)
 	if fromRoot, ok := strings.CutPrefix(rest, ":/"); ok {
 		dir, rest = r.root, fromRoot
-	} else if filepath.IsAbs(text) {
-		volume := filepath.VolumeName(text)
-		dir, rest = volume+string(filepath.Separator), rest[len(volume):]
+	} else if filepath.IsAbs(text) || os.IsPathSeparator(text[0]) {
+		abs := gitrepo.PathFrom(dir, text)
+		volume := filepath.VolumeName(abs)
+		dir, rest = volume+string(filepath.Separator), filepath.ToSlash(abs[len(volume):])
 	}
 	for rest != "" {
 		segment, after, _ := strings.Cut(rest, "/")

@@ -23,7 +23,7 @@ type File struct {
 // File finds the worktree that a path is in, if any. With entry it is the name
 // itself that is meant, as by rm, so a symlink there is not followed.
 func (r *Resolver) File(name string, entry bool) (f File, inside bool, err error) {
-	abs := r.absolute(name)
+	abs := gitrepo.PathFrom(r.dir, name)
 	if entry {
 		dir, base := filepath.Split(abs)
 		abs = filepath.Join(follow(dir), base)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -83,16 +84,8 @@ func (r *Resolver) Rivals(w gitrepo.Worktree) (names []string) {
 // Contains reports whether a path, once its symlinks are resolved, is in one of
 // the repository's worktrees.
 func (r *Resolver) Contains(path string) bool {
-	_, _, ok := r.locate(follow(r.absolute(path)))
+	_, _, ok := r.locate(follow(gitrepo.PathFrom(r.dir, path)))
 	return ok
-}
-
-// absolute leaves ".." in place, since it means something else after a symlink.
-func (r *Resolver) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return r.dir + string(filepath.Separator) + path
 }
 
 // locate returns the innermost worktree around a resolved path, and the path
@@ -102,6 +95,7 @@ func (r *Resolver) locate(abs string) (w gitrepo.Worktree, rel string, ok bool) 
 	rel, ok = below(r.root, abs)
 	if !ok || nested(r.root, abs) {
 		all, _ := r.Worktrees()
+		abs = respell(abs, all)
 		for _, other := range all {
 			if inner, inside := below(other.Root, abs); inside && (!ok || len(inner) < len(rel)) {
 				w, rel, ok = other, inner, true
@@ -112,13 +106,40 @@ func (r *Resolver) locate(abs string) (w gitrepo.Worktree, rel string, ok bool) 
 	return w, rel, ok && !strings.EqualFold(first, ".git")
 }
 
+// respell spells the worktree around abs as the repository does. Without any symlink a
+// folder can have other paths: in another letter case on macOS, or through a second mount.
+func respell(abs string, all []gitrepo.Worktree) string {
+	for dir := abs; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(all, func(w gitrepo.Worktree) bool { return w.Root == dir }) {
+			break
+		}
+		if !isCheckout(dir) {
+			continue
+		}
+		folder, _ := os.Lstat(dir)
+		for _, w := range all {
+			if root, err := os.Lstat(w.Root); err == nil && os.SameFile(root, folder) {
+				return w.Root + abs[len(dir):]
+			}
+		}
+	}
+	return abs
+}
+
+func isCheckout(dir string) bool {
+	for _, sign := range []string{".git", ".jj"} {
+		if _, err := os.Lstat(filepath.Join(dir, sign)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // nested reports whether there is another checkout between root and abs.
 func nested(root, abs string) bool {
 	for dir := abs; len(dir) > len(root); dir = filepath.Dir(dir) {
-		for _, sign := range []string{".git", ".jj"} {
-			if _, err := os.Lstat(filepath.Join(dir, sign)); err == nil {
-				return true
-			}
+		if isCheckout(dir) {
+			return true
 		}
 	}
 	return false

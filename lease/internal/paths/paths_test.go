@@ -2,6 +2,7 @@ package paths
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,6 +98,21 @@ func TestATargetIsReadInEveryWayThatItMayHaveBeenStored(t *testing.T) {
 		if !slices.ContainsFunc(readings, func(p pattern.Pattern) bool { return p.Key() == pattern.MustParse(stored).Key() }) {
 			t.Errorf("%s is not among %v", stored, readings)
 		}
+	}
+}
+
+// A link that has not been followed stands for the root in another letter case.
+func TestAWorktreeIsKnownByAnyOfItsPaths(t *testing.T) {
+	r := resolver(t, "")
+	other := filepath.Join(t.TempDir(), "other")
+	if err := os.Symlink(filepath.Dir(r.root), other); err != nil || !isCheckout(filepath.Join(other, "repo")) {
+		t.Skip("needs symlinks")
+	}
+	if w, rel, ok := r.locate(filepath.Join(other, "repo", "src", "new.go")); !ok || rel != "src/new.go" || w.Root != r.root {
+		t.Errorf("got %q in %q, %v", rel, w.Root, ok)
+	}
+	if _, rel, ok := r.locate(filepath.Join(resolver(t, "").root, "src")); ok {
+		t.Errorf("another repository has our %s", rel)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -23,11 +24,13 @@ import (
 
 // Root returns the module's root.
 var Root = sync.OnceValue(func() string {
-	out, err := exec.Command("go", "env", "GOMOD").Output()
-	if err != nil {
-		panic(err)
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
 	}
-	return filepath.Dir(strings.TrimSpace(string(out)))
+	panic("the tests must run inside the module")
 })
 
 var binDir string
@@ -43,6 +46,10 @@ func Main(m *testing.M) {
 }
 
 var build = sync.OnceValue(func() error {
+	if built := os.Getenv("DIBS_TEST_BINARY"); built != "" { // for a system that has no Go
+		data, err := os.ReadFile(built)
+		return errors.Join(err, os.WriteFile(filepath.Join(binDir, program()), data, 0o777))
+	}
 	// Go caches a test's result by the files that the test itself looked at.
 	err := filepath.WalkDir(Root(), func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.IsDir() && strings.HasPrefix(d.Name(), ".") && path != Root() {
@@ -63,7 +70,14 @@ var build = sync.OnceValue(func() error {
 // Build puts a static git-dibs in dir, built with any further flags. It is a
 // copy, as an installed one is, of the one that go run keeps in its cache.
 func Build(dir string, flags ...string) error {
-	return Go(slices.Concat([]string{"run", "-exec", "cp"}, flags, []string{"./cmd/git-dibs", filepath.Join(dir, "git-dibs")})...)
+	return Go(slices.Concat([]string{"run", "-exec", "cp"}, flags, []string{"./cmd/git-dibs", filepath.Join(dir, program())})...)
+}
+
+func program() string {
+	if runtime.GOOS == "windows" {
+		return "git-dibs.exe"
+	}
+	return "git-dibs"
 }
 
 // Go runs the go command at the module's root, with cgo off as in a release.
@@ -93,7 +107,7 @@ func Binary(t testing.TB) string {
 	if err := build(); err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(binDir, "git-dibs")
+	return filepath.Join(binDir, program())
 }
 
 // Data returns the path of a file of the shared test data, which is kept beside
