@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -276,6 +277,9 @@ func TestLockWaitsAndGivesUp(t *testing.T) {
 }
 
 func TestPrivateFolderDeletedWhileLocked(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open lock cannot be deleted there")
+	}
 	f := newFixture(t)
 	old := f.put("leases", "one")
 	w, err := f.store.Lock(t.Context())

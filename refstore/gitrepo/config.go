@@ -28,7 +28,7 @@ type entry struct {
 func ReadConfig(path string) (*Config, error) {
 	info, err := os.Stat(path)
 	switch {
-	case absent(err) || path == os.DevNull:
+	case absent(err) || path == os.DevNull || path == "/dev/null": // which git takes on Windows too
 		return &Config{}, nil
 	case err != nil:
 		return nil, err

@@ -117,7 +117,7 @@ func TestFindLeavesAStrangersRepositoryToGit(t *testing.T) {
 	if _, err := s.discover(); err == nil || !strings.Contains(err.Error(), "safe.directory") {
 		t.Errorf("without safe.directory: %v", err)
 	}
-	r.Git("config", "--global", "safe.directory", r.Dir)
+	r.Git("config", "--global", "safe.directory", filepath.ToSlash(r.Dir))
 	_, err := s.discover()
 	check(t, err)
 }

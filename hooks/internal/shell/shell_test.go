@@ -136,7 +136,11 @@ func spellWrites(root string, e Effects) string {
 
 func TestWrites(t *testing.T) {
 	root := checkout(t)
+	_, noLink := os.Lstat(filepath.Join(root, "link")) // Wine only pretends to make one
 	for _, tt := range writes {
+		if noLink != nil && strings.Contains(tt.command, " link") {
+			continue
+		}
 		if got := spellWrites(root, analyze(tt.command, root)); got != tt.want {
 			t.Errorf("%s\n got: %s\nwant: %s", tt.command, got, tt.want)
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -44,8 +45,9 @@ func New(t testing.TB, initArgs ...string) *Repo {
 // identity to commit under.
 func Env(t testing.TB) []string {
 	t.Helper()
+	home := tempDir(t)
 	env := []string{
-		"HOME=" + tempDir(t),
+		"HOME=" + home,
 		"LC_ALL=C",
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0",
@@ -53,6 +55,9 @@ func Env(t testing.TB) []string {
 		"GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test",
 		"GIT_COMMITTER_EMAIL=test@example.com",
+	}
+	if runtime.GOOS == "windows" {
+		env = append(env, "USERPROFILE="+home, "LOCALAPPDATA="+home)
 	}
 	for _, key := range []string{"PATH", "PATHEXT", "SYSTEMROOT", "TMPDIR", "TEMP"} {
 		if value, ok := os.LookupEnv(key); ok {
