@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"runtime"
 	"testing"
 	"time"
 
@@ -67,6 +68,9 @@ func TestAWaiterThatIsInterruptedLeavesWithoutADenial(t *testing.T) {
 }
 
 func TestAWaiterGetsItsPlaceBackAfterThePrivateFolderIsDeleted(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open lock cannot be deleted there")
+	}
 	t.Parallel()
 	w, alice := behindAlice(t)
 	deleted := false
