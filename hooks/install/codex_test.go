@@ -1,6 +1,7 @@
 package install
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -34,9 +35,10 @@ func TestOnlyOurTableLeavesCodexsConfig(t *testing.T) {
 }
 
 func TestMendingCodexsServerChangesOnlyItsCommand(t *testing.T) {
-	const config = "# git-dibs: begin\n[mcp_servers.dibs]\ncommand = '/gone/git-dibs' # why\nenv.A = \"1\"\n[mcp_servers.docs]\n# git-dibs: end\n"
+	gone := "'" + filepath.Join(t.TempDir(), program) + "'"
+	config := "# git-dibs: begin\n[mcp_servers.dibs]\ncommand = " + gone + " # why\nenv.A = \"1\"\n[mcp_servers.docs]\n# git-dibs: end\n"
 	got, err := codexServer{program}.add([]byte(config))
-	if want := strings.Replace(config, "'/gone/git-dibs'", `"git-dibs"`, 1); err != nil || string(got) != want {
+	if want := strings.Replace(config, gone, `"git-dibs"`, 1); err != nil || string(got) != want {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
