@@ -101,8 +101,8 @@ func newItem(c *cmdletCall) {
 		if name = c.itemPath(name); c.has("name") {
 			name += "/" + c.itemPath(c.one("name"))
 		}
-		switch kind := strings.ToLower(c.one("itemtype")); {
-		case strings.HasPrefix("directory", kind):
+		switch kind := c.one("itemtype"); {
+		case shortens(kind, "directory"):
 			mkdir(&invocation{shell: c.shell, args: []string{"--", name}})
 		case c.has("itemtype") && !known(kind):
 		case c.entry(name) == nil || c.has("force"):

@@ -67,7 +67,7 @@ func (c cmdlet) parameter(typed string) (name string, valued bool) {
 				meant = []string{parameter}
 				break
 			}
-			if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, typed) }) {
+			if slices.ContainsFunc(names, func(name string) bool { return shortens(typed, name) }) {
 				meant = append(meant, parameter)
 			}
 		}
@@ -79,6 +79,9 @@ func (c cmdlet) parameter(typed string) (name string, valued bool) {
 	}
 	return "", false
 }
+
+// shortens reports whether PowerShell would take typed for name.
+func shortens(typed, name string) bool { return strings.HasPrefix(name, strings.ToLower(typed)) }
 
 func namesOf(parameter string) []string {
 	return strings.Split(strings.TrimSuffix(parameter, "="), "|")

@@ -31,7 +31,7 @@ func (o output) stream() stream {
 }
 
 func nestedPowerShell(c *invocation) {
-	i := slices.IndexFunc(c.args, func(arg string) bool { return len(arg) > 1 && strings.HasPrefix("-command", strings.ToLower(arg)) })
+	i := slices.IndexFunc(c.args, func(arg string) bool { return len(arg) > 1 && shortens(arg, "-command") })
 	moved := slices.ContainsFunc(c.args[:max(i, 0)], func(arg string) bool {
 		return strings.EqualFold(arg, "-wd") || strings.HasPrefix(strings.ToLower(arg), "-wo")
 	})

@@ -130,7 +130,7 @@ func (p pwsh) variable(name string) string {
 	case "$pwd", "$home":
 		key = strings.ToUpper(name)
 	}
-	return variables{p.shell}.Get(key).Str
+	return variables(p).Get(key).Str
 }
 
 // itemPath reads a path as a cmdlet does. One such as Env:PATH names no file.

@@ -63,7 +63,7 @@ func onlyZshExpands(parts []syntax.WordPart, quoted bool) bool {
 			}
 		case *syntax.Lit:
 			text := part.Value
-			modifies := afterVariable && len(text) > 1 && text[0] == ':' && strings.Contains("aAcehlPqQrstug", text[1:2])
+			modifies := afterVariable && len(text) > 1 && text[0] == ':' && strings.ContainsAny(text[1:2], "aAcehlPqQrstug")
 			if modifies || !quoted && (hasUnescaped(text, "(<") || i == 0 && len(text) > 1 && text[0] == '=') {
 				return true
 			}
