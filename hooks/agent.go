@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/lease"
@@ -49,12 +48,7 @@ func Agent(ctx context.Context, opts board.Options, call Call) (Answer, error) {
 	g := &guard{run: newRun(call.Client, opts)}
 	g.attempt(func() error { return g.read(adapter, call) })
 	g.attempt(func() error { return g.act(ctx) })
-
-	reply := client.Reply{Deny: g.denial, Continue: g.goOn, Warning: strings.TrimSpace(strings.Join(append(g.shown, g.finish()), "\n"))}
-	if g.denial == "" {
-		reply.Context = strings.Join(g.told, "\n")
-	}
-	return Answer{Output: g.event.Encode(reply), Denial: g.denial}, nil
+	return Answer{Output: g.event.Encode(g.reply()), Denial: g.denial}, nil
 }
 
 // read takes in the payload. Even a bad one says how to answer, and may say where.

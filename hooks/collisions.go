@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -47,7 +46,8 @@ func (g *guard) checkTurn(ctx context.Context) {
 	if again := g.event.Session.Sub == "" && kept.Remove(); g.event.CanContinue && !again {
 		req.Tell = board.TheAgent
 		news := slices.Concat(incidentLines(g.incidents(ctx, lease.ChangesGone)), g.collisions(ctx, req))
-		if g.goOn, req.Scan = strings.Join(news, "\n"), false; g.goOn != "" {
+		req.Scan = false
+		if g.goOn, g.told = fit(news, modelBudget); g.goOn != "" {
 			kept.Write("yes")
 		}
 	}

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"slices"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -19,6 +18,8 @@ type guard struct {
 	told   []string // lines for the model
 	goOn   string   // why the model must not end its turn
 	shown  []string // lines for the person
+
+	recalled bool // told has the lines that earlier hooks postponed
 }
 
 func (g *guard) act(ctx context.Context) (err error) {
@@ -69,13 +70,15 @@ func (g *guard) start(ctx context.Context) error {
 }
 
 // tellNews passes on notes and notices. Taking them marks them as read, so it
-// is done only where the model will hear.
+// is done only where the model will hear, and last, when the room for notes is known.
 func (g *guard) tellNews(ctx context.Context) error {
 	if g.home == nil || g.home.Settings().Guard == board.Off || !g.event.Listens {
 		return nil
 	}
-	news, err := g.home.News(ctx)
-	g.told = slices.Concat(g.told, incidentLines(g.incidents(ctx)), newsLines(news))
+	g.recall()
+	g.told = append(g.told, incidentLines(g.incidents(ctx))...)
+	news, err := g.home.NewsThatFits(ctx, g.hasRoomFor)
+	g.told = append(g.told, newsLines(news)...)
 	return err
 }
 

@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -32,7 +31,9 @@ func (g *guard) warnOfIncidents(ctx context.Context, e effects) {
 	lines := incidentLines(incidents)
 	if e.Commits && g.home != nil && g.home.Settings().Guard == board.Block &&
 		slices.ContainsFunc(incidents, func(i lease.Incident) bool { return i.Kind == lease.BranchChanged && i.Agent != "" }) {
-		g.denial = strings.Join(append(lines, "The command has not run. If you do mean to commit here, run it again."), "\n")
+		const hint = "\nThe command has not run. If you do mean to commit here, run it again."
+		g.denial, lines = fit(lines, modelBudget-len(hint))
+		g.denial += hint
 	}
 	g.told = append(g.told, lines...)
 }

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"context"
-	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 )
@@ -32,9 +31,7 @@ func (g *guard) beforeTool(ctx context.Context) error {
 		return nil
 	}
 	g.tellCollisions(ctx, board.CollisionRequest{WillWrite: e.writes})
-	if g.event.AdviseLate {
-		g.postpone()
-	} else if !advised {
+	if !g.event.AdviseLate && !advised {
 		g.advise(ctx, e.writes)
 	}
 	if g.home == nil {
@@ -58,7 +55,6 @@ func (g *guard) afterTool(ctx context.Context) error {
 	if !g.event.AdviseLate {
 		return nil
 	}
-	g.tellPostponed()
 	g.advise(ctx, e.writes)
 	return g.recordUnhooked(ctx, e.Discards)
 }
@@ -82,26 +78,5 @@ func (g *guard) advise(ctx context.Context, writes []board.Write) {
 			g.told = append(g.told, adviceLines(advice)...)
 			return err
 		})
-	}
-}
-
-// postponed is the memo that keeps warnings from before a tool until after it, for
-// a client that shows the model none before. The board gives each only once.
-const postponed = "postponed"
-
-func (g *guard) postpone() {
-	if len(g.told) > 0 {
-		memo := g.memo(g.boards[0].Repo(), postponed)
-		memo.Write(memo.Read() + strings.Join(g.told, "\n") + "\n")
-		g.told = nil
-	}
-}
-
-func (g *guard) tellPostponed() {
-	if len(g.boards) > 0 {
-		memo := g.memo(g.boards[0].Repo(), postponed)
-		if text := memo.Read(); text != "" && memo.Remove() {
-			g.told = append(g.told, strings.TrimSpace(text))
-		}
 	}
 }

@@ -49,7 +49,8 @@ func (a act) findings(v board.Verdict, now time.Time) []string {
 
 // denial says what is in the way, and ends in what to do.
 func (a act) denial(v board.Verdict, now time.Time) string {
-	return strings.Join(append(labelled("denied", a.findings(v, now)), a.hint(v)), "\n")
+	hint := "\n" + clip(a.hint(v), maxLine)
+	return abridge(labelled("denied", a.findings(v, now)), modelBudget-len(hint)) + hint
 }
 
 func (a act) hint(v board.Verdict) string {
@@ -124,7 +125,7 @@ func adviceLines(a board.Advice) []string {
 
 func newsLines(n board.News) []string {
 	lines := labelled("notice", slices.Concat(few(n.Losses, prose.Model.Loss), few(n.Waiters, prose.Model.Waiter)))
-	// These are marked as read, so none may be cut. The board has bounded them.
+	// These are marked as read, so none may be cut. The board gives only those that fit.
 	for _, note := range n.Notes {
 		lines = append(lines, "git-dibs note from "+prose.Model.Note(note))
 	}

@@ -44,6 +44,12 @@ func (b *Board) notices(v *state.View) News {
 // as read: the caller must show them all. As the agent is evidently active, it
 // also renews its leases that are past half their term.
 func (b *Board) News(ctx context.Context) (News, error) {
+	return b.NewsThatFits(ctx, func(News) bool { return true })
+}
+
+// NewsThatFits is [Board.News] for a caller with little room. It adds notes, oldest
+// first, for as long as fits accepts the result, and leaves the others unread.
+func (b *Board) NewsThatFits(ctx context.Context, fits func(News) bool) (News, error) {
 	if b.state.Paused() {
 		return News{}, nil
 	}
@@ -56,7 +62,9 @@ func (b *Board) News(ctx context.Context) (News, error) {
 	}
 	b.share.Remote().RefreshLater()
 	news := b.notices(v)
-	news.Notes, news.MoreNotes, err = notes.Deliver(ctx, b.state, v)
+	news.Notes, news.MoreNotes, err = notes.Deliver(ctx, b.state, v, func(next []lease.Note, more int) bool {
+		return fits(News{Losses: news.Losses, Waiters: news.Waiters, Notes: next, MoreNotes: more})
+	})
 	b.state.Warn(err)
 	return news, nil
 }

@@ -90,9 +90,12 @@ func MarkRead(ctx context.Context, s *state.Store, shown []lease.Note) error {
 	})
 }
 
+// Room reports whether a delivery of some notes, and of the count of the others, can be shown whole.
+type Room func(next []lease.Note, more int) bool
+
 // Deliver returns the next few notes for v's agent and marks them as read. It also
 // counts the unread notes that did not fit.
-func Deliver(ctx context.Context, s *state.Store, v *state.View) (next []lease.Note, more int, _ error) {
+func Deliver(ctx context.Context, s *state.Store, v *state.View, room Room) (next []lease.Note, more int, _ error) {
 	name, since := v.Actor.Name, v.FirstSeen(v.Actor, v.Now).Add(-deliveredHistory)
 	// Nearly every call finds nothing new, and should not decode the notes.
 	upToDate := s.Memos.File(memo.Told, "notes", name)
@@ -105,9 +108,11 @@ func Deliver(ctx context.Context, s *state.Store, v *state.View) (next []lease.N
 		return nil, 0, err
 	}
 	unread := book.Unread(name, since)
-	if len(fitting(unread)) == 0 {
-		upToDate.Write(string(id))
-		if len(unread) == 0 || !s.Memos.File(memo.Told, "too long", name, unread[len(unread)-1].ID).First() {
+	if len(room.fitting(unread)) == 0 {
+		if len(oneDelivery(unread)) == 0 { // or else the next call may have more room
+			upToDate.Write(string(id))
+		}
+		if len(unread) == 0 || !room(nil, len(unread)) || !s.Memos.File(memo.Told, "too long", name, unread[len(unread)-1].ID).First() {
 			return nil, 0, nil
 		}
 		return nil, len(unread), nil
@@ -115,7 +120,7 @@ func Deliver(ctx context.Context, s *state.Store, v *state.View) (next []lease.N
 	err = s.Locked(ctx, func(w *refstore.Writer) error {
 		_, err := Edit(ctx, s, w, func(book *Book) error {
 			unread = book.Unread(name, since)
-			next = fitting(unread)
+			next = room.fitting(unread)
 			book.MarkRead(name, next)
 			return nil
 		})
@@ -127,8 +132,17 @@ func Deliver(ctx context.Context, s *state.Store, v *state.View) (next []lease.N
 	return next, len(unread) - len(next), nil
 }
 
-// fitting returns as many of the first notes as fit in one delivery.
-func fitting(notes []lease.Note) []lease.Note {
+// fitting returns as many of the first notes as there is room for.
+func (room Room) fitting(unread []lease.Note) []lease.Note {
+	next := oneDelivery(unread)
+	for len(next) > 0 && !room(next, len(unread)-len(next)) {
+		next = next[:len(next)-1]
+	}
+	return next
+}
+
+// oneDelivery returns as many of the first notes as one delivery may have.
+func oneDelivery(notes []lease.Note) []lease.Note {
 	size := 0
 	for i, n := range notes {
 		if size += len(n.Message); i == deliveredNotes || size > deliveredBytes {
