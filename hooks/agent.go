@@ -26,7 +26,7 @@ var ErrUnknownClient = errors.New("unknown client")
 
 // A Call is one run of a coding client's hook.
 type Call struct {
-	Client  string    // claude, codex, gemini, copilot, opencode or cursor
+	Client  string    // claude, codex, gemini, copilot, opencode, cursor, qwen, pi or generic
 	Event   string    // for Copilot, whose payloads do not name their event
 	Payload io.Reader // what the client sent
 }

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"errors"
 
 	"github.com/git-dibs/git-dibs/hooks/internal/client"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -23,13 +24,19 @@ type guard struct {
 }
 
 func (g *guard) act(ctx context.Context) (err error) {
-	if g.event.Moment == 0 {
+	if g.event.Moment == 0 && !g.event.EndsSubagents {
 		return nil
 	}
 	if g.home, err = g.open(ctx, g.opts.Dir, g.opts.Env); err != nil {
 		return err
 	}
+	if g.home != nil && g.event.EndsSubagents {
+		g.attempt(func() error { return g.endSubagents(ctx) })
+	}
+	defer g.announce()
 	switch moment := g.event.Moment; {
+	case moment == 0:
+		return nil
 	case moment == client.BeforeTool:
 		return g.beforeTool(ctx)
 	case moment == client.AfterTool:
@@ -87,7 +94,7 @@ func (g *guard) end(ctx context.Context) error {
 	if g.home == nil {
 		return nil
 	}
-	if g.openVisited(ctx); g.event.Moment == client.TurnEnd {
+	if g.openVisited(ctx); g.event.Moment == client.TurnEnd && !g.event.CutShort {
 		if g.checkTurn(ctx); g.goOn != "" {
 			return nil // the turn is not over, so its claims stay
 		}
@@ -102,6 +109,21 @@ func (g *guard) end(ctx context.Context) error {
 		})
 	}
 	return nil
+}
+
+func (g *guard) endSubagents(ctx context.Context) (err error) {
+	g.openVisited(ctx)
+	for _, b := range g.boards {
+		err = errors.Join(err, b.EndSubagents(ctx))
+	}
+	return err
+}
+
+// announce tells the board whose call is coming, if the call itself will not say.
+func (g *guard) announce() {
+	if g.home != nil && g.event.Anonymous && g.event.Moment != client.AfterTool && g.denial == "" {
+		g.home.ExpectCall()
+	}
 }
 
 // memo returns the memo in which one hook of this session leaves word for a later one.

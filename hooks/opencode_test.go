@@ -15,9 +15,9 @@ import (
 // each one threw, or else left in its output.
 const driver = `
 import { readFileSync } from "node:fs";
-import { Dibs } from "./plugin.mjs";
+import dibs from "./plugin.mjs";
 const [folder, ...names] = process.argv.slice(2);
-const plugin = await Dibs({ directory: "/repo" });
+const plugin = await dibs.server({ directory: "/repo" });
 for (const name of names) {
   const captured = JSON.parse(readFileSync(folder + "/" + name + ".json"));
   const { input, output = { env: {} } } = captured;
@@ -33,9 +33,13 @@ func drivePlugin(t *testing.T, reply string, names ...string) (results, payloads
 	if err != nil {
 		t.Skip("needs node")
 	}
-	plugin, err := os.ReadFile("install/opencode.js")
-	if err != nil {
-		t.Fatal(err)
+	var plugin []byte
+	for _, name := range []string{"hook.js", "opencode.js", "opencode2.js"} {
+		part, err := os.ReadFile(filepath.Join("install/plugins", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		plugin = append(plugin, part...)
 	}
 	dir := t.TempDir()
 	files := map[string]string{"plugin.mjs": string(plugin), "driver.mjs": driver}

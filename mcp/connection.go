@@ -37,22 +37,28 @@ func (c *connection) session(req *sdk.CallToolRequest, argument string) board.Se
 		return board.Session{Client: "opencode", ID: argument}
 	case codex != "":
 		return board.Session{Client: "codex", ID: codex}
-	case hidesItsSession(req.ClientInfo()):
-		return board.Session{}
+	case hidesItsSession(req.ClientInfo()) != "":
+		return board.Session{Client: hidesItsSession(req.ClientInfo()), Unsure: true}
 	}
 	return board.Session{Client: "mcp", ID: c.id, PID: os.Getpid(), StandIn: true}
 }
 
-// hidesItsSession reports whether a client's hooks have a session that this
-// server cannot find. If the server made up another, its claims would block the
-// edits of the very agent that asked for them. So it acts under the worktree's
-// name, which is most likely that agent's.
-func hidesItsSession(client *sdk.Implementation) bool {
+// hidesItsSession names the client, if its hooks have a session that this server
+// cannot find. If the server made up another, its claims would block the edits of the
+// very agent that asked for them.
+func hidesItsSession(client *sdk.Implementation) string {
 	if client == nil {
-		return false
+		return ""
 	}
-	name := strings.ToLower(client.Name)
-	return strings.Contains(name, "cursor") || strings.Contains(name, "gemini") && runtime.GOOS == "windows"
+	switch name := strings.ToLower(client.Name); {
+	case strings.Contains(name, "cursor"):
+		return "cursor"
+	case strings.Contains(name, "visual studio code"):
+		return "vscode"
+	case strings.Contains(name, "gemini") && runtime.GOOS == "windows":
+		return "gemini"
+	}
+	return ""
 }
 
 // open opens a board for one call, so that it sees the settings as they are now.

@@ -10,7 +10,9 @@ type client struct {
 	teamFile     string
 	personalFile string // teamFile again, where the client has no file for one person
 	versioned    bool   // the file must say "version": 1
+	format       string // the "$version" of a new file, which the client would otherwise add itself
 	events       []event
+	plugin       []string // the parts of its JavaScript, if it has that instead of events
 
 	serverFile string
 	addServer  string // how the user registers the server outside the repository
@@ -44,15 +46,19 @@ func clients() []client {
 		events: append(events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__dibs__.*)$",
 			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
 			// A command that fails gets no PostToolUse, and may have written files all the same.
-			event{name: "PostToolUseFailure", matcher: "^(Bash|PowerShell)$", optional: true}),
+			// An interrupt shows there too. A turn that fails or is interrupted gets no Stop.
+			event{name: "PostToolUseFailure", matcher: ".*", optional: true},
+			event{name: "StopFailure", optional: true},
+			event{name: "Notification", matcher: "idle_prompt", optional: true}),
 		serverFile: ".mcp.json", addServer: "run 'claude mcp add dibs -- git-dibs mcp'",
 		trust: "restart it, and accept the folder and the dibs MCP server if it asks",
 	}, {
 		name: "codex", title: "Codex",
 		programs: []string{"codex"}, signs: []string{".codex"},
 		teamFile: ".codex/hooks.json", personalFile: ".codex/hooks.json",
-		events: events("PreToolUse", "^(apply_patch|Bash|mcp__dibs__.*)$",
+		events: append(events("PreToolUse", "^(apply_patch|Bash|mcp__dibs__.*)$",
 			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
+			event{name: "Interrupt", optional: true}),
 		serverFile: ".codex/config.toml", addServer: "run 'codex mcp add dibs -- git-dibs mcp'",
 		trust: "start it here, trust the project, then trust the dibs hooks under /hooks; until then it skips them in silence",
 	}, {
@@ -67,14 +73,16 @@ func clients() []client {
 		name: "copilot", title: "Copilot CLI",
 		programs: []string{"copilot"}, signs: []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"},
 		teamFile: ".github/hooks/dibs.json", personalFile: ".github/hooks/dibs.json", versioned: true,
-		events: events("preToolUse", "",
+		events: append(events("preToolUse", "",
 			"postToolUse", "sessionStart", "userPromptSubmitted", "subagentStart", "subagentStop", "agentStop", "sessionEnd"),
+			event{name: "errorOccurred", optional: true}),
 		serverFile: ".mcp.json", addServer: "run 'copilot mcp add dibs -- git-dibs mcp'",
 		trust: "restart it, and trust the folder",
 	}, {
 		name: "opencode", title: "OpenCode",
 		programs: []string{"opencode"}, signs: []string{".opencode", "opencode.json", "opencode.jsonc"},
 		teamFile: ".opencode/plugins/dibs.js", personalFile: ".opencode/plugins/dibs.js",
+		plugin: []string{openCodeSource, openCode2Source},
 		// OpenCode merges this with the opencode.json that teams commit.
 		serverFile: ".opencode/opencode.json", addServer: "run 'opencode mcp add', and give it the command 'git-dibs mcp'",
 		trust: "restart it",
@@ -82,10 +90,27 @@ func clients() []client {
 		name: "cursor", title: "Cursor",
 		programs: []string{"cursor", "cursor-agent"}, signs: []string{".cursor", ".cursorrules"},
 		teamFile: ".cursor/hooks.json", personalFile: ".cursor/hooks.json", versioned: true,
-		events: events("preToolUse", "Write|Delete|Shell",
+		events: events("preToolUse", "Write|Delete|Shell|Task|MCP:dibs_.*",
 			"postToolUse", "sessionStart", "beforeSubmitPrompt", "subagentStart", "subagentStop", "stop", "sessionEnd"),
 		serverFile: ".cursor/mcp.json", addServer: "add the command 'git-dibs mcp' to ~/.cursor/mcp.json",
 		trust: "trust the workspace, and enable the dibs MCP server in its settings",
+	}, {
+		name: "qwen", title: "Qwen Code",
+		programs: []string{"qwen"}, signs: []string{".qwen", "QWEN.md"},
+		teamFile: ".qwen/settings.json", personalFile: ".qwen/settings.json", format: "4",
+		events: append(events("PreToolUse", "^(edit|write_file|notebook_edit|run_shell_command|monitor|mcp__dibs__.*)$",
+			"PostToolUse", "PostToolUseFailure", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop",
+			"Stop", "StopFailure", "SessionEnd"),
+			event{name: "Notification", matcher: "idle_prompt"}),
+		serverFile: ".qwen/settings.json", addServer: "run 'qwen mcp add --scope user dibs git-dibs mcp'",
+		trust: "start it at the root of a worktree, and trust the folder if it asks",
+	}, {
+		name: "pi", title: "pi",
+		programs: []string{"pi"}, signs: []string{".pi"},
+		teamFile: ".pi/extensions/dibs.js", personalFile: ".pi/extensions/dibs.js",
+		plugin:     []string{piSource},
+		serverFile: ".pi/mcp.json", addServer: "add the command 'git-dibs mcp' to ~/.pi/agent/mcp.json",
+		trust: "start it at the root of a worktree, and trust the project",
 	}}
 }
 
@@ -100,8 +125,8 @@ func clientNamed(name string) (client, bool) {
 
 // hooks is what the client's hook file gets.
 func (c client) hooks(bin binary, scope Scope) addition {
-	if c.name == "opencode" {
-		return plugin{bin.pluginBinary(scope)}
+	if c.plugin != nil {
+		return plugin{c, bin.pluginBinary(scope)}
 	}
 	return hookSettings{c, bin.pathPrefix(scope)}
 }

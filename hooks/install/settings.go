@@ -44,6 +44,9 @@ func (h hookSettings) add(content []byte) ([]byte, error) {
 	if h.client.versioned && member(&d.root, "version") == nil {
 		d.append(&d.root, 0, "version", []byte("1"))
 	}
+	if h.client.format != "" && content == nil {
+		d.append(&d.root, 0, "$version", []byte(h.client.format))
+	}
 	hooks, err := d.child(&d.root, 0, "hooks", "{}")
 	if err != nil {
 		return nil, err
@@ -143,6 +146,8 @@ func (h hookSettings) remove(content []byte) ([]byte, error) {
 		return content, nil
 	case h.client.versioned:
 		return d.bytesUnlessEmpty("version"), nil
+	case h.client.format != "":
+		return d.bytesUnlessEmpty("$version"), nil
 	}
 	return d.bytesUnlessEmpty(""), nil
 }

@@ -120,7 +120,7 @@ func Open(ctx context.Context, opts Options) (*Board, error) {
 	b := &Board{opts: opts, state: s}
 	var badSetting, badName error
 	b.settings, badSetting = readSettings(repo)
-	s.Caller, badName = opts.caller(s.Paths.Place(ctx, repo.Worktree), repo.Getenv)
+	s.Caller, badName = opts.caller(s.Paths.Place(ctx, repo.Worktree), s.Memos, repo.Getenv)
 	if b.badInput = errors.Join(badSetting, badName); b.badInput != nil && !opts.Repair {
 		return nil, cmp.Or(badSetting, badName)
 	}

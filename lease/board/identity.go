@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/memo"
 )
 
 // A Session is one conversation of a coding client, as the client reports it.
@@ -25,11 +27,15 @@ type Session struct {
 	// in its worktree. It is used only if there is neither a chosen name nor a
 	// client's session. What it claims in the worktree's name outlasts it.
 	StandIn bool
+	// Unsure marks a caller that belongs to one of Client's sessions in this worktree, but
+	// cannot say which: its ID is empty, or may be that of a sub-agent whose parent is not
+	// named. It is not stopped by the leases of any that it may belong to. See [Board.ExpectCall].
+	Unsure bool
 }
 
 // caller gathers what is known of the caller. Its name depends on who else
 // is live, so the ledger settles that at each call.
-func (o Options) caller(place ledger.Place, getenv func(string) string) (ledger.Caller, error) {
+func (o Options) caller(place ledger.Place, memos memo.Folder, getenv func(string) string) (ledger.Caller, error) {
 	s := o.Session
 	c := ledger.Caller{
 		Place:     place,
@@ -38,6 +44,7 @@ func (o Options) caller(place ledger.Place, getenv func(string) string) (ledger.
 		Hook:      o.Hook,
 		Parent:    s.Parent,
 		Sub:       s.Sub,
+		Expected:  func(id string) bool { return expectedCall(memos, id).Within(callPatience, o.Now()) },
 		Ancestors: sync.OnceValue(identity.Ancestors),
 		Process: func(client string) identity.Process {
 			if s.PID != 0 && (!s.StandIn || client == s.Client) {
@@ -52,6 +59,9 @@ func (o Options) caller(place ledger.Place, getenv func(string) string) (ledger.
 	} else {
 		c.Sessions = identity.FromEnv(getenv)
 	}
+	if s.Unsure {
+		c.OneOf = s.Client
+	}
 	if s.StandIn && c.Name == "" {
 		c.StandIn = identity.Session{Client: s.Client, ID: s.ID}
 	}
@@ -63,6 +73,19 @@ func (o Options) caller(place ledger.Place, getenv func(string) string) (ledger.
 		return c, err
 	}
 	return c, nil
+}
+
+// callPatience is how long a call is expected. The user may first have to approve it.
+const callPatience = 10 * time.Minute
+
+func expectedCall(memos memo.Folder, id string) memo.File {
+	return memos.File(memo.Session, "calling", id)
+}
+
+// ExpectCall notes that the board's session is about to run a tool which calls dibs without
+// the session's id. Until that tool or the turn ends, such a call is taken for the session's.
+func (b *Board) ExpectCall() {
+	expectedCall(b.state.Memos, b.opts.Session.ID).Touch(b.state.Now())
 }
 
 // An Identity is the name that a board acts under.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/share"
@@ -48,6 +49,17 @@ func (b *Board) EndTurn(ctx context.Context) error {
 	return b.end(ctx, false, (*ledger.Ledger).EndTurn)
 }
 
+// EndSubagents releases the automatic claims of all the session's sub-agents, for a client
+// that does not say which has stopped. One that goes on claims its files again as it edits them.
+func (b *Board) EndSubagents(ctx context.Context) error {
+	b.state.Warn(b.track(ctx, b.Repo(), func(t *checkout.Tracker) error {
+		t.EndSubagents()
+		return nil
+	}))
+	_, err := b.share.Upkeep(ctx, func(v *state.View) { v.EndSubagents(v.Actor, v.Now) })
+	return err
+}
+
 // EndSession releases what the session claimed without a TTL, and frees its
 // name. With continues it keeps both, for the session that follows it.
 func (b *Board) EndSession(ctx context.Context, continues bool) error {
@@ -60,6 +72,7 @@ func (b *Board) EndSession(ctx context.Context, continues bool) error {
 // end ends a turn or a whole session, and publishes the work in what that releases.
 func (b *Board) end(ctx context.Context, session bool, end func(*ledger.Ledger, ledger.Actor, time.Time)) error {
 	b.state.Warn(b.trackers.EndTurn(ctx))
+	expectedCall(b.state.Memos, b.opts.Session.ID).Remove()
 	own := b.work.Own()
 	_, err := b.share.Upkeep(ctx, func(v *state.View) {
 		own.Publish(ctx, v, v.Ending(v.Actor, session))

@@ -60,6 +60,7 @@ func (b *Board) BeginTool(ctx context.Context, cmd *Command) error {
 // EndTool notes what a tool has written, and saves it. For a command in a checkout
 // that has other sessions, that takes one git status. Otherwise it runs no process.
 func (b *Board) EndTool(ctx context.Context, cmd *Command, writes ...Write) error {
+	expectedCall(b.state.Memos, b.opts.Session.ID).Remove()
 	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(writes))
 	err = errors.Join(err, b.trackers.Wrote(ctx, edits))
 	if cmd == nil {

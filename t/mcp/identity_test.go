@@ -128,6 +128,42 @@ func TestCursorIsNotItsOwnRival(t *testing.T) {
 	connect(t, cursor, &sdk.CommandTransport{Command: r.Dibs("mcp")}).want("dibs_claim", claiming("a.go"), "GRANTED")
 }
 
+func TestCursorsSecondChatClaimsForItself(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	hook := func(chat, event, tool, file string) (denied bool) {
+		payload, _ := json.Marshal(object{"conversation_id": chat, "hook_event_name": event, "tool_name": tool, "tool_input": object{"path": file}})
+		cmd := r.Dibs("hook", "cursor")
+		cmd.Stdin = bytes.NewReader(payload)
+		return rig.Run(cmd).Code == 2
+	}
+	denied := func(chat, file string) bool { return hook(chat, "preToolUse", "Write", file) }
+	hook("first", "sessionStart", "", "")
+	hook("second", "sessionStart", "", "")
+	hook("third", "sessionStart", "", "")
+	cursor := sdk.NewClient(&sdk.Implementation{Name: "cursor-vscode", Version: "1"}, nil)
+	server := connect(t, cursor, &sdk.CommandTransport{Command: r.Dibs("mcp")})
+
+	hook("second", "preToolUse", "MCP:dibs_claim", "")
+	server.want("dibs_claim", claiming("a.go"), "GRANTED")
+	hook("second", "postToolUse", "MCP:dibs_claim", "")
+	if denied("second", "a.go") || !denied("first", "a.go") || !denied("third", "a.go") {
+		t.Error("the claim is not the second chat's alone")
+	}
+
+	// Without a hook before the call, it may be any chat's.
+	server.want("dibs_claim", claiming("b.go"), "GRANTED")
+	for _, chat := range []string{"first", "second", "third"} {
+		if denied(chat, "b.go") {
+			t.Errorf("a claim that may be its own stops the %s chat", chat)
+		}
+		hook(chat, "stop", "", "")
+	}
+	if got := rig.Run(r.Dibs("claim", "--agent", "bob", "b.go")); got.Code != 2 {
+		t.Errorf("the claim does not stop a stranger: %v", got)
+	}
+}
+
 // The server outlives /clear, and still has the old session's id.
 func TestServerFollowsClear(t *testing.T) {
 	t.Parallel()

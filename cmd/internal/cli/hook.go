@@ -15,10 +15,11 @@ func hookCommand() command {
 	return command{
 		name: "hook", args: "<client>", complete: firstOnly(offerTargets),
 		summary: "Answer a coding client's hook",
-		about: `This is what the hooks of claude, codex, gemini, copilot, opencode and cursor
-run. It reads the client's JSON on standard input. To deny a tool it prints the
-client's JSON, says why on standard error, and exits 2. If it cannot do its job,
-it warns and exits 0.`,
+		about: `This is what the hooks of claude, codex, gemini, copilot, opencode, cursor, qwen
+and pi run. It reads the client's JSON on standard input. To deny a tool it prints
+the client's JSON, says why on standard error, and exits 2. If it cannot do its
+job, it warns and exits 0. Any other client can be connected as generic, which
+takes the JSON that docs/clients.md describes.`,
 		define: func(a *app, f *flagSet) action {
 			event := f.String("event", "", "the `NAME` of Copilot's event, which its JSON leaves out")
 			return func(ctx context.Context, args []string) error {

@@ -20,7 +20,7 @@ func hookInstallCommand() command {
 		name: "hook install", args: "<target>...", complete: offerTargets, json: jsonOf[install.Report](),
 		summary: "Install the hooks for git or for a client",
 		about: `The targets are pre-commit (which also installs post-commit), claude, codex,
-gemini, copilot, opencode and cursor. A client's hooks go into the file that a
+gemini, copilot, opencode, cursor, qwen and pi. A client's hooks go into the file that a
 team commits, such as .claude/settings.json. Hooks and settings that are already
 there are kept.`,
 		define: func(a *app, f *flagSet) action {

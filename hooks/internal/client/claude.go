@@ -24,7 +24,10 @@ type claudePayload struct {
 	Source string `json:"source"`
 	Reason string `json:"reason"`
 
-	// Copilot and Cursor also run Claude Code's hooks. These fields tell their payloads apart.
+	Interrupted  bool   `json:"is_interrupt"`
+	Notification string `json:"notification_type"`
+
+	// Copilot, VS Code and Cursor also run Claude Code's hooks. These fields tell their payloads apart.
 	Timestamp     json.RawMessage `json:"timestamp"`
 	CursorVersion string          `json:"cursor_version"`
 }
@@ -75,12 +78,14 @@ func claude(call Call) (Event, error) {
 	case p.Timestamp != nil && call.Getenv("COPILOT_CLI") != "":
 		// The variable alone could be inherited, by a Claude Code started from Copilot's shell.
 		return copilotAsClaude(p)
+	case p.Timestamp != nil:
+		return vsCode(call)
 	}
-	e, toolErr := p.event("claude")
+	e, toolErr := p.event("claude", claudeTools())
 	return e, cmp.Or(err, toolErr)
 }
 
-func (p claudePayload) event(client string) (Event, error) {
+func (p claudePayload) event(client string, tools map[string]kind) (Event, error) {
 	p.Event = cmp.Or(p.Event, "PreToolUse")
 	e := Event{
 		Session:     board.Session{Client: client, ID: p.Session, Sub: p.Agent},
@@ -91,14 +96,24 @@ func (p claudePayload) event(client string) (Event, error) {
 		CanContinue: !p.Continued,
 		encode:      func(r Reply) []byte { return jsonLine(p.reply(r)) },
 	}
-	return vocabulary{
+	v := vocabulary{
 		moments: map[string]Moment{
 			"SessionStart": SessionStart, "UserPromptSubmit": Prompt, "Stop": TurnEnd, "SessionEnd": SessionEnd,
 			"PreToolUse": BeforeTool, "PostToolUse": AfterTool, "PostToolUseFailure": AfterTool,
-			"SubagentStart": SubagentStart, "SubagentStop": subagentStop(p.Agent != ""),
+			"SubagentStart": SubagentStart, "SubagentStop": turnEndIf(p.Agent != ""),
 		},
-		tools: claudeTools(),
-	}.complete(e, p.Event, p.Tool, p.Input)
+		tools: tools,
+	}
+	if p.cutShort() {
+		v.moments[p.Event], e.CutShort, e.EndsSubagents = TurnEnd, true, p.Interrupted && p.Agent == ""
+	}
+	return v.complete(e, p.Event, p.Tool, p.Input)
+}
+
+// cutShort reports whether the event is all that is heard of a turn that gets no Stop. If the
+// user interrupts the model rather than a tool, that is the notice that the client sits idle.
+func (p claudePayload) cutShort() bool {
+	return p.Event == "StopFailure" || p.Event == "Interrupt" || p.Interrupted || p.Notification == "idle_prompt"
 }
 
 func (p claudePayload) reply(r Reply) claudeReply {

@@ -46,6 +46,12 @@ type Event struct {
 	// CanContinue says that the reply to a TurnEnd can keep the model going, and that no
 	// reply has just done so. It is never set for a sub-agent.
 	CanContinue bool
+	// CutShort says that a turn has failed or been interrupted, and that no one reads the reply.
+	CutShort bool
+	// EndsSubagents says that a sub-agent has stopped, though not which, and gets no TurnEnd of its own.
+	EndsSubagents bool
+	// Anonymous says that what the tool starts may call dibs without the session's id.
+	Anonymous bool
 
 	encode        func(Reply) []byte
 	alwaysReplies bool
@@ -83,6 +89,7 @@ type Adapter func(Call) (Event, error)
 func Named(name string) Adapter {
 	return map[string]Adapter{
 		"claude": claude, "codex": codex, "gemini": gemini, "copilot": copilot, "opencode": openCode, "cursor": cursor,
+		"qwen": qwen, "pi": neutral("pi"), "generic": neutral("generic"),
 	}[name]
 }
 

@@ -70,6 +70,9 @@ func TestHowATurnIsKeptGoing(t *testing.T) {
 		{"gemini", "gemini-cli/AfterAgent-none", `{"decision":"deny","reason":"go on"}`},
 		{"copilot", `{"sessionId":"s","stop_hook_active":false}`, block},
 		{"claude", `{"hook_event_name":"Stop","timestamp":"from Copilot"}`, block},
+		{"qwen", `{"hook_event_name":"Stop"}`, block},
+		{"copilot", `{"hook_event_name":"Stop","timestamp":"from VS Code"}`, `{"hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"go on"}}`},
+		{"generic", `{"event":"turn_end","session":"s","can_continue":true}`, `{"continue":"go on"}`},
 		{"opencode", `{"hook_event_name":"session.idle","can_continue":true}`, `{"continue":"go on"}`},
 		{"cursor", `{"hook_event_name":"stop","status":"completed","loop_count":0}`, `{"followup_message":"go on"}`},
 		{"claude", `{"hook_event_name":"Stop","cursor_version":"1"}`, `{"followup_message":"go on"}`},
@@ -96,11 +99,13 @@ func TestTurnsThatAreNotKeptGoing(t *testing.T) {
 			{"copilot", "copilot-cli/agentStop-none"},
 			{"copilot", "copilot-cli/subagentStop-none"},
 			{"opencode", `{"hook_event_name":"session.idle","parent_id":"p","can_continue":true}`},
-			{"cursor", `{"hook_event_name":"subagentStop","conversation_id":"p","subagent_id":"s","status":"completed"}`},
+			{"generic", `{"event":"turn_end","session":"s","parent":"p","can_continue":true}`},
 		},
 		"it was cut short": {
 			{"cursor", `{"hook_event_name":"stop","status":"aborted"}`},
 			{"cursor", `{"hook_event_name":"stop","status":"error"}`},
+			{"claude", `{"hook_event_name":"StopFailure"}`},
+			{"codex", `{"hook_event_name":"Interrupt"}`},
 		},
 		"the plugin cannot": {{"opencode", `{"hook_event_name":"session.idle"}`}},
 	} {
@@ -155,7 +160,7 @@ func FuzzPayload(f *testing.F) {
 	}
 	f.Add([]byte(`{"cursor_version":"1","tool_name":"Write","tool_input":"{\"path\":1}"}`), "")
 	f.Fuzz(func(t *testing.T, payload []byte, event string) {
-		for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode", "cursor"} {
+		for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode", "cursor", "qwen", "pi", "generic"} {
 			e, err := Named(name)(Call{Payload: payload, Event: event, Getenv: func(string) string { return event }})
 			if err != nil && (len(e.Tool.Writes) > 0 || e.Tool.Command != "") {
 				t.Errorf("%s: acts on %+v despite %v", name, e.Tool, err)

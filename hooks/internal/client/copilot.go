@@ -17,6 +17,9 @@ type copilotPayload struct {
 	Prompt    string          `json:"prompt"`
 	Source    string          `json:"source"`
 	Continued bool            `json:"stop_hook_active"`
+	FailedIn  string          `json:"errorContext"`
+	// VS Code also runs Copilot's hooks, and only its payloads name their event.
+	Event string `json:"hook_event_name"`
 }
 
 type copilotReply struct {
@@ -27,12 +30,16 @@ type copilotReply struct {
 // copilot drops a reply's Warning, which Copilot cannot show. Doctor shows it instead.
 func copilot(call Call) (Event, error) {
 	p, err := decode[copilotPayload](call.Payload)
+	if p.Event != "" {
+		return vsCode(call)
+	}
 	e := Event{
 		Session:     board.Session{Client: "copilot", ID: p.Session},
 		Dir:         p.Cwd,
 		Prompt:      p.Prompt,
 		Forgot:      p.Source == "resume",
 		CanContinue: !p.Continued,
+		CutShort:    p.FailedIn == "model_call", // Copilot does not say whether it will try again
 		encode:      func(r Reply) []byte { return jsonLine(copilotReply{decide(r), stopWith("block", r.Continue)}) },
 	}
 	if err != nil {
@@ -46,7 +53,7 @@ func copilot(call Call) (Event, error) {
 		moments: map[string]Moment{
 			"sessionStart": SessionStart, "userPromptSubmitted": Prompt, "agentStop": TurnEnd, "sessionEnd": SessionEnd,
 			"preToolUse": BeforeTool, "postToolUse": AfterTool,
-			"subagentStart": SubagentStart, "subagentStop": subagentStop(p.Parent != ""),
+			"subagentStart": SubagentStart, "subagentStop": turnEndIf(p.Parent != ""), "errorOccurred": turnEndIf(e.CutShort),
 		},
 		tools: map[string]kind{"edit": edits, "create": edits, "apply_patch": edits, "str_replace_editor": edits, "bash": runs, "powershell": runs},
 	}.complete(e, cmp.Or(call.Event, "preToolUse"), p.Tool, p.Input)
@@ -54,7 +61,7 @@ func copilot(call Call) (Event, error) {
 
 // copilotAsClaude reads what Copilot sends to the hooks in Claude Code's settings.
 func copilotAsClaude(p claudePayload) (Event, error) {
-	e, err := p.event("copilot")
+	e, err := p.event("copilot", claudeTools())
 	e.encode = func(r Reply) []byte {
 		return jsonLine(struct {
 			decision

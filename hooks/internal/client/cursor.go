@@ -11,8 +11,6 @@ import (
 type cursorPayload struct {
 	commonPayload
 	Conversation string   `json:"conversation_id"`
-	Subagent     string   `json:"subagent_id"`
-	Parent       string   `json:"parent_conversation_id"`
 	Roots        []string `json:"workspace_roots"`
 	Loops        int      `json:"loop_count"` // how often a hook has kept this turn going
 	Status       string   `json:"status"`
@@ -45,21 +43,24 @@ func cursor(call Call) (Event, error) {
 	if e.Dir == "" && len(p.Roots) > 0 {
 		e.Dir = p.Roots[0]
 	}
-	if p.Subagent != "" {
-		e.Session.ID, e.Session.Parent = p.Subagent, cmp.Or(p.Parent, e.Session.ID)
-	}
 	// When Cursor runs Claude Code's hooks it may use Claude Code's names, so both
 	// clients' names are accepted, and events in any letter case.
 	v := vocabulary{
 		moments: map[string]Moment{
 			"sessionstart": SessionStart, "beforesubmitprompt": Prompt, "userpromptsubmit": Prompt, "stop": TurnEnd, "sessionend": SessionEnd,
 			"pretooluse": BeforeTool, "posttooluse": AfterTool,
-			"subagentstart": SubagentStart, "subagentstop": subagentStop(p.Subagent != ""),
+			"subagentstart": SubagentStart,
 		},
 		tools: claudeTools(),
 	}
 	v.tools["Shell"], v.tools["Delete"] = runs, deletes
-	e, err = v.complete(e, strings.ToLower(cmp.Or(p.Event, "preToolUse")), p.Tool, p.Input)
+	event := strings.ToLower(cmp.Or(p.Event, "preToolUse"))
+	e, err = v.complete(e, event, p.Tool, p.Input)
+	// A sub-agent's tools come under an id of its own, and its start and stop under its
+	// parent's. Nothing joins the two, but only a chat has prompts and turns.
+	e.Session.Unsure = e.Moment != SessionStart && e.Moment != Prompt && e.Moment != TurnEnd && e.Moment != SessionEnd
+	e.EndsSubagents = event == "subagentstop" || e.Moment == TurnEnd
+	e.Anonymous = e.Moment == SubagentStart || p.Tool == "Task" || isOurs(p.Tool)
 	e.Listens = e.Listens && e.Moment != Prompt // the reply to a prompt cannot carry context
 	return e, err
 }

@@ -2,6 +2,7 @@ package client
 
 import (
 	"cmp"
+	"runtime"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -37,6 +38,7 @@ func gemini(call Call) (Event, error) {
 		tools: map[string]kind{"write_file": edits, "replace": edits, "run_shell_command": runs},
 	}.complete(e, cmp.Or(p.Event, "BeforeTool"), p.Tool, p.Input)
 	e.Tool.Loose = p.Tool == "replace"
+	e.Anonymous = runtime.GOOS == "windows" && callsDibs(p.Tool, e.Tool) // elsewhere its process is known
 	return e, err
 }
 

@@ -6,20 +6,13 @@ import (
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
-// openCodePayload is what our own plugin, install/opencode.js, sends.
+// openCodePayload is what our own plugin, in install/plugins, sends.
 type openCodePayload struct {
 	commonPayload
 	Parent string `json:"parent_id"`
 	PID    int    `json:"pid"`
 	// CanContinue is not sent by the plugin of the first release, which cannot.
 	CanContinue bool `json:"can_continue"`
-}
-
-type openCodeReply struct {
-	Deny     string `json:"deny,omitempty"`
-	Context  string `json:"context,omitempty"`
-	Warning  string `json:"warning,omitempty"`
-	Continue string `json:"continue,omitempty"`
 }
 
 func openCode(call Call) (Event, error) {
@@ -30,7 +23,7 @@ func openCode(call Call) (Event, error) {
 		Prompt:      p.Prompt,
 		AdviseLate:  true,
 		CanContinue: p.CanContinue,
-		encode:      func(r Reply) []byte { return jsonLine(openCodeReply(r)) },
+		encode:      encodeNeutral,
 	}
 	if err != nil {
 		return e, err
@@ -40,7 +33,7 @@ func openCode(call Call) (Event, error) {
 			"session.start": SessionStart, "chat.message": Prompt, "session.idle": TurnEnd, "session.end": SessionEnd,
 			"tool.execute.before": BeforeTool, "tool.execute.after": AfterTool,
 		},
-		tools: map[string]kind{"edit": edits, "multiedit": edits, "write": edits, "apply_patch": edits, "patch": edits, "bash": runs},
+		tools: map[string]kind{"edit": edits, "multiedit": edits, "write": edits, "apply_patch": edits, "patch": edits, "bash": runs, "shell": runs},
 	}.complete(e, cmp.Or(p.Event, "tool.execute.before"), p.Tool, p.Input)
 	if e.Moment == SessionStart && p.Parent != "" {
 		e.Moment = SubagentStart

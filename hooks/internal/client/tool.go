@@ -35,17 +35,26 @@ type arguments struct {
 	TargetFile    string `json:"target_file"`
 	Path          string `json:"path"`
 
+	// VS Code has a tool that changes several files.
+	Replacements []struct {
+		FilePath string `json:"filePath"`
+	} `json:"replacements"`
+
 	Command   string `json:"command"`
 	PatchText string `json:"patchText"`
 	Patch     string `json:"patch"`
 	Input     string `json:"input"`
 
-	RunInBackground bool `json:"run_in_background"`
-	IsBackground    bool `json:"is_background"`
+	RunInBackground   bool   `json:"run_in_background"`
+	IsBackground      bool   `json:"is_background"`
+	IsBackgroundCamel bool   `json:"isBackground"`
+	Background        bool   `json:"background"`
+	Mode              string `json:"mode"`
 
 	Workdir          string `json:"workdir"`
 	DirPath          string `json:"dir_path"`
 	WorkingDirectory string `json:"working_directory"`
+	Directory        string `json:"directory"`
 	Cwd              string `json:"cwd"`
 }
 
@@ -82,7 +91,18 @@ func readTool(k kind, input json.RawMessage) (Tool, error) {
 		return Tool{}, fmt.Errorf("cannot read the tool's input: %w", err)
 	}
 	if k == runs {
-		return Tool{Command: a.Command, Dir: cmp.Or(a.Workdir, a.DirPath, a.WorkingDirectory, a.Cwd), Background: a.RunInBackground || a.IsBackground}, nil
+		return Tool{
+			Command:    a.Command,
+			Dir:        cmp.Or(a.Workdir, a.DirPath, a.WorkingDirectory, a.Directory, a.Cwd),
+			Background: a.RunInBackground || a.IsBackground || a.IsBackgroundCamel || a.Background || a.Mode == "async",
+		}, nil
+	}
+	var tool Tool
+	for _, r := range a.Replacements {
+		tool.Writes = append(tool.Writes, board.Write{Path: r.FilePath})
+	}
+	if tool.Writes != nil {
+		return tool, nil
 	}
 	if path := cmp.Or(a.FilePath, a.FilePathCamel, a.NotebookPath, a.TargetFile, a.Path); path != "" {
 		if a.Command == "view" { // Copilot's str_replace_editor reads too
@@ -94,7 +114,6 @@ func readTool(k kind, input json.RawMessage) (Tool, error) {
 	if text == "" {
 		return Tool{}, errors.New("the tool's input names no file in a way that dibs knows")
 	}
-	var tool Tool
 	for _, f := range patch.Envelope(text) {
 		tool.Writes = append(tool.Writes, board.Write{Path: f.Path, Entry: f.Removed})
 	}

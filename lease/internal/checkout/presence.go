@@ -54,6 +54,13 @@ func (t *Tracker) BeginTurn(ctx context.Context) {
 	t.abandonCalls()
 }
 
+// EndSubagents notes that none of the sub-agents of the caller's session is in a turn.
+func (t *Tracker) EndSubagents() {
+	isSub := func(a author) bool { return a != a.parent() && a.parent() == t.me.parent() }
+	maps.DeleteFunc(t.Present, func(a author, _ *presence) bool { return isSub(a) })
+	t.Calls = slices.DeleteFunc(t.Calls, func(c *call) bool { return isSub(c.By) })
+}
+
 // dropEndedSessions drops the sessions that have ended, and takes their tools as over.
 func (t *Tracker) dropEndedSessions() {
 	gone := func(a author) bool {

@@ -19,7 +19,10 @@ type Session struct {
 func FromEnv(getenv func(string) string) []Session {
 	var found []Session
 	for _, v := range [...]struct{ client, variable string }{
-		{"opencode", "DIBS_SESSION"}, // set by our plugin
+		{"opencode", "DIBS_SESSION"}, // set by our plugin, or by a client that uses the generic hook
+		{"opencode", "OPENCODE_SESSION_ID"},
+		{"pi", "PI_SESSION_ID"},
+		{"qwen", "QWEN_CODE_SESSION_ID"},
 		{"cursor", "CURSOR_CONVERSATION_ID"},
 		{"copilot", "COPILOT_AGENT_SESSION_ID"},
 		{"codex", "CODEX_SESSION_ID"},
@@ -39,7 +42,7 @@ func ClientProcess(client string, getenv func(string) string) Process {
 	case "claude":
 		pid, _ := strconv.Atoi(getenv("CLAUDE_PID"))
 		return Lookup(pid)
-	case "gemini", "copilot", "opencode":
+	case "gemini", "copilot", "opencode", "qwen":
 		for _, p := range Ancestors() {
 			if runs(arguments(p.PID), client) {
 				return p

@@ -29,7 +29,9 @@ type Caller struct {
 	Direct   bool               // the client itself gave the id, rather than the environment
 	Parent   string             // the session of which this one is a sub-agent
 	Sub      string             // a sub-agent that keeps its parent's session id
+	OneOf    string             // a client, if the caller belongs to one of its sessions but cannot say which
 
+	Expected  func(id string) bool // whether that session has said that it is about to call
 	Process   func(client string) identity.Process
 	Ancestors func() []identity.Process
 }
@@ -44,7 +46,8 @@ type Actor struct {
 	Sub         string   // which of the session's sub-agents, if any
 	PassedHolds []string // holds whose work this worktree already has
 
-	beside   string // for a person, the live session that goes by the same name
+	beside   string   // for a person, the live session that goes by the same name
+	kin      []string // the other sessions that it may belong to
 	session  *Session
 	unstored bool // session has something that is not stored yet
 }
@@ -53,7 +56,16 @@ type Actor struct {
 // worktree. A new session is not stored until [Ledger.MarkSeen].
 func (l *Ledger) Identify(c Caller) Actor {
 	a := Actor{Place: c.Place, Name: c.Name, Chosen: c.Name != "", Sub: c.Sub}
+	if c.Direct && c.OneOf == "" && c.Parent == "" {
+		l.disown(c.Sessions)
+	}
 	s, id := l.sessionOf(c)
+	if s == nil && len(c.Sessions) > 0 {
+		id = c.Sessions[0].ID
+	}
+	if kin := l.kin(c, s, id); len(kin) > 0 {
+		return a.among(kin, id)
+	}
 	standIn := s == nil && len(c.Sessions) == 0 && c.StandIn.ID != ""
 	if standIn {
 		c.Sessions, s = []identity.Session{c.StandIn}, l.session(c.StandIn.ID)
@@ -66,16 +78,12 @@ func (l *Ledger) Identify(c Caller) Actor {
 		return a
 	}
 	if s == nil {
-		id = c.Sessions[0].ID
-		s = &Session{IDs: []string{cmp.Or(c.Parent, id)}, Client: c.Sessions[0].Client}
+		s = &Session{IDs: []string{cmp.Or(c.Parent, c.Sessions[0].ID)}, Client: c.Sessions[0].Client}
 		s.Name = cmp.Or(l.formerName(s.IDs[0]), l.freeName(c.Checkout, s.IDs[0]))
 		s.ForWorktree = standIn && s.Name == l.Qualify(c.Checkout)
 	}
 	if id != "" && (c.Parent != "" || slices.Contains(s.Children, id)) && !slices.Contains(s.IDs, id) {
-		a.Sub = id
-		if !slices.Contains(s.Children, id) {
-			s.Children, a.unstored = append(s.Children[max(0, len(s.Children)-maxAliases):], id), true
-		}
+		a.Sub, a.unstored = id, s.adopt(id)
 	}
 	if c.Sticky && (s.Name != c.Name || !s.Chosen) {
 		s.Name, s.Chosen, a.unstored = c.Name, true, true
@@ -86,6 +94,11 @@ func (l *Ledger) Identify(c Caller) Actor {
 			s.Process, a.unstored = p, true
 		}
 	}
+	return a.as(s)
+}
+
+// as returns a as a member of s.
+func (a Actor) as(s *Session) Actor {
 	a.session, a.Session, a.Client = s, s.IDs[0], s.Client
 	if !a.Chosen {
 		a.Name, a.Chosen = s.Name, s.Chosen
@@ -162,7 +175,9 @@ func (a Actor) In(p Place) Actor {
 	return a
 }
 
-func (a Actor) made(r *Record) bool { return a.Session != "" && r.Session == a.Session }
+func (a Actor) made(r *Record) bool {
+	return a.Session != "" && (r.Session == a.Session || slices.Contains(r.Kin, a.Session) || slices.Contains(a.kin, r.Session))
+}
 
 func (a Actor) owns(r *Record) bool { return a.shares(r) || a.made(r) }
 

@@ -93,7 +93,7 @@ func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, n
 		},
 		Term:    seconds(ttl),
 		Origin:  l.Clone,
-		Private: Private{Checkout: a.Checkout, Session: a.Session, Beside: a.beside, PassedHolds: a.PassedHolds, Rivals: a.Rivals},
+		Private: Private{Checkout: a.Checkout, Session: a.Session, Kin: a.kin, Beside: a.beside, PassedHolds: a.PassedHolds, Rivals: a.Rivals},
 	}
 	r.SetPatterns(patterns)
 	return r

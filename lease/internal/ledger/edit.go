@@ -81,3 +81,10 @@ func (l *Ledger) EndTurn(a Actor, now time.Time) {
 	})
 	l.end(ended, a.Name, lease.Details{Cause: lease.TurnEnded}, now)
 }
+
+// EndSubagents releases the automatic claims of all the sub-agents of a's session.
+func (l *Ledger) EndSubagents(a Actor, now time.Time) {
+	inSessions := l.Leases.find(func(row *summary) bool { return row.session != "" })
+	ended := slices.DeleteFunc(inSessions, func(r *Record) bool { return !r.Automatic || r.Sub == "" || !a.made(r) })
+	l.end(ended, a.Name, lease.Details{Cause: lease.TurnEnded}, now)
+}

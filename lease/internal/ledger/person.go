@@ -14,7 +14,7 @@ import (
 
 // marksCommands reports whether s's client puts its id in every command that it runs.
 func (s *Session) marksCommands() bool {
-	return slices.Contains([]string{"claude", "codex", "copilot", "opencode", "cursor"}, s.Client)
+	return slices.Contains([]string{"claude", "codex", "copilot", "opencode", "cursor", "qwen", "pi"}, s.Client)
 }
 
 // sessionBeside returns the live session whose name a caller without a session would

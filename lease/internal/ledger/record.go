@@ -26,6 +26,7 @@ type Private struct {
 	Checkout    string    `json:"checkout,omitempty"`
 	Session     string    `json:"session,omitempty"`
 	Sub         string    `json:"sub,omitempty"`
+	Kin         []string  `json:"kin,omitempty"`       // the other sessions that may have made it
 	Beside      string    `json:"beside,omitempty"`    // a person made it while this session had the same name
 	Separate    bool      `json:"separate,omitempty"`  // it will be released on its own, so no other claim may rest on it
 	Shortened   bool      `json:"shortened,omitempty"` // its expiry was brought forward, after the clock stepped back

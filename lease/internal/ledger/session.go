@@ -32,7 +32,16 @@ type Session struct {
 
 // knownByAncestry reports whether s's client may run commands without its id.
 func (s *Session) knownByAncestry() bool {
-	return s.Process.PID != 0 && (s.Client == "gemini" || s.Client == "copilot" || s.Client == "opencode")
+	return s.Process.PID != 0 && slices.Contains([]string{"gemini", "copilot", "opencode", "qwen", "pi", "generic"}, s.Client)
+}
+
+// adopt records a sub-agent's id, and reports whether it is new.
+func (s *Session) adopt(id string) bool {
+	if slices.Contains(s.Children, id) {
+		return false
+	}
+	s.Children = append(s.Children[max(0, len(s.Children)-maxAliases):], id)
+	return true
 }
 
 // idle reports whether s has been silent so long that its name should be free.

@@ -1,29 +1,8 @@
-// Hands OpenCode's events to git-dibs, which makes every decision. OpenCode
-// takes any exception for a refusal, so only a denial may throw.
-import { spawn } from "node:child_process";
-
-const binary = "git-dibs";
-const patienceMs = 15000;
 // "opencode run" has no terminal interface, and exits as soon as its turn ends.
 const oneTurn = process.argv.includes("run");
 
-// run resolves to the hook's reply, which is empty if anything goes wrong.
-function run(payload) {
-  return new Promise((resolve) => {
-    const child = spawn(binary, ["hook", "opencode"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
-    // The timeout option would keep OpenCode from exiting when the binary is missing.
-    setTimeout(() => child.kill(), patienceMs).unref();
-    let reply = "";
-    child.on("error", () => resolve(""));
-    child.on("close", () => resolve(reply));
-    child.stdout.setEncoding("utf8").on("data", (chunk) => (reply += chunk));
-    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  })
-    .then((reply) => JSON.parse(reply) ?? {})
-    .catch(() => ({}));
-}
-
-export const Dibs = async ({ directory, client }) => {
+// The plugin of OpenCode 1.
+const server = async ({ directory, client }) => {
   const parents = new Map(); // of sub-agents' sessions
   const started = new Set();
   const turns = new Map(); // the agent and model of each turn that may be kept going
@@ -33,7 +12,7 @@ export const Dibs = async ({ directory, client }) => {
   const root = (id) => (parents.has(id) ? root(parents.get(id)) : id);
 
   const hook = async (event, id, more) => {
-    const reply = await run({
+    const reply = await run("opencode", {
       hook_event_name: event,
       session_id: id,
       parent_id: parents.has(id) ? root(id) : undefined,

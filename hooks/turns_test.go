@@ -1,0 +1,41 @@
+package hooks_test
+
+import "testing"
+
+func TestATurnThatIsCutShortGivesUpItsClaims(t *testing.T) {
+	const parent, sub = "parent's", "sub-agent's"
+	for _, tt := range []struct{ client, fields, freed, kept string }{
+		{"claude", `"hook_event_name":"StopFailure"`, parent, sub},
+		{"claude", `"hook_event_name":"Notification","notification_type":"idle_prompt"`, parent, sub},
+		{"claude", `"hook_event_name":"PostToolUseFailure","is_interrupt":true`, parent, ""},
+		{"claude", `"hook_event_name":"PostToolUseFailure","is_interrupt":true,"tool_name":"Agent"`, sub, ""},
+		{"claude", `"hook_event_name":"PostToolUseFailure","is_interrupt":true,"agent_id":"a"`, sub, parent},
+		{"claude", `"hook_event_name":"PostToolUseFailure","is_interrupt":false`, "", parent},
+		{"claude", `"hook_event_name":"Notification","notification_type":"permission_prompt"`, "", parent},
+		{"qwen", `"hook_event_name":"StopFailure"`, parent, sub},
+		{"codex", `"hook_event_name":"Interrupt"`, parent, sub},
+		{"codex", `"hook_event_name":"PostToolUse","tool_name":"collaborationinterrupt_agent"`, sub, parent},
+		{"codex", `"hook_event_name":"PostToolUse","tool_name":"close_agent"`, sub, parent},
+	} {
+		w := newFreeWorld(t)
+		w.fire("claude", "", `{"session_id":"s","tool_name":"Write","tool_input":{"file_path":"parent's"}}`)
+		w.fire("claude", "", `{"session_id":"s","agent_id":"a","tool_name":"Write","tool_input":{"file_path":"sub-agent's"}}`)
+		w.fire(tt.client, "", `{"session_id":"s",`+tt.fields+`}`)
+		if tt.freed != "" && !w.mayCommit(w.bob, tt.freed) {
+			t.Errorf("%s %s: the %s claim is kept", tt.client, tt.fields, tt.freed)
+		}
+		if tt.kept != "" && w.mayCommit(w.bob, tt.kept) {
+			t.Errorf("%s %s: the %s claim is gone", tt.client, tt.fields, tt.kept)
+		}
+	}
+}
+
+func TestAnInterruptUsesUpNoNote(t *testing.T) {
+	w := newWorld(t)
+	w.hear("SessionStart")
+	w.note("the build is red")
+	w.fire("claude", "", `{"session_id":"s","hook_event_name":"PostToolUseFailure","is_interrupt":true}`)
+	if w.unread("main") != 1 {
+		t.Error("the note went to a model that had been stopped")
+	}
+}
