@@ -16,6 +16,7 @@ const prompt = "Do the task."
 // it calls its tools.
 type client struct {
 	name    string
+	command string // what the user types, if that is not its name
 	program string // a pattern under node_modules
 	// launch does what the user would to trust the folder, and returns the command line.
 	launch func(w *world, dir, url string) (args, env []string)
@@ -102,19 +103,81 @@ func opencode() client {
 				w.repo.At(folder).Write("package.json", encode(library))
 				w.repo.At(folder).Write("package-lock.json", encode(object{"packages": object{"": library}}))
 			}
-			w.home.Write(".config/opencode/opencode.json", encode(object{"provider": object{"mock": object{
-				"npm": "@ai-sdk/openai-compatible", "models": object{"m": object{}},
-				"options": object{"baseURL": url + "/v1", "apiKey": "dummy"},
-			}}}))
-			for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"} {
-				env = append(env, fmt.Sprintf("OPENCODE_DISABLE_%s=1", feature))
-			}
-			return []string{"run", "-m", "mock/m", prompt}, env
+			return []string{"run", "-m", "mock/m", prompt}, w.configureOpenCode(url)
 		},
 		edit: func(path, from, to string) []call {
 			return []call{{tool: "edit", args: object{"filePath": path, "oldString": from, "newString": to}}}
 		},
 		shell: shellTool("bash"),
 		mcp:   prefixed("dibs_"),
+	}
+}
+
+func opencode2() client {
+	return client{
+		name: "opencode2", command: "opencode", program: "@opencode/cli-linux-*/bin/opencode",
+		launch: func(w *world, _, url string) (args, env []string) {
+			// Without --standalone it would leave a server running.
+			return []string{"run", "--standalone", "--auto", "-m", "mock/m", prompt}, w.configureOpenCode(url)
+		},
+		edit: func(path, from, to string) []call {
+			return []call{{tool: "edit", args: object{"path": path, "oldString": from, "newString": to}}}
+		},
+		shell: func(command string) call { return call{tool: "shell", args: object{"command": command}} },
+		mcp: func(tool string, args object) call {
+			return call{tool: "execute", args: object{"code": fmt.Sprintf("return await tools.dibs.%s(%s)", tool, encode(args))}}
+		},
+	}
+}
+
+func (w *world) configureOpenCode(url string) (env []string) {
+	w.home.Write(".config/opencode/opencode.json", encode(object{"provider": object{"mock": object{
+		"npm": "@ai-sdk/openai-compatible", "models": object{"m": object{}},
+		"options": object{"baseURL": url + "/v1", "apiKey": "dummy"},
+	}}}))
+	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"} {
+		env = append(env, fmt.Sprintf("OPENCODE_DISABLE_%s=1", feature))
+	}
+	return env
+}
+
+func qwen() client {
+	return client{
+		name: "qwen", program: "@qwen-code/qwen-code/cli-entry.js",
+		launch: func(w *world, _, url string) (args, env []string) {
+			w.home.Write(".qwen/settings.json", encode(object{
+				"privacy": object{"usageStatisticsEnabled": false},
+				"memory":  object{"enableManagedAutoMemory": false},
+			}))
+			return []string{"--auth-type", "openai", "--approval-mode", "yolo", "-p", prompt},
+				[]string{"OPENAI_API_KEY=dummy", "OPENAI_BASE_URL=" + url + "/v1", "OPENAI_MODEL=m"}
+		},
+		edit: func(path, from, to string) []call {
+			return []call{
+				{tool: "read_file", args: object{"file_path": path}},
+				{tool: "edit", args: object{"file_path": path, "old_string": from, "new_string": to}},
+			}
+		},
+		shell: shellTool("run_shell_command"),
+		mcp:   prefixed("mcp__dibs__"),
+	}
+}
+
+func pi() client {
+	return client{
+		name: "pi", program: "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
+		launch: func(w *world, _, url string) (args, env []string) {
+			w.home.Write(".pi/agent/models.json", encode(object{"providers": object{"mock": object{
+				"baseUrl": url + "/v1", "api": "openai-completions", "apiKey": "dummy", "models": []object{{"id": "m"}},
+			}}}))
+			return []string{"--approve", "--model", "mock/m", "-p", prompt}, []string{"PI_OFFLINE=1"}
+		},
+		edit: func(path, from, to string) []call {
+			return []call{{tool: "edit", args: object{"path": path, "edits": []object{{"oldText": from, "newText": to}}}}}
+		},
+		shell: func(command string) call { return call{tool: "bash", args: object{"command": command}} },
+		mcp: func(tool string, args object) call {
+			return call{tool: "codemode", args: object{"code": fmt.Sprintf("return await tools.mcp__dibs__%s(%s)", tool, encode(args))}}
+		},
 	}
 }

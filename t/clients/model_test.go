@@ -20,6 +20,7 @@ type call struct {
 	args      object
 	namespace string // Codex groups the tools of an MCP server
 	patch     string // Codex's apply_patch takes text, not JSON
+	fails     bool   // the vendor refuses the request instead
 }
 
 // An exchange is a request that waits for the test to say what the model does next.
@@ -71,6 +72,12 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 			return
 		}
+	}
+	if c.fails {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, encode(object{"type": "error", "error": object{"type": "invalid_request_error", "message": "Scripted failure."}}))
+		return
 	}
 	write(w, fmt.Sprint("call_", m.ids.Add(1)), c)
 }

@@ -83,7 +83,7 @@ func TestATurnIsKeptGoingOnce(t *testing.T) {
 		w.wantNoNotice(s.shell("sh format.sh held.txt"))
 		w.wantFile(w.repo, "held.txt", "formatted")
 		s.finish()
-		if w.client.name == "gemini" { // the others print no message of a hook's when run like this
+		if w.client.name == "gemini" || w.client.name == "pi" { // the others print no message of a hook's when run like this
 			w.wantIn(s.output(), "held.txt:1 "+notice)
 		}
 	})
@@ -102,6 +102,8 @@ func TestASubagentLeavesTheNoticeToItsParent(t *testing.T) {
 		{claude(), "claude", inClaude},
 		{copilot(), "copilot", inCopilot},
 		{copilot(), "claude", inCopilot},
+		{opencode2(), "opencode", call{tool: "subagent", args: object{"agent": "general", "description": "Format", "prompt": task}}},
+		{qwen(), "qwen", call{tool: "agent", args: inClaude.args}},
 	} {
 		t.Run(tt.client.name+" with the hooks of "+tt.hooks, func(t *testing.T) {
 			w := newWorld(t, tt.client)

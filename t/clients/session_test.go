@@ -49,7 +49,7 @@ func (w *world) spawn(checkout *gittest.Repo) *session {
 	defer output.Close()
 
 	args, env := w.client.launch(w, s.dir, server.URL)
-	s.cmd = w.command(s.dir, w.client.name, args...)
+	s.cmd = w.command(s.dir, w.client.command, args...)
 	s.cmd.Env = append(s.cmd.Env, env...)
 	s.cmd.Stdout, s.cmd.Stderr = output, output
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

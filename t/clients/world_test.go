@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -27,7 +28,7 @@ type world struct {
 
 func forEachClient(t *testing.T, test func(t *testing.T, w *world)) {
 	t.Parallel()
-	for _, c := range []client{claude(), codex(), gemini(), copilot(), opencode()} {
+	for _, c := range []client{claude(), codex(), gemini(), copilot(), opencode(), opencode2(), qwen(), pi()} {
 		t.Run(c.name, func(t *testing.T) { test(t, newWorld(t, c)) })
 	}
 }
@@ -38,6 +39,7 @@ func newWorld(t *testing.T, c client) *world {
 	if installed == "" {
 		t.Skip("needs the real clients: run .ci/clients, or set " + clientsVariable)
 	}
+	c.command = cmp.Or(c.command, c.name)
 	w := &world{t: t, client: c, repo: gittest.New(t), bin: t.TempDir()}
 	w.home = w.repo.At(t.TempDir())
 
@@ -45,7 +47,7 @@ func newWorld(t *testing.T, c client) *world {
 	if len(programs) == 0 {
 		t.Fatalf("%s is not installed in %s", c.name, installed)
 	}
-	rig.Check(w.t, os.Symlink(programs[0], filepath.Join(w.bin, c.name)))
+	rig.Check(w.t, os.Symlink(programs[0], filepath.Join(w.bin, c.command)))
 	rig.Check(w.t, os.Symlink(os.Getenv(binaryVariable), filepath.Join(w.bin, "git-dibs")))
 	for _, name := range []string{"git", "node"} {
 		path, err := exec.LookPath(name)
