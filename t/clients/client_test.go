@@ -20,9 +20,11 @@ type client struct {
 	program string // a pattern under node_modules
 	// launch does what the user would to trust the folder, and returns the command line.
 	launch func(w *world, dir, url string) (args, env []string)
-	edit   func(path, from, to string) []call
-	shell  func(command string) call
-	mcp    func(tool string, args object) call
+	// input, if set, is the first line for a client that is driven through standard input.
+	input object
+	edit  func(path, from, to string) []call
+	shell func(command string) call
+	mcp   func(tool string, args object) call
 }
 
 func prefixed(prefix string) func(string, object) call {
@@ -103,7 +105,7 @@ func opencode() client {
 				w.repo.At(folder).Write("package.json", encode(library))
 				w.repo.At(folder).Write("package-lock.json", encode(object{"packages": object{"": library}}))
 			}
-			return []string{"run", "-m", "mock/m", prompt}, w.configureOpenCode(url)
+			return []string{"run", "-m", "mock/m", prompt}, openCodeEnv(url)
 		},
 		edit: func(path, from, to string) []call {
 			return []call{{tool: "edit", args: object{"filePath": path, "oldString": from, "newString": to}}}
@@ -116,9 +118,9 @@ func opencode() client {
 func opencode2() client {
 	return client{
 		name: "opencode2", command: "opencode", program: "@opencode/cli-linux-*/bin/opencode",
-		launch: func(w *world, _, url string) (args, env []string) {
+		launch: func(_ *world, _, url string) (args, env []string) {
 			// Without --standalone it would leave a server running.
-			return []string{"run", "--standalone", "--auto", "-m", "mock/m", prompt}, w.configureOpenCode(url)
+			return []string{"run", "--standalone", "--auto", "-m", "mock/m", prompt}, openCodeEnv(url)
 		},
 		edit: func(path, from, to string) []call {
 			return []call{{tool: "edit", args: object{"path": path, "oldString": from, "newString": to}}}
@@ -130,11 +132,12 @@ func opencode2() client {
 	}
 }
 
-func (w *world) configureOpenCode(url string) (env []string) {
-	w.home.Write(".config/opencode/opencode.json", encode(object{"provider": object{"mock": object{
+// openCodeEnv names the model outside any file, which a session that is running would read again.
+func openCodeEnv(url string) []string {
+	env := []string{"OPENCODE_CONFIG_CONTENT=" + encode(object{"provider": object{"mock": object{
 		"npm": "@ai-sdk/openai-compatible", "models": object{"m": object{}},
 		"options": object{"baseURL": url + "/v1", "apiKey": "dummy"},
-	}}}))
+	}}})}
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"} {
 		env = append(env, fmt.Sprintf("OPENCODE_DISABLE_%s=1", feature))
 	}

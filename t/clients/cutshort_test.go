@@ -5,6 +5,7 @@ package clients
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -30,27 +31,54 @@ func TestAFailedTurnGivesUpItsClaims(t *testing.T) {
 			s := w.start(w.repo)
 			s.edit("free.txt", "one", "two")
 			w.holder("free.txt")
-			s.waiting.answer <- call{fails: true}
+			s.model.failing.Store(true)
+			s.waiting.answer <- call{}
 			s.wantEndedWithItsTurn()
 		})
 	}
 }
 
+// drivenBy returns c as an editor runs it: with flags in place of the prompt, which comes as input.
+func (c client) drivenBy(input object, flags ...string) client {
+	launch := c.launch
+	c.input, c.launch = input, func(w *world, dir, url string) (args, env []string) {
+		args, env = launch(w, dir, url)
+		at := slices.Index(args, "-p")
+		return slices.Replace(args, at, at+2, flags...), env
+	}
+	return c
+}
+
 func TestAnInterruptedTurnGivesUpItsClaims(t *testing.T) {
 	t.Parallel()
-	for _, c := range []client{claude(), codex(), opencode2()} {
-		t.Run(c.name, func(t *testing.T) {
-			w := newWorld(t, c)
+	for _, tt := range []struct {
+		client    client
+		interrupt object // the input that interrupts it, if a signal does not
+	}{
+		{client: codex()},
+		{
+			claude().drivenBy(object{"type": "user", "message": object{"role": "user", "content": prompt}},
+				"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"),
+			object{"type": "control_request", "request_id": "1", "request": object{"subtype": "interrupt"}},
+		},
+		{pi().drivenBy(object{"type": "prompt", "message": prompt}, "--mode", "rpc"), object{"type": "abort"}},
+	} {
+		t.Run(tt.client.name, func(t *testing.T) {
+			w := newWorld(t, tt.client)
 			w.dibs("init", "--all")
 			s := w.start(w.repo)
 			s.edit("free.txt", "one", "two")
 			w.holder("free.txt")
-			s.waiting.answer <- c.shell("mkdir running && sleep 60")
+			s.waiting.answer <- w.client.shell("mkdir running && sleep 60")
 			s.idleUntil("the command runs", func() bool {
 				_, err := os.Stat(filepath.Join(s.dir, "running"))
 				return err == nil
 			})
-			rig.Check(t, s.cmd.Process.Signal(syscall.SIGINT))
+			if tt.interrupt != nil {
+				s.send(tt.interrupt)
+			} else {
+				rig.Check(t, s.cmd.Process.Signal(syscall.SIGINT))
+			}
 			s.wantEndedWithItsTurn()
 		})
 	}

@@ -20,7 +20,6 @@ type call struct {
 	args      object
 	namespace string // Codex groups the tools of an MCP server
 	patch     string // Codex's apply_patch takes text, not JSON
-	fails     bool   // the vendor refuses the request instead
 }
 
 // An exchange is a request that waits for the test to say what the model does next.
@@ -33,6 +32,7 @@ type exchange struct {
 type model struct {
 	exchanges chan exchange
 	ids       atomic.Int64
+	failing   atomic.Bool // it refuses the request in hand, and all later ones
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -60,7 +60,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var c call
 	// A request without tools is a side job, such as naming the session.
-	if len(request.Tools) > 0 {
+	if len(request.Tools) > 0 && !m.failing.Load() {
 		e := exchange{string(body), make(chan call, 1)}
 		select {
 		case m.exchanges <- e:
@@ -73,7 +73,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	if c.fails {
+	if m.failing.Load() {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)
 		fmt.Fprint(w, encode(object{"type": "error", "error": object{"type": "invalid_request_error", "message": "Scripted failure."}}))

@@ -43,7 +43,8 @@ func TestBothSidesHearOfAConflict(t *testing.T) {
 		w.wantIn(first.shell("ls"), "edited.txt:1 "+notice, "on late", "yours came first")
 
 		w.wantNoNotice(first.shell("sed -i s/top/early/ sed.txt failed.txt"))
-		w.wantIn(second.shell("sed -i s/top/late/ sed.txt"), "sed.txt:1 "+notice)
+		// Qwen Code takes a sed by itself for an edit, and wants the file read first.
+		w.wantIn(second.shell("sed -i s/top/late/ sed.txt && true"), "sed.txt:1 "+notice)
 		w.wantIn(second.shell("sed -i s/top/late/ failed.txt && false"), "failed.txt:1 "+notice)
 		w.wantIn(first.shell("ls"), "sed.txt:1 "+notice, "failed.txt:1 "+notice)
 

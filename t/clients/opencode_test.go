@@ -20,8 +20,8 @@ func TestOpenCodeIsKeptGoingOnce(t *testing.T) {
 	c := opencode()
 	c.launch = func(w *world, dir, url string) (args, env []string) {
 		_, env = opencode().launch(w, dir, url)
-		config := encode(object{"agent": object{"careful": object{"mode": "primary", "prompt": role}}})
-		return []string{"serve", "--hostname", "127.0.0.1"}, append(env, "OPENCODE_CONFIG_CONTENT="+config)
+		w.home.Write(".config/opencode/opencode.json", encode(object{"agent": object{"careful": object{"mode": "primary", "prompt": role}}}))
+		return []string{"serve", "--hostname", "127.0.0.1"}, env
 	}
 	w := newWorld(t, c)
 	w.withScript()

@@ -3,6 +3,8 @@
 package clients
 
 import (
+	"fmt"
+	"io"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -26,6 +28,7 @@ type session struct {
 	model   *model
 	exited  chan struct{}
 	cmd     *exec.Cmd
+	stdin   io.Writer
 	waiting exchange
 }
 
@@ -53,6 +56,11 @@ func (w *world) spawn(checkout *gittest.Repo) *session {
 	s.cmd.Env = append(s.cmd.Env, env...)
 	s.cmd.Stdout, s.cmd.Stderr = output, output
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if w.client.input != nil {
+		s.stdin, err = s.cmd.StdinPipe()
+		rig.Check(w.t, err)
+		s.send(w.client.input)
+	}
 	rig.Check(w.t, s.cmd.Start())
 	go func() {
 		_ = s.cmd.Wait() // finish looks at the result
@@ -64,6 +72,12 @@ func (w *world) spawn(checkout *gittest.Repo) *session {
 		server.Close()
 	})
 	return s
+}
+
+func (s *session) send(line object) {
+	s.t.Helper()
+	_, err := fmt.Fprintln(s.stdin, encode(line))
+	rig.Check(s.t, err)
 }
 
 func (s *session) kill() {
