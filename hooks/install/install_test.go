@@ -85,7 +85,7 @@ func TestTeamFilesShowAndMergeIntoOtherWorktrees(t *testing.T) {
 	f.setUp(Team)
 	f.install(Personal, "gemini") // must not hide what is waiting to be committed
 	f.Commit("set up dibs")
-	want := []string{".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json", ".github/hooks/dibs.json", ".opencode/plugins/dibs.js", "AGENTS.md", "a.txt"}
+	want := []string{".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json", ".gemini/settings.json", ".github/hooks/dibs.json", ".opencode/plugins/dibs.js", ".pi/extensions/dibs.js", ".qwen/settings.json", "AGENTS.md", "a.txt"}
 	if got := strings.Fields(f.Git("ls-files")); !slices.Equal(got, want) {
 		t.Errorf("committed %q, want %q", got, want)
 	}

@@ -31,6 +31,9 @@ func TestClaimThroughMCP(t *testing.T) {
 			t.Errorf("the note came twice, or to the wrong session: %s", told)
 		}
 		s.finish()
+		if leases := w.dibs("list", "--json"); strings.Contains(leases, "claimed.txt") {
+			t.Errorf("the claim outlasts its session: %s", leases)
+		}
 		other.finish()
 	})
 }

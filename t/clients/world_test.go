@@ -56,6 +56,8 @@ func newWorld(t *testing.T, c client) *world {
 	}
 	path := "PATH=" + w.bin + ":/usr/bin:/bin"
 	w.repo.Env = []string{path, "HOME=" + w.home.Dir, "TMPDIR=" + t.TempDir(), "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1"}
+	// The clients that run in Node start faster if they share what it has compiled.
+	w.repo.Env = append(w.repo.Env, "NODE_COMPILE_CACHE="+os.Getenv(binaryVariable)+".node")
 	// Gemini CLI hides the global git config from its shell.
 	w.repo.Git("config", "user.name", "Test")
 	w.repo.Git("config", "user.email", "test@example.com")

@@ -30,7 +30,7 @@ type copilotReply struct {
 // copilot drops a reply's Warning, which Copilot cannot show. Doctor shows it instead.
 func copilot(call Call) (Event, error) {
 	p, err := decode[copilotPayload](call.Payload)
-	if p.Event != "" {
+	if p.Event != "" && p.Session == "" {
 		return vsCode(call)
 	}
 	e := Event{
