@@ -46,10 +46,8 @@ func clients() []client {
 		events: append(events("PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__dibs__.*)$",
 			"PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "SessionEnd"),
 			// A command that fails gets no PostToolUse, and may have written files all the same.
-			// An interrupt shows there too. A turn that fails or is interrupted gets no Stop.
-			event{name: "PostToolUseFailure", matcher: ".*", optional: true},
-			event{name: "StopFailure", optional: true},
-			event{name: "Notification", matcher: "idle_prompt", optional: true}),
+			event{name: "PostToolUseFailure", matcher: "^Bash$", optional: true},
+			event{name: "StopFailure", optional: true}),
 		serverFile: ".mcp.json", addServer: "run 'claude mcp add dibs -- git-dibs mcp'",
 		trust: "restart it, and accept the folder and the dibs MCP server if it asks",
 	}, {

@@ -110,8 +110,8 @@ func (p claudePayload) event(client string, tools map[string]kind) (Event, error
 	return v.complete(e, p.Event, p.Tool, p.Input)
 }
 
-// cutShort reports whether the event is all that is heard of a turn that gets no Stop. If the
-// user interrupts the model rather than a tool, that is the notice that the client sits idle.
+// cutShort reports whether the event is all that is heard of a turn that gets no Stop. In
+// Qwen Code, that can be the notice that it is waiting for a prompt.
 func (p claudePayload) cutShort() bool {
 	return p.Event == "StopFailure" || p.Event == "Interrupt" || p.Interrupted || p.Notification == "idle_prompt"
 }

@@ -88,3 +88,11 @@ func (l *Ledger) EndSubagents(a Actor, now time.Time) {
 	ended := slices.DeleteFunc(inSessions, func(r *Record) bool { return !r.Automatic || r.Sub == "" || !a.made(r) })
 	l.end(ended, a.Name, lease.Details{Cause: lease.TurnEnded}, now)
 }
+
+// endTurnsBefore releases the automatic claims that s made before a time, in a turn
+// whose end no hook has reported.
+func (l *Ledger) endTurnsBefore(s *Session, t, now time.Time) {
+	made := l.Leases.find(func(row *summary) bool { return row.session == s.IDs[0] })
+	ended := slices.DeleteFunc(made, func(r *Record) bool { return !r.Automatic || !r.CreatedAt.Before(t) })
+	l.end(ended, s.Name, lease.Details{Cause: lease.TurnEnded}, now)
+}

@@ -11,7 +11,8 @@ import (
 // Liveness tells a ledger which sessions, waiters and runs are still running.
 type Liveness struct {
 	Gone    func(identity.Process) bool
-	Waiting func(ticket string) bool // a waiter on this machine is still there
+	Resting func(client string, p identity.Process) time.Time // since when it has had no turn, if that is known
+	Waiting func(ticket string) bool                          // a waiter on this machine is still there
 	// Running is known only for a run on this machine.
 	Running func(run string) (running, known bool)
 }
@@ -45,6 +46,8 @@ func (l *Ledger) Expire(v Liveness, now time.Time) {
 	for _, s := range slices.Clone(l.Sessions) {
 		if v.Gone(s.Process) {
 			l.endSession(s, now)
+		} else if since := v.Resting(s.Client, s.Process); !since.IsZero() {
+			l.endTurnsBefore(s, since, now)
 		}
 	}
 	l.Sessions = slices.DeleteFunc(l.Sessions, func(s *Session) bool { return s.idle(now) })

@@ -94,10 +94,14 @@ func (s *Store) read(ctx context.Context) (*View, error) {
 		s.Link.Follow(l)
 	}
 	s.followClock(v)
-	l.Expire(ledger.Liveness{Gone: identity.Process.Gone, Waiting: s.Memos.Waiting, Running: s.running}, v.Now)
+	l.Expire(ledger.Liveness{Gone: identity.Process.Gone, Resting: s.resting, Waiting: s.Memos.Waiting, Running: s.running}, v.Now)
 	s.followWorktrees(v)
 	v.Actor = l.Identify(s.Caller)
 	return v, nil
+}
+
+func (s *Store) resting(client string, p identity.Process) time.Time {
+	return identity.RestingSince(client, p, s.Repo.Getenv)
 }
 
 // load decodes the ledger's blob, by way of its index if there is one.

@@ -17,6 +17,7 @@ import (
 // AllAlive takes every session and waiter to be running.
 var AllAlive = ledger.Liveness{
 	Gone:    func(identity.Process) bool { return false },
+	Resting: func(string, identity.Process) time.Time { return time.Time{} },
 	Waiting: func(string) bool { return true },
 	Running: func(string) (running, known bool) { return true, true },
 }
