@@ -33,15 +33,10 @@ func (w *world) note(message string) {
 	}
 }
 
-func (w *world) unread(agent string) int {
+// unread counts the notes that the worktree's first session has not been shown.
+func (w *world) unread() int {
 	w.t.Helper()
-	opts := w.options()
-	opts.Agent = agent
-	b, err := board.Open(w.t.Context(), opts)
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	inbox, err := b.Notes(w.t.Context())
+	inbox, err := w.as(board.Session{Name: "main"}).Notes(w.t.Context())
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -71,8 +66,8 @@ func TestWhatDoesNotFitComesLater(t *testing.T) {
 		w.note(fmt.Sprintf("%s end of note %d", strings.Repeat("n", 1900), i))
 	}
 	heard := w.hear("SessionStart")
-	if delivered := strings.Count(heard, "end of note"); w.unread("main") != 3-delivered {
-		t.Errorf("%d of 3 notes were delivered, and %d are unread", delivered, w.unread("main"))
+	if delivered := strings.Count(heard, "end of note"); w.unread() != 3-delivered {
+		t.Errorf("%d of 3 notes were delivered, and %d are unread", delivered, w.unread())
 	}
 	heard += w.hear("PostToolUse") + w.hear("PostToolUse")
 	for _, want := range []string{"you are the agent", "lease 0", "lease 4", "end of note 0", "end of note 1", "end of note 2"} {
@@ -80,8 +75,8 @@ func TestWhatDoesNotFitComesLater(t *testing.T) {
 			t.Errorf("%q was said %d times", want, n)
 		}
 	}
-	if more := w.hear("PostToolUse"); more != "" || w.unread("main") != 0 {
-		t.Errorf("%d notes are unread, and the hook goes on: %s", w.unread("main"), more)
+	if more := w.hear("PostToolUse"); more != "" || w.unread() != 0 {
+		t.Errorf("%d notes are unread, and the hook goes on: %s", w.unread(), more)
 	}
 }
 
@@ -89,8 +84,8 @@ func TestNoteThatOutgrowsTheBudgetWhenQuotedStaysUnread(t *testing.T) {
 	w := newWorld(t)
 	w.hear("SessionStart")
 	w.note(strings.Repeat("\x1b", 4000) + "!")
-	if heard := w.hear("PostToolUse"); !strings.Contains(heard, "1 more unread note") || w.unread("main") != 1 {
-		t.Errorf("%d unread after: %.200s", w.unread("main"), heard)
+	if heard := w.hear("PostToolUse"); !strings.Contains(heard, "1 more unread note") || w.unread() != 1 {
+		t.Errorf("%d unread after: %.200s", w.unread(), heard)
 	}
 	if again := w.hear("PostToolUse"); again != "" {
 		t.Errorf("said again: %.200s", again)

@@ -66,7 +66,7 @@ func TestAnInterruptUsesUpNoNote(t *testing.T) {
 	w.hear("SessionStart")
 	w.note("the build is red")
 	w.fire("claude", "", `{"session_id":"s","hook_event_name":"PostToolUseFailure","is_interrupt":true}`)
-	if w.unread("main") != 1 {
+	if w.unread() != 1 {
 		t.Error("the note went to a model that had been stopped")
 	}
 }
