@@ -32,7 +32,7 @@ func TestAFailedTurnGivesUpItsClaims(t *testing.T) {
 			s.edit("free.txt", "one", "two")
 			w.holder("free.txt")
 			s.model.failing.Store(true)
-			s.waiting.answer <- call{}
+			s.answer(call{})
 			s.wantEndedWithItsTurn()
 		})
 	}
@@ -69,7 +69,7 @@ func TestAnInterruptedTurnGivesUpItsClaims(t *testing.T) {
 			s := w.start(w.repo)
 			s.edit("free.txt", "one", "two")
 			w.holder("free.txt")
-			s.waiting.answer <- w.client.shell("mkdir running && sleep 60")
+			s.answer(w.client.shell("mkdir running && sleep 60"))
 			s.idleUntil("the command runs", func() bool {
 				_, err := os.Stat(filepath.Join(s.dir, "running"))
 				return err == nil

@@ -24,8 +24,9 @@ type call struct {
 
 // An exchange is a request that waits for the test to say what the model does next.
 type exchange struct {
-	request string
-	answer  chan call
+	request   string
+	answer    chan call
+	abandoned <-chan struct{}
 }
 
 // A model speaks the wire formats of four vendors, and leaves the thinking to the test.
@@ -61,7 +62,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var c call
 	// A request without tools is a side job, such as naming the session.
 	if len(request.Tools) > 0 && !m.failing.Load() {
-		e := exchange{string(body), make(chan call, 1)}
+		e := exchange{string(body), make(chan call, 1), r.Context().Done()}
 		select {
 		case m.exchanges <- e:
 		case <-r.Context().Done():

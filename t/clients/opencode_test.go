@@ -57,7 +57,7 @@ func TestOpenCodeIsKeptGoingOnce(t *testing.T) {
 	w.wantIn(s.do(call{}), "free.txt:1 "+notice)
 	w.wantIn(s.waiting.request, role)
 	w.wantNoNotice(s.shell("sh format.sh held.txt"))
-	s.waiting.answer <- call{}
+	s.answer(call{})
 	s.idleUntil("the turn ends", ended)
 
 	w.wantIn(begin("two", "three"), "held.txt:1 "+notice)

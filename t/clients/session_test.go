@@ -105,13 +105,25 @@ func (s *session) await() {
 	}
 }
 
+// answer says what the model does next. A client that was kept waiting, while another
+// started on a busy machine, may have given up on its request and be sending it again.
+func (s *session) answer(c call) {
+	s.t.Helper()
+	select {
+	case <-s.waiting.abandoned:
+		s.await()
+	default:
+	}
+	s.waiting.answer <- c
+}
+
 // do makes the calls, and returns what the model's next request has that the
 // one before them had not: the results, and whatever hooks added.
 func (s *session) do(calls ...call) string {
 	s.t.Helper()
 	before := s.waiting.request
 	for _, c := range calls {
-		s.waiting.answer <- c
+		s.answer(c)
 		s.await()
 	}
 	return inserted(before, s.waiting.request)
@@ -147,7 +159,7 @@ func (s *session) shell(command string) string {
 // finish ends the model's turn, and with it the session.
 func (s *session) finish() {
 	s.t.Helper()
-	s.waiting.answer <- call{}
+	s.answer(call{})
 	select {
 	case <-s.exited:
 	case e := <-s.model.exchanges:
