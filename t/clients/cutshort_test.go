@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
@@ -34,6 +35,11 @@ func TestAFailedTurnGivesUpItsClaims(t *testing.T) {
 			s.model.failing.Store(true)
 			s.answer(call{})
 			s.wantEndedWithItsTurn()
+			select { // or its last hook would write to a folder that is being removed
+			case <-s.exited:
+			case <-time.After(patience):
+				t.Errorf("the client did not end\n%s", s.output())
+			}
 		})
 	}
 }
