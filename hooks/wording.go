@@ -106,7 +106,10 @@ func brief(b board.Briefing, s board.Settings, now time.Time) []string {
 		if l.Agent == b.You && !l.ByPerson {
 			holder = "you hold"
 		}
-		return fmt.Sprintf("%s %s, %s left", holder, prose.List(l.Patterns), prose.Span(l.ExpiresAt.Sub(now)))
+		if l.WhenMerged {
+			return fmt.Sprintf("%s %s, until merged", holder, prose.Patterns(l.Patterns))
+		}
+		return fmt.Sprintf("%s %s, %s left", holder, prose.Patterns(l.Patterns), prose.Span(l.ExpiresAt.Sub(now)))
 	})...)
 }
 
