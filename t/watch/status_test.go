@@ -29,9 +29,9 @@ func TestTUIStatusShowsWhatItKnowsAtOnce(t *testing.T) {
 	alice.Write("a.go", "alice\n")
 	resume := stall(t, r, alice)
 	term := runInTerminal(t, r, "git dibs status")
-	term.shows(`^alice +refactor auth +working +unchecked`, `!exit`)
+	term.shows(`^alice +working +refactor auth +unchecked`, `!exit`)
 	resume()
-	term.shows(`\AYou are main`, `^alice +refactor auth +working +1 .* 1 uncommitted`, `!unchecked`, `exit 0`)
+	term.shows(`\AYou are main`, `^alice +working +refactor auth +1 .* 1 uncommitted`, `!unchecked`, `exit 0`)
 }
 
 func TestTUIStatusLeavesTheSlowestWorktree(t *testing.T) {

@@ -59,7 +59,7 @@ func (a *app) workTable(all []lease.Work) []string {
 	if len(all) == 0 {
 		return []string{"No one is at work.\n"}
 	}
-	rows := [][]string{{"AGENT", "TASK", "STATE", "FILES", "COMMITS", "WORK"}}
+	rows := [][]string{{"AGENT", "STATE", "TASK", "FILES", "COMMITS", "WORK"}}
 	for _, w := range all {
 		task := w.Task
 		if task == "" && w.Branch != "" && w.Branch != w.Agent {
@@ -68,9 +68,9 @@ func (a *app) workTable(all []lease.Work) []string {
 			task = "(a branch)"
 		}
 		files, commits := prose.Figures(w)
-		rows = append(rows, []string{w.Agent, task, cmp.Or(prose.State(w), "-"), files, commits, prose.Stage(w)})
+		rows = append(rows, []string{w.Agent, cmp.Or(prose.State(w), "-"), task, files, commits, prose.Stage(w)})
 	}
-	return a.narrowTable(rows, 1)
+	return a.narrowTable(rows, 2)
 }
 
 // leaseTable leaves out the automatic claims, which come and go with every turn.
