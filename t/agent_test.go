@@ -106,8 +106,10 @@ func (s session) hook(p payload) (said string) {
 		s.ts.Check(json.Unmarshal([]byte(out), &reply))
 	}
 	for _, part := range [][2]string{
-		{"refused", reply.HookSpecificOutput.PermissionDecisionReason}, {"model", reply.HookSpecificOutput.AdditionalContext},
-		{"person", reply.SystemMessage}, {"go on", reply.Reason},
+		{"refused", reply.HookSpecificOutput.PermissionDecisionReason},
+		{"model", reply.HookSpecificOutput.AdditionalContext},
+		{"person", reply.SystemMessage},
+		{"go on", reply.Reason},
 	} {
 		for line := range strings.Lines(part[1]) {
 			said += part[0] + ": " + strings.TrimSuffix(line, "\n") + "\n"

@@ -85,12 +85,12 @@ func (a *app) draft(lines ...string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	width, height := a.size()
-	text := a.eraseDraft()
+	text := []string{a.eraseDraft()}
 	for _, line := range lines[:min(len(lines), max(0, height-1))] {
-		text += ansi.Truncate(strings.TrimSuffix(line, "\n"), width, "") + "\n"
+		text = append(text, ansi.Truncate(strings.TrimSuffix(line, "\n"), width, "")+"\n")
 		a.drafted++
 	}
-	a.printf("%s", text)
+	a.printf("%s", strings.Join(text, ""))
 }
 
 // eraseDraft returns the text that takes the draft off the screen.
