@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type run struct {
 }
 
 func newRun(hook string, opts board.Options) *run {
+	opts.Cache = cmp.Or(opts.Cache, new(board.Cache)) // one hook reads the leases several times
 	r := &run{hook: hook, opts: opts, warn: opts.Warn}
 	r.opts.Hook, r.opts.Interactive, r.opts.Warn = true, false, r.note
 	if opts.Env == nil {
