@@ -76,9 +76,8 @@ func (in *Installer) add(path string, a addition, what string) error {
 	if err := replaceFile(target, after, mode); err != nil {
 		return err
 	}
-	in.rewrote(target)
 	in.report.changed(path, action, what)
-	return nil
+	return in.rewrote(target)
 }
 
 // remove takes a out of the file at path, and deletes what that leaves empty.
@@ -98,8 +97,7 @@ func (in *Installer) remove(path string, a addition, what string) error {
 	after = in.record.original(in.key(target), after)
 	if after != nil {
 		in.report.changed(path, Changed, what)
-		defer in.rewrote(target)
-		return replaceFile(target, after, 0o666)
+		return errors.Join(replaceFile(target, after, 0o666), in.rewrote(target))
 	}
 	if err := os.Remove(target); err != nil {
 		return err

@@ -182,8 +182,9 @@ func (in *Installer) Uninstall(ctx context.Context, targets ...string) error {
 		err = errors.Join(err, in.uninstallGitHooks(ctx, postCheckout, postMerge))
 	}
 	if len(in.record.Hooks)+len(in.record.Servers) == 0 && err == nil {
+		err = os.RemoveAll(filepath.Join(in.commonDir, sparesName))
 		for _, root := range in.roots {
-			err = errors.Join(err, os.RemoveAll(in.spareDir(root)))
+			err = errors.Join(err, os.RemoveAll(in.seenMark(root)))
 		}
 	}
 	if len(in.Installed()) == 0 {

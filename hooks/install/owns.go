@@ -16,16 +16,17 @@ func (in *Installer) Owns(path string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	if in.personalAdditions(path) == nil {
+	additions := in.personalAdditions(path)
+	if additions == nil {
 		return false
 	}
 	content, err := readFile(path)
-	return err == nil && in.holdsOnlyOurs(path, content)
+	return err == nil && holdsOnly(content, additions)
 }
 
-func (in *Installer) holdsOnlyOurs(path string, content []byte) bool {
+func holdsOnly(content []byte, additions []addition) bool {
 	var err error
-	for _, a := range in.personalAdditions(path) {
+	for _, a := range additions {
 		if s, ok := a.(adjustable); err != nil || ok && a.in(content) && s.adjusted(content) {
 			return false
 		}
@@ -40,18 +41,23 @@ func (in *Installer) personalAdditions(path string) (all []addition) {
 	if !ok {
 		return nil
 	}
-	for _, c := range clients() {
-		if rel == c.serverFile {
-			all = append(all, c.server(in.bin))
-		}
-		if rel == c.personalFile {
-			all = append(all, c.hooks(in.bin, Personal))
-		}
-	}
+	all = in.clientAdditions(rel)
 	switch name := filepath.Base(path); name {
 	case preCommit, postCommit, postCheckout, postMerge:
 		if dir, err := in.hooksDir(root); err == nil && (path == filepath.Join(dir, name) || path == scriptFor(dir, name)) {
 			all = append(all, gitHook{name: name})
+		}
+	}
+	return all
+}
+
+func (in *Installer) clientAdditions(file string) (all []addition) {
+	for _, c := range clients() {
+		if file == c.serverFile {
+			all = append(all, c.server(in.bin))
+		}
+		if file == c.personalFile {
+			all = append(all, c.hooks(in.bin, Personal))
 		}
 	}
 	return all

@@ -1,7 +1,7 @@
 // describe says what a call of a tool may change.
 function describe({ toolName, input }) {
   if (toolName === "edit" || toolName === "write") return { writes: [String(input?.path).replace(/^@/, "")] };
-  if (toolName === "bash" || toolName === "powershell") return { command: input?.command };
+  if (toolName === "bash" || toolName === "powershell") return { command: input?.command, shell: toolName };
   return { read_only: /^(read|grep|find|ls|tool_search|mcp__dibs__.*)$/.test(toolName) };
 }
 

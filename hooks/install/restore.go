@@ -21,14 +21,22 @@ func (in *Installer) SetUpWorktree(ctx context.Context) error {
 		return nil
 	}
 	err := in.restoreGitHooks(ctx)
-	firstTime := os.Mkdir(in.spareDir(in.root), 0o700) == nil
-	waiting, restoreErr := in.restoreClientFiles(ctx)
 	in.report.Todo = nil
+	err = errors.Join(err, in.protectHidden(ctx, in.root))
+	news := in.report.Todo
+	firstTime := os.Mkdir(in.seenMark(in.root), 0o700) == nil
+	waiting, restoreErr := in.restoreClientFiles(ctx)
+	in.report.Todo = news
 	if firstTime && len(waiting) > 0 {
 		in.report.todo(fmt.Sprintf("%s has no dibs hooks here yet: copy or link your own settings from another worktree, or run 'git dibs doctor --fix'",
 			strings.Join(waiting, " and ")))
 	}
-	return in.finish(err, restoreErr, in.protectHidden(ctx, in.root))
+	return in.finish(err, restoreErr)
+}
+
+// seenMark is there once a hook has set up the worktree at root.
+func (in *Installer) seenMark(root string) string {
+	return filepath.Join(in.repos[root].GitDir, "dibs-seen")
 }
 
 func (in *Installer) restoreGitHooks(ctx context.Context) error {
