@@ -18,18 +18,12 @@ type Session struct {
 // There are several when one client was started from another's shell.
 func FromEnv(getenv func(string) string) []Session {
 	var found []Session
-	for _, v := range [...]struct{ client, variable string }{
-		{"opencode", "DIBS_SESSION"}, // set by our plugin, or by a client that uses the generic hook
-		{"opencode", "OPENCODE_SESSION_ID"},
-		{"pi", "PI_SESSION_ID"},
-		{"qwen", "QWEN_CODE_SESSION_ID"},
-		{"cursor", "CURSOR_CONVERSATION_ID"},
-		{"copilot", "COPILOT_AGENT_SESSION_ID"},
-		{"codex", "CODEX_SESSION_ID"},
-		{"claude", "CLAUDE_CODE_SESSION_ID"},
-	} {
-		if id := getenv(v.variable); id != "" {
-			found = append(found, Session{v.client, id})
+	if id := getenv("DIBS_SESSION"); id != "" { // set by our plugin, or by a client that uses the generic hook
+		found = append(found, Session{"opencode", id})
+	}
+	for _, c := range clients {
+		if id := getenv(c.variable); c.variable != "" && id != "" {
+			found = append(found, Session{c.name, id})
 		}
 	}
 	return found
@@ -38,18 +32,17 @@ func FromEnv(getenv func(string) string) []Session {
 // ClientProcess returns the process whose death ends a session of client, or
 // the zero Process if that is not known for certain.
 func ClientProcess(client string, getenv func(string) string) Process {
-	switch client {
-	case "claude":
-		pid, _ := strconv.Atoi(getenv("CLAUDE_PID"))
+	switch c := ClientNamed(client); {
+	case c.pid != "":
+		pid, _ := strconv.Atoi(getenv(c.pid))
 		return Lookup(pid)
-	case "gemini", "copilot", "opencode", "qwen":
+	case c.runsHooks:
 		for _, p := range Ancestors() {
 			if runs(arguments(p.PID), client) {
 				return p
 			}
 		}
 	}
-	// Codex's sessions all run in one daemon, so its process says nothing of any one of them.
 	return Process{}
 }
 

@@ -16,13 +16,11 @@ import (
 // one has finished. So they do not stop each other.
 const unnamedSub = "unnamed"
 
-func (s *Session) hidesParents() bool { return s.Client == "cursor" || s.Client == "vscode" }
-
 // kin returns the sessions that a caller may belong to, or nil if there is no doubt.
 // It is given what [Ledger.sessionOf] found.
 func (l *Ledger) kin(c Caller, found *Session, id string) []*Session {
 	if found != nil {
-		if !found.hidesParents() || slices.Contains(found.IDs, id) {
+		if !found.client().HidesParents || slices.Contains(found.IDs, id) {
 			return nil
 		}
 		return where(l.Sessions, func(s *Session) bool { return slices.Contains(s.Children, id) })
@@ -31,7 +29,7 @@ func (l *Ledger) kin(c Caller, found *Session, id string) []*Session {
 		return nil
 	}
 	possible := where(l.Sessions, func(s *Session) bool {
-		if c.OneOf != s.Client && (c.OneOf != "" || s.marksCommands()) {
+		if c.OneOf != s.Client && (c.OneOf != "" || s.client().MarksCommands) {
 			return false
 		}
 		a := l.agent(s.Name)
@@ -71,7 +69,7 @@ func (a Actor) among(kin []*Session, id string) Actor {
 // disown corrects a wrong guess: the client has now said that these are no sub-agents.
 func (l *Ledger) disown(named []identity.Session) {
 	for _, s := range l.Sessions {
-		if s.hidesParents() {
+		if s.client().HidesParents {
 			s.Children = slices.DeleteFunc(s.Children, func(id string) bool {
 				return slices.Contains(named, identity.Session{Client: s.Client, ID: id})
 			})

@@ -12,16 +12,11 @@ import (
 // person's, and the two can be told apart. The person then has the last word: their
 // claim stops the session, and the session's leases do not stop them.
 
-// marksCommands reports whether s's client puts its id in every command that it runs.
-func (s *Session) marksCommands() bool {
-	return slices.Contains([]string{"claude", "codex", "copilot", "opencode", "cursor", "qwen", "pi"}, s.Client)
-}
-
 // sessionBeside returns the live session whose name a caller without a session would
 // share, if that caller must be a person.
 func (l *Ledger) sessionBeside(c Caller, name string) string {
 	for _, s := range l.Sessions {
-		if s.Name == name && !s.Chosen && !s.ForWorktree && s.marksCommands() && !c.Hook {
+		if s.Name == name && !s.Chosen && !s.ForWorktree && s.client().MarksCommands && !c.Hook {
 			return s.IDs[0]
 		}
 	}

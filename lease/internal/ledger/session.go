@@ -30,9 +30,11 @@ type Session struct {
 	SeenAt      time.Time        `json:"seen_at"`
 }
 
+func (s *Session) client() identity.Client { return identity.ClientNamed(s.Client) }
+
 // knownByAncestry reports whether s's client may run commands without its id.
 func (s *Session) knownByAncestry() bool {
-	return s.Process.PID != 0 && slices.Contains([]string{"gemini", "copilot", "opencode", "qwen", "pi", "generic"}, s.Client)
+	return s.Process.PID != 0 && s.client().KnownByAncestry
 }
 
 // adopt records a sub-agent's id, and reports whether it is new.
