@@ -26,7 +26,7 @@ type run struct {
 func newRun(hook string, opts board.Options) *run {
 	opts.Cache = cmp.Or(opts.Cache, new(board.Cache)) // one hook reads the leases several times
 	r := &run{hook: hook, opts: opts, warn: opts.Warn}
-	r.opts.Hook, r.opts.Interactive, r.opts.Warn = true, false, r.note
+	r.opts.Hook, r.opts.Interactive, r.opts.Warn = true, false, r.fail
 	if opts.Env == nil {
 		r.opts.Env = os.Environ()
 	}
@@ -42,16 +42,16 @@ func (r *run) getenv(key string) string { return gitrepo.Getenv(r.opts.Env, key)
 func (r *run) attempt(step func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.note(fmt.Errorf("not checked, because git-dibs has a bug: %v", cause))
+			r.fail(fmt.Errorf("not checked, because git-dibs has a bug: %v", cause))
 		}
 	}()
 	if err := step(); err != nil {
-		r.note(fmt.Errorf("not checked: %w", err))
+		r.fail(fmt.Errorf("not checked: %w", err))
 	}
 }
 
-// note takes note of a trouble, once.
-func (r *run) note(err error) {
+// fail records a trouble, once.
+func (r *run) fail(err error) {
 	if text := prose.Line(clip(err.Error(), maxFailureText)); !slices.Contains(r.troubles, text) {
 		r.troubles = append(r.troubles, text)
 		if r.warn != nil {

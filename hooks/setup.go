@@ -22,7 +22,7 @@ func (g *guard) setUpWorktree(ctx context.Context) {
 		}
 	}
 	if err != nil {
-		g.note(fmt.Errorf("could not set up this worktree: %w", err))
+		g.fail(fmt.Errorf("could not set up this worktree: %w", err))
 	}
 }
 

@@ -142,7 +142,10 @@ func newsLines(n board.News) []string {
 func few[T any](items []T, word func(T) string) []string {
 	var lines []string
 	for _, item := range items[:min(len(items), maxLines)] {
-		lines = append(lines, clip(word(item), maxLine))
+		// An agent and its sub-agent each have a lease, which read the same.
+		if line := clip(word(item), maxLine); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
 	if len(items) > maxLines {
 		lines = append(lines, fmt.Sprintf("and %d more", len(items)-maxLines))

@@ -75,7 +75,7 @@ func (a *app) diagnose(ctx context.Context) (diagnosis, error) {
 	for _, f := range findings {
 		d.add(f.Problem, f.Remedy, f.Fix)
 	}
-	d.checkUninstallMark(repo)
+	d.checkUninstallMark(ctx, repo)
 	d.checkJujutsu(repo)
 	if b, openErr := board.Open(ctx, a.boardOptions()); openErr != nil {
 		d.add(openErr.Error(), "correct that; until then commands fail, and hooks let everything through", nil)

@@ -89,17 +89,19 @@ type Adapter func(Call) (Event, error)
 func Named(name string) Adapter {
 	return map[string]Adapter{
 		"claude": claude, "codex": codex, "gemini": gemini, "copilot": copilot, "opencode": openCode, "cursor": cursor,
-		"qwen": qwen, "pi": neutral("pi"), "generic": neutral("generic"),
+		"qwen": qwen, "pi": generic("pi"), "generic": generic("generic"),
 	}[name]
 }
 
 func decode[T any](payload []byte) (p T, _ error) {
-	// PowerShell puts a byte-order mark on what it pipes.
-	if err := json.Unmarshal(bytes.TrimPrefix(payload, []byte("\uFEFF")), &p); err != nil {
+	if err := json.Unmarshal(withoutMark(payload), &p); err != nil {
 		return p, fmt.Errorf("cannot read the hook's input: %w", err)
 	}
 	return p, nil
 }
+
+// withoutMark cuts the byte-order mark that PowerShell puts on what it pipes.
+func withoutMark(payload []byte) []byte { return bytes.TrimPrefix(payload, []byte("\uFEFF")) }
 
 // jsonLine encodes a reply, whose strings and booleans cannot fail to encode.
 func jsonLine[T any](reply T) []byte {

@@ -1,15 +1,19 @@
 package client
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/git-dibs/git-dibs/lease/board"
 )
 
-// neutralPayload is dibs's own form, for a client that can be made to send it.
+// genericPayload is dibs's own form, for a client that can be made to send it.
 // It is promised in docs/clients.md.
-type neutralPayload struct {
+type genericPayload struct {
 	Event   string `json:"event"`
 	Session string `json:"session"`
 	Parent  string `json:"parent"`
@@ -21,23 +25,24 @@ type neutralPayload struct {
 	Writes   []string `json:"writes"`
 	Deletes  []string `json:"deletes"`
 	Command  string   `json:"command"`
+	Shell    string   `json:"shell"`
 	ReadOnly bool     `json:"read_only"`
 
 	CanContinue bool `json:"can_continue"`
 }
 
-type neutralReply struct {
+type genericReply struct {
 	Deny     string `json:"deny,omitempty"`
 	Context  string `json:"context,omitempty"`
 	Warning  string `json:"warning,omitempty"`
 	Continue string `json:"continue,omitempty"`
 }
 
-func encodeNeutral(r Reply) []byte { return jsonLine(neutralReply(r)) }
+func encodeGeneric(r Reply) []byte { return jsonLine(genericReply(r)) }
 
-func neutral(client string) Adapter {
+func generic(client string) Adapter {
 	return func(call Call) (Event, error) {
-		p, err := decode[neutralPayload](call.Payload)
+		p, err := decode[genericPayload](call.Payload)
 		e := Event{
 			Session:       board.Session{Client: client, ID: p.Session, Parent: p.Parent, PID: p.PID},
 			Dir:           p.Cwd,
@@ -46,7 +51,7 @@ func neutral(client string) Adapter {
 			AdviseLate:    true,
 			CanContinue:   p.CanContinue,
 			alwaysReplies: true,
-			encode:        encodeNeutral,
+			encode:        encodeGeneric,
 		}
 		if err != nil {
 			return e, err
@@ -55,11 +60,11 @@ func neutral(client string) Adapter {
 		if moment == BeforeTool || moment == AfterTool {
 			e.Tool = p.tool()
 		}
-		return e.at(moment), err
+		return e.at(moment), cmp.Or(err, p.flaw(call.Payload))
 	}
 }
 
-func (p neutralPayload) moment() (Moment, error) {
+func (p genericPayload) moment() (Moment, error) {
 	moment, known := map[string]Moment{
 		"session_start": SessionStart, "prompt": Prompt, "before_tool": BeforeTool, "after_tool": AfterTool,
 		"turn_end": TurnEnd, "session_end": SessionEnd,
@@ -75,13 +80,29 @@ func (p neutralPayload) moment() (Moment, error) {
 	return moment, nil
 }
 
-func (p neutralPayload) tool() Tool {
-	tool := Tool{Command: p.Command, CanWrite: !p.ReadOnly}
+// flaw names what was left out of account. The rest of the payload still counts.
+func (p genericPayload) flaw(payload []byte) error {
+	strict := json.NewDecoder(bytes.NewReader(withoutMark(payload)))
+	strict.DisallowUnknownFields()
+	switch err := strict.Decode(new(genericPayload)); {
+	case err != nil:
+		return fmt.Errorf("part of the hook's input: %w", err)
+	case slices.Contains(p.Writes, "") || slices.Contains(p.Deletes, ""):
+		return errors.New("the hook's input has an empty path")
+	case !slices.Contains([]string{"", "bash", "zsh", "powershell"}, p.Shell):
+		return fmt.Errorf("the hook's input has the unknown shell %q", p.Shell)
+	}
+	return nil
+}
+
+func (p genericPayload) tool() Tool {
+	tool := Tool{Command: p.Command, Shell: p.Shell, CanWrite: !p.ReadOnly}
 	for _, path := range p.Writes {
 		tool.Writes = append(tool.Writes, board.Write{Path: path})
 	}
 	for _, path := range p.Deletes {
 		tool.Writes = append(tool.Writes, board.Write{Path: path, Entry: true})
 	}
+	tool.Writes = slices.DeleteFunc(tool.Writes, func(w board.Write) bool { return w.Path == "" })
 	return tool
 }

@@ -23,7 +23,7 @@ func openCode(call Call) (Event, error) {
 		Prompt:      p.Prompt,
 		AdviseLate:  true,
 		CanContinue: p.CanContinue,
-		encode:      encodeNeutral,
+		encode:      encodeGeneric,
 	}
 	if err != nil {
 		return e, err

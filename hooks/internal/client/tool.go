@@ -16,8 +16,8 @@ type Tool struct {
 	Writes  []board.Write // relative to the session's folder
 	Command string        // for a shell
 	Dir     string        // where the shell starts, if not in the session's folder
-	// PowerShell says that the tool is named for that shell. Others may run it too.
-	PowerShell bool
+	// Shell is "bash", "zsh" or "powershell" if the client says which. Most do not.
+	Shell string
 	// Background says that the command goes on after the tool has returned.
 	Background bool
 	// Loose says that if the file does not exist, the tool looks for it in other folders.

@@ -17,7 +17,9 @@ func (v vocabulary) complete(e Event, event, tool string, input json.RawMessage)
 	e = e.at(v.moments[event])
 	if e.Moment == BeforeTool || e.Moment == AfterTool {
 		e.Tool, err = readTool(v.tools[tool], input)
-		e.Tool.PowerShell = strings.EqualFold(tool, "powershell")
+		if strings.EqualFold(tool, "powershell") {
+			e.Tool.Shell = "powershell"
+		}
 		if v.tools[tool] == edits {
 			e.Tool.CanWrite = len(e.Tool.Writes) > 0 || err != nil
 		} else {
