@@ -17,12 +17,14 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # a test builds the first release
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   # The other tests of t use GNU's tools. See docs/systems.md.
