@@ -68,6 +68,9 @@ func TestResourcesAreSharedAndPoolsAreNot(t *testing.T) {
 // firstRelease builds the release that knows nothing of resources.
 func firstRelease(t *testing.T) string {
 	const commit = "39e9402384d524e1150fc905f526e9a2500d51ce"
+	if os.Getenv("DIBS_TEST_RELEASES") == "" {
+		t.Skip("it builds the first release, which needs other modules: run .ci/share")
+	}
 	if exec.Command("git", "-C", rig.Root(), "cat-file", "-e", commit).Run() != nil {
 		t.Skip("this checkout lacks the release's commit")
 	}
