@@ -83,8 +83,10 @@ func (in *Installer) show(path string) error {
 
 func (in *Installer) diagnoseHidden(ctx context.Context) (findings []Finding) {
 	found := func(problem string) {
-		findings = append(findings, Finding{Problem: problem, Remedy: "run 'git dibs doctor --fix'",
-			Fix: func(ctx context.Context) error { return in.protectHidden(ctx, in.roots...) }})
+		findings = append(findings, Finding{
+			Problem: problem, Remedy: "run 'git dibs doctor --fix'",
+			Fix: func(ctx context.Context) error { return in.protectHidden(ctx, in.roots...) },
+		})
 	}
 	orphans := in.sparesOfRemoved()
 	for _, file := range in.hiddenFiles() {
