@@ -75,8 +75,12 @@ func (in *Installer) lost(s spare) []byte {
 	if content == nil || holdsOnly(content, in.clientAdditions(s.file)) {
 		return nil
 	}
-	for _, root := range in.roots {
-		if now, _ := readFile(filepath.Join(root, s.file)); (s.root == "" || s.root == root) && same(content, now) {
+	roots := in.roots
+	if s.root != "" {
+		roots = []string{s.root}
+	}
+	for _, root := range roots {
+		if now, _ := readFile(filepath.Join(root, s.file)); same(content, now) {
 			return nil
 		}
 	}
@@ -103,9 +107,8 @@ func (in *Installer) rescue(s spare) error {
 		}
 		in.report.todo(fmt.Sprintf("%s: take what you need from %s, then delete that", in.loss(s), in.display(saved)))
 	}
-	// The folders that this leaves empty go too.
-	for path := s.path; path != in.commonDir && os.Remove(path) == nil; {
-		path = filepath.Dir(path)
+	if os.Remove(s.path) == nil {
+		in.pruneDir(filepath.Dir(s.path))
 	}
 	return nil
 }
