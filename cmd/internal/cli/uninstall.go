@@ -70,8 +70,11 @@ func (a *app) destroyBoard(ctx context.Context) error {
 
 // checkUninstallMark finds dibs back in use without an install, as when a pull has brought its hooks.
 func (d *diagnosis) checkUninstallMark(ctx context.Context, repo *gitrepo.Repo) {
-	leases, _ := repo.Resolve(ctx, "refs/dibs/leases")
-	if mark := board.UninstallMark(repo); mark.Read() != "" && (len(d.Installed) > 0 || leases != "") {
+	mark := board.UninstallMark(repo)
+	if mark.Read() == "" {
+		return
+	}
+	if leases, _ := repo.Resolve(ctx, "refs/dibs/leases"); len(d.Installed) > 0 || leases != "" {
 		d.add("the hooks do nothing, because git-dibs was uninstalled here", "delete "+mark.Path(),
 			func(context.Context) error { return os.Remove(mark.Path()) })
 	}

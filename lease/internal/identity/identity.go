@@ -22,7 +22,10 @@ func FromEnv(getenv func(string) string) []Session {
 		found = append(found, Session{"opencode", id})
 	}
 	for _, c := range clients {
-		if id := getenv(c.variable); c.variable != "" && id != "" {
+		if c.variable == "" {
+			continue
+		}
+		if id := getenv(c.variable); id != "" {
 			found = append(found, Session{c.name, id})
 		}
 	}
