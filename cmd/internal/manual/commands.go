@@ -12,9 +12,11 @@ import (
 
 func writeCommands(p page) {
 	p.section("Description")
-	p.paragraph("git-dibs lets many coding agents work on one repository without colliding. An agent claims the paths " +
-		"that it will change, and hooks stop the others from editing or committing them until the lease ends. " +
-		"The leases live in git refs: there is no daemon, and no command needs `init` first.")
+	p.paragraph("git-dibs lets many coding agents work on one repository without colliding. When an edit would " +
+		"not merge with someone else's work, hooks tell both agents. An agent can claim paths, and hooks then stop the others " +
+		"from editing or committing them. `land` moves trunk, your main branch, only to a tree that has passed your tests, and " +
+		"`recover` brings back uncommitted work.")
+	p.paragraph("`git dibs init --all` sets up the hooks; no other command needs it first. Leases live in git refs, and there is no daemon.")
 	p.paragraph("Every command takes `-h`, and `--agent NAME` to act as that agent. Without it the name comes from " +
 		"`DIBS_AGENT`, else from the client's session, else from the worktree. With `--json` a command prints only JSON " +
 		"on standard output. A duration is written `90s`, `20m`, `1h30m` or as bare seconds.")

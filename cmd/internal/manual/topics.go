@@ -6,7 +6,7 @@ func writeTopics(p page) {
 	p.list(entry{"Code", "Meaning"}, []entry{
 		{"0", "Done, or free."},
 		{"1", "An error, including a mistake in the command line."},
-		{"2", "Denied, held, in conflict or in violation."},
+		{"2", "Denied, held, in conflict or in violation. Also a failed `verify`, a refused `land`, and a `prune` that keeps what you named."},
 	})
 	p.paragraph("`run` exits as its command does. A hook that cannot do its job warns and exits 0.")
 
@@ -24,7 +24,7 @@ func writeTopics(p page) {
 		{"{a,b}", "Either alternative."},
 		{`\*`, "The character itself."},
 	})
-	p.paragraph("If a file or folder has the very name of a segment, as `app/[id]/` may, the segment means only that. " +
+	p.paragraph("Some real names look like globs. If a folder `app/[id]/` exists, that pattern means only that folder. " +
 		"Otherwise `[id]` covers both the name `[id]` and the names that it matches as a glob. Comparison ignores letter case and Unicode " +
 		"normalization on every system. Two patterns conflict exactly when some path matches both, " +
 		"so `src/**/*.go` and `**/*.md` do not.")
@@ -32,7 +32,7 @@ func writeTopics(p page) {
 	p.section("Settings")
 	p.paragraph("Settings are git config keys, as in `git config dibs.ttl 1h`. A committed `.dibs/config`, in the same " +
 		"syntax, gives a team's defaults for those marked (team). The others are never read from it, " +
-		"so that a clone cannot make a machine send anything anywhere.")
+		"so that a repository that you clone cannot make your machine run a command or send data anywhere.")
 	p.list(entry{"Key", "Meaning"}, settingEntries())
 
 	p.section("Environment")
@@ -52,8 +52,8 @@ func settingEntries() []entry {
 	return []entry{
 		{"dibs.ttl", "(team) How long a claim lasts, up to 24h. The default is `30m`."},
 		{"dibs.guard", "(team) What hooks do about another agent's claim: `block` (the default), `warn` or `off`."},
-		{"dibs.autoClaim", "(team) Whom the automatic claim at an agent's first edit of a file stops: " +
-			"agents in the same `checkout` (the default), or agents `everywhere`. With `off`, none is made."},
+		{"dibs.autoClaim", "(team) A hook claims each file that an agent edits. This says whom that claim stops: " +
+			"agents in the same `checkout` (the default), or agents `everywhere`. With `off`, hooks claim nothing."},
 		{"dibs.exempt", "(team) A pattern that is never claimed automatically or warned of, besides the common lock files. " +
 			"A bare name applies in every folder. It may be repeated; an empty value cancels the earlier values and the exemption of lock files."},
 		{"dibs.save", "Whether hooks keep copies of uncommitted work for `recover`: `on` (the default) or `off`."},
@@ -61,7 +61,7 @@ func settingEntries() []entry {
 		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
 			"`warn` (the default), `deny` or `off`."},
 		{"dibs.notices", "(team) What hooks tell an agent of others' work: `conflicts` (the default) for changes that will not merge, " +
-			"`overlaps` for every other change to a file that it edits as well, or `off`. If `dibs.unmerged` is `off`, the default is `off` too."},
+			"`overlaps` for those and for any other change to a file that it edits, or `off`. If `dibs.unmerged` is `off`, the default is `off` too."},
 		{"dibs.ignoreBranches", "(team) A pattern of branches that raise no notices unless they are checked out, " +
 			"besides those of update bots, releases and backups. It may be repeated; an empty value cancels the earlier values and those defaults."},
 		{"dibs.dormant", "(team) A worktree that has been untouched for this long, or a branch whose last commit is this old, raises no warnings. The default is `72h`."},
@@ -86,7 +86,7 @@ func variableEntries() []entry {
 		{"DIBS_MCP_TOKEN", "The bearer token that `mcp --http` asks for."},
 		{"DIBS_RUN", "Set by `run --resource`, so that the claims and runs inside its command inherit its resources. " +
 			"It also sets a variable for each pool, such as `DIBS_PORT`."},
-		{"DIBS_SESSION", "The id of an OpenCode session, which the plugin sets. Other clients have variables of their own."},
+		{"DIBS_SESSION", "The id of the session that a command belongs to. OpenCode's plugin sets it, and so should a client that uses `hook generic`. Other clients have variables of their own."},
 		{"DIBS_WEB_TOKEN", "The token that `web` asks for, in place of one that it makes up."},
 		{"NO_COLOR", "Turns colour off, unless it is empty."},
 	}
