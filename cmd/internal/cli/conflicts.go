@@ -13,10 +13,13 @@ func conflictsCommand() command {
 	return command{
 		name: "conflicts", args: "[<branch or worktree>...]", complete: offerBranches, json: jsonOf[board.Comparison](),
 		summary: "Forecast merge conflicts",
-		about: `It merges this worktree in memory with each other one and with trunk, or with just
-those that are named, uncommitted and untracked work included. It exits 2 if anything
-would conflict. It also lists, as risks, new files that start with the same number;
-they do not change the exit code. It fetches nothing, and changes no file, index or ref.`,
+		about: `It merges this worktree in memory with trunk and with each other worktree, or with just
+those that you name. Uncommitted and untracked work counts. To compare the others with
+each other too, as when you watch from the main worktree, add --all.
+
+It exits 2 if anything would conflict. It also lists, as risks, new files that start
+with the same number; they do not change the exit code. It fetches nothing, and changes
+no file, index or ref.`,
 		define: func(a *app, f *flagSet) action {
 			var req board.CompareRequest
 			f.BoolVar(&req.All, "all", false, "merge every pair of worktrees")

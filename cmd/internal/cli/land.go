@@ -15,10 +15,10 @@ func landCommand() command {
 	return command{
 		name: "land", args: "[<branch>...]", complete: offerBranches, json: jsonOf[board.Landing](),
 		summary: "Move trunk to include a branch, if the result passes",
-		about: `It merges the branches, by default this worktree's, onto trunk, runs the command in
-dibs.verify on that very tree in a scratch checkout, and only then moves trunk.
-Landers queue, and those that wait are verified together. Uncommitted work is
-not landed. It exits 2 if any branch is refused.`,
+		about: `It merges this worktree's branch, or those that you name, onto trunk. It runs the
+command in dibs.verify on the result in a scratch checkout, and moves trunk only if
+that passes. If several agents land at once, they queue, and their branches are
+verified together. Uncommitted work is not landed. It exits 2 if any branch is refused.`,
 		define: func(a *app, f *flagSet) action {
 			req := board.LandRequest{Progress: a.progress}
 			f.BoolVar(&req.Push, "push", false, "land on the remote's trunk")
