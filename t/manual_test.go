@@ -65,7 +65,7 @@ func TestManualExamples(t *testing.T) {
 			repo := rig.New(t)
 			home := filepath.Dir(repo.Dir)
 			cmd := exec.Command("sh", "-c", "{\n"+string(setup)+"} >/dev/null 2>&1\nexec 2>&1\n"+script)
-			cmd.Dir, cmd.Env = repo.Dir, append(repo.Env, "HOME="+home)
+			cmd.Dir, cmd.Env = repo.Dir, slices.Concat(repo.Env, []string{"HOME=" + home})
 			got := strings.ReplaceAll(rig.Run(cmd).Stdout, home, "/home/you")
 			if varies.ReplaceAllString(got, "*") != varies.ReplaceAllString(shown, "*") {
 				t.Errorf("the page shows:\n%s\nbut its commands print:\n%s", shown, got)
