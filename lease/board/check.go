@@ -50,7 +50,8 @@ func (b *Board) CheckPaths(ctx context.Context, paths ...string) (Report, error)
 
 // readCheck returns the claim to look into. In a paused worktree every path is free.
 func (b *Board) readCheck(req ClaimRequest) (c ledger.Claim, err error) {
-	if c.Patterns, err = b.state.Paths.Patterns(req.Patterns); err != nil {
+	c.Patterns, err = b.state.Paths.Patterns(req.Patterns)
+	if err = cmp.Or(err, ledger.CheckGlobs(c.Patterns...)); err != nil {
 		return c, err
 	}
 	if b.state.Paused() {

@@ -100,7 +100,7 @@ func (b *Board) Claim(ctx context.Context, req ClaimRequest) (Grant, error) {
 func (b *Board) readClaim(req ClaimRequest) (ledger.Claim, error) {
 	patterns, err := b.state.Paths.Patterns(req.Patterns[:min(len(req.Patterns), ledger.MaxClaimPatterns)])
 	size := max(len(req.Patterns), len(patterns)) + len(req.Resources)
-	if err := cmp.Or(ledger.CheckClaim(size, req.Reason), ledger.CheckTTL(req.TTL), err); err != nil {
+	if err := cmp.Or(ledger.CheckClaim(size, req.Reason), ledger.CheckTTL(req.TTL), err, ledger.CheckGlobs(patterns...)); err != nil {
 		return ledger.Claim{}, err
 	}
 	c := ledger.Claim{

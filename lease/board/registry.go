@@ -78,39 +78,40 @@ type Denial struct {
 
 // Import grants a registry's live claims to their agents, each whole or not at
 // all, and ends those that it granted earlier and the registry has released.
-// It never grants a claim twice, even if the lease has been released since.
+// It never grants a claim twice, even if the lease has been released since. So an
+// import that fails part of the way can simply be repeated.
 func (b *Board) Import(ctx context.Context, req ImportRequest) (Import, error) {
 	claims, remarks, err := worklease.ReadRegistryFile(req.File)
 	if err != nil {
 		return Import{}, err
 	}
-	decide := func(v *state.View) (Import, error) {
-		ours, err := b.entries(ctx, v)
-		if err != nil {
-			return Import{}, err
-		}
-		o, err := worklease.Compare(claims, ours, v.Now).Apply(v.Ledger, v.Now)
-		r := Import{
-			Imported: orEmpty(o.Imported), Released: orEmpty(o.Ended), Denied: []Denial{},
-			Known: o.Known, Ended: o.Over, Remarks: orEmpty(slices.Concat(remarks, o.Remarks)),
-		}
-		for _, d := range o.Denied {
-			r.Denied = append(r.Denied, Denial(d))
-		}
-		return r, err
-	}
 	b.share.Remote().Refresh(ctx, 0)
 	s := b.work.WithHolds(b.state, nil)
-	if req.DryRun {
-		v, err := s.Read(ctx)
-		if err != nil {
-			return Import{}, err
-		}
-		return decide(v)
+	v, err := s.Read(ctx)
+	if err != nil {
+		return Import{}, err
 	}
-	r, err := state.Update(ctx, s, decide)
-	if len(r.Imported)+len(r.Released) > 0 {
-		b.share.Remote().Push(ctx)
+	ours, err := b.entries(ctx, v)
+	if err != nil {
+		return Import{}, err
+	}
+	news := worklease.Compare(claims, ours, v.Now)
+	// A trial on the copy that was read refuses what does not fit, before any of it is stored.
+	o, err := news.Apply(v.Ledger, v.Now)
+	if err != nil {
+		return Import{}, err
+	}
+	if !req.DryRun {
+		if o, err = news.Store(ctx, s, v.LastStored()); len(o.Imported)+len(o.Ended) > 0 {
+			b.share.Remote().Push(ctx)
+		}
+	}
+	r := Import{
+		Imported: orEmpty(o.Imported), Released: orEmpty(o.Ended), Denied: []Denial{},
+		Known: o.Known, Ended: o.Over, Remarks: orEmpty(slices.Concat(remarks, o.Remarks)),
+	}
+	for _, d := range o.Denied {
+		r.Denied = append(r.Denied, Denial(d))
 	}
 	return r, err
 }

@@ -18,10 +18,11 @@ type glob struct {
 	start   int32
 	classes []*class
 
-	key     string
-	lead    string // the literal text that the pattern starts with, in its given spelling
-	bounds  Bounds
-	subtree bool // the pattern is a literal folder and /**, or ** alone
+	key      string
+	lead     string // the literal text that the pattern starts with, in its given spelling
+	bounds   Bounds
+	segments segments
+	subtree  bool // the pattern is a literal folder and /**, or ** alone
 }
 
 type op uint8
@@ -77,7 +78,7 @@ func compile(terms []term) (*glob, error) {
 	lead := terms[0].folded
 	c.subtree = key == "**" || len(terms) == 3 && strings.HasSuffix(lead, "/") && strings.HasSuffix(key, "/**") &&
 		terms[1].kind == starTerm
-	c.bounds = c.findBounds(terms)
+	c.bounds, c.segments = c.findBounds(terms), findSegments(terms)
 	return c.glob, c.err
 }
 

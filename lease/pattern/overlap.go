@@ -22,7 +22,7 @@ func Overlap(a, b Pattern) (example string, ok bool) {
 		}
 		return a.Path()
 	}
-	if !a.glob.bounds.compatible(b.glob.bounds) {
+	if !a.glob.segments.compatible(&b.glob.segments) || !a.glob.bounds.compatible(b.glob.bounds) {
 		return "", false
 	}
 	s := search{a: a.glob, b: b.glob, marks: a.glob.hasMarks() || b.glob.hasMarks()}

@@ -16,10 +16,10 @@ func TestDamagedStateIsAnErrorThatDoctorMends(t *testing.T) {
 	t.Parallel()
 	ref := func(repo *rig.Repo) string { return filepath.Join(repo.Dir, ".git", "refs", "dibs", "leases") }
 	for name, damage := range map[string]func(*testing.T, *rig.Repo){
-		"not JSON":   func(t *testing.T, r *rig.Repo) { plant(t, r, "leases", `{"version":1,"leases":[{"id"`) },
-		"no version": func(t *testing.T, r *rig.Repo) { plant(t, r, "leases", `{}`) },
+		"not JSON":   func(t *testing.T, r *rig.Repo) { r.Plant("leases", `{"version":1,"leases":[{"id"`) },
+		"no version": func(t *testing.T, r *rig.Repo) { r.Plant("leases", `{}`) },
 		"a bad pattern": func(t *testing.T, r *rig.Repo) {
-			plant(t, r, "leases", strings.Replace(r.Git("cat-file", "-p", "refs/dibs/leases"), `"a.go"`, `"../a"`, 1))
+			r.Plant("leases", strings.Replace(r.Git("cat-file", "-p", "refs/dibs/leases"), `"a.go"`, `"../a"`, 1))
 		},
 		"an empty ref": func(t *testing.T, r *rig.Repo) { rig.Check(t, os.WriteFile(ref(r), nil, 0o666)) },
 		"a dangling ref": func(t *testing.T, r *rig.Repo) {
@@ -74,7 +74,7 @@ func TestNewerFormatIsNeverRewritten(t *testing.T) {
 	for name, command := range map[string]string{"leases": "claim", "notes": "note"} {
 		repo := rig.New(t)
 		repo.Must(0, command, "a.go")
-		id := plant(t, repo, name, `{"version":2,"leases":"of another shape","notes":7}`)
+		id := repo.Plant(name, `{"version":2,"leases":"of another shape","notes":7}`)
 		rig.Want(t, rig.Run(repo.Dibs(command, "b.go")), 1, "upgrade git-dibs")
 		rig.Want(t, rig.Run(repo.Dibs("doctor", "--fix")), 1, "newer git-dibs")
 		if result := edit(repo, "a.go"); result.Code == 2 {

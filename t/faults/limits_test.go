@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
@@ -41,6 +42,11 @@ func TestEachLimitIsNamed(t *testing.T) {
 		{"10,000", many},
 		{"4 KiB", []string{"claim", strings.Repeat("a/", 2100) + "b.go"}},
 		{"256", []string{"claim", strings.Repeat("{a,b}", 40)}},
+		{"64 wildcards", []string{"claim", strings.Repeat("*a", 2000)}},
+		{"64 wildcards", []string{"check", strings.Repeat("*a", 65)}},
+		{"1 KiB", []string{"claim", "*" + strings.Repeat("a", 1025)}},
+		{"24 hours", []string{"claim", "a.go", "--ttl", "25h"}},
+		{"128 bytes", []string{"claim", "--resource", strings.Repeat("x", 129)}},
 		{"1 KiB", []string{"claim", "a.go", "-m", strings.Repeat("x", 1025)}},
 		{"16 KiB", []string{"note", strings.Repeat("x", 16<<10+1)}},
 		{"128 bytes", []string{"claim", "a.go", "--agent", strings.Repeat("x", 129)}},
@@ -79,7 +85,7 @@ func TestFullLedgerRefusesOnlyGrowth(t *testing.T) {
 			leases = append(leases, fmt.Sprintf(`{"id":"%016x","agent":"agent%d","patterns":[%s],"reason":%q,"expires_at":"2999-01-01T00:00:00Z","status":"active"}`,
 				i, i%2, strings.Join(patterns, ","), c.reason))
 		}
-		plant(t, repo, "leases", `{"version":1,"leases":[`+strings.Join(leases, ",")+`]}`)
+		repo.Plant("leases", `{"version":1,"leases":[`+strings.Join(leases, ",")+`]}`)
 		rig.Want(t, capped(repo, nil, "claim", "a.go"), 1, c.limit)
 		rig.Want(t, capped(repo, nil, "check", "1/0.go"), 2, "agent1")
 		rig.Want(t, capped(repo, nil, "release", "--agent", "agent1"), 0, "released")
@@ -87,19 +93,21 @@ func TestFullLedgerRefusesOnlyGrowth(t *testing.T) {
 	}
 }
 
-func TestPathologicalGlobsDoNotStallAHook(t *testing.T) {
+// An earlier release granted these globs.
+func TestStoredGlobsThatAreOverTheLimitsStillWork(t *testing.T) {
 	t.Parallel()
 	repo := rig.New(t)
-	for _, glob := range []string{
+	globs := []string{
 		strings.Repeat("*a", 2000) + "*b*",
 		strings.Repeat("**/a/", 800) + "b*",
 		strings.Repeat("{*a,a*}", 8) + strings.Repeat("*a", 100) + "b*",
-	} {
-		rig.Want(t, capped(repo, nil, "claim", glob, "--agent", "alice"), 0, "granted")
 	}
+	repo.PlantLeases(len(globs), func(i int, l *lease.Lease) { l.Patterns = globs[i : i+1] })
 	for _, file := range []string{strings.Repeat("a", 250), strings.Repeat("a/", 500) + "a"} {
 		if result := capped(repo, editPayload(repo, file), "hook", "claude"); result.Code != 0 || result.Stderr != "" {
 			t.Errorf("%.2000s", result)
 		}
 	}
+	rig.Want(t, capped(repo, nil, "claim", "**/*.go"), 2, "alice")
+	rig.Want(t, capped(repo, nil, "release", globs[0], "--agent", "alice"), 0, "released")
 }

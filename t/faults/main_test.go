@@ -23,13 +23,3 @@ func edit(repo *rig.Repo, file string) rig.Result {
 	cmd.Stdin = editPayload(repo, file)
 	return rig.Run(cmd)
 }
-
-// plant points a dibs ref at a blob, as a stranger or a newer version might.
-func plant(t *testing.T, repo *rig.Repo, name, content string) string {
-	t.Helper()
-	cmd := repo.Command("hash-object", "-w", "--stdin")
-	cmd.Stdin = strings.NewReader(content)
-	id := strings.TrimSpace(rig.Run(cmd).Stdout)
-	repo.Git("update-ref", "refs/dibs/"+name, id)
-	return id
-}

@@ -91,6 +91,12 @@ func tryHash(ctx context.Context, repo *gitrepo.Repo, files map[string]Version, 
 	var paths []string
 	var list strings.Builder
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	readHere := func(path string) (string, bool) {
+		if store == nil && len(files) > ManyFiles {
+			return "", false
+		}
+		return unfiltered(repo, path)
+	}
 	for path, file := range files {
 		if file.Mode == "" || file.Exists() {
 			continue
@@ -105,7 +111,7 @@ func tryHash(ctx context.Context, repo *gitrepo.Repo, files map[string]Version, 
 				}
 			}
 			files[path] = Version{ModeSymlink, BlobID(repo.Format, target)}
-		} else if content, ok := unfiltered(repo, path); ok {
+		} else if content, ok := readHere(path); ok {
 			files[path] = Version{file.Mode, BlobID(repo.Format, content)}
 			if store != nil {
 				if _, err := store.write("blob", content); err != nil {

@@ -40,7 +40,8 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 	l.Leave(c.Ticket)
 	a.Name, c.Patterns = name, patterns
 
-	near, wanted := slices.DeleteFunc(l.Overlapping(pattern.NewSet(c.Patterns...)), a.leavesAlone), keys(c.Patterns)
+	near := l.overlapping(pattern.NewSet(c.Patterns...), func(r *Record) bool { return (r.Agent == a.Name || a.made(r)) && !a.leavesAlone(r) })
+	wanted := keys(c.Patterns)
 	l.regain(a, wanted)
 	if i := slices.IndexFunc(near, func(r *Record) bool { return !c.Separate && a.extends(r, wanted) }); i >= 0 {
 		r := near[i]
@@ -63,7 +64,7 @@ func (l *Ledger) Claim(a Actor, c Claim, now time.Time) (*lease.Lease, []lease.C
 		// A shared claim can yet fail, and must not take the old lease with it.
 		return l.Link != nil || !r.outlasts(old) || !subset(keys(old.Parsed()), wanted)
 	}), a.Name, lease.Details{Cause: lease.Superseded}, now)
-	if err := l.admit(r, lease.Details{}, now); err != nil {
+	if err := l.admit(r, new(l.usage()), lease.Details{}, now); err != nil {
 		return nil, nil, err
 	}
 	return new(l.view(r, now)), conflicts, nil
@@ -100,31 +101,13 @@ func (l *Ledger) draft(a Actor, patterns []pattern.Pattern, ttl time.Duration, n
 }
 
 // admit adds a lease that is known to conflict with none.
-func (l *Ledger) admit(r *Record, d lease.Details, now time.Time) error {
-	if err := l.checkRoom(r); err != nil {
+func (l *Ledger) admit(r *Record, u *usage, d lease.Details, now time.Time) error {
+	if err := u.add(r); err != nil {
 		return err
 	}
 	l.Leases.Add(r)
 	l.recordLease(lease.EventClaim, r.Agent, r, d, now)
 	return nil
-}
-
-// Import admits a lease made elsewhere, with its own id and times, unless it
-// conflicts with a live one.
-func (l *Ledger) Import(v lease.Lease, now time.Time) ([]lease.Conflict, error) {
-	v.Status = lease.Active
-	r := &Record{Lease: v, Term: seconds(min(v.ExpiresAt.Sub(v.CreatedAt), lease.MaxTTL)), Fixed: true, Origin: l.Clone}
-	if err := cmp.Or(CheckName(v.Agent), CheckTTL(v.ExpiresAt.Sub(now)), r.validate()); err != nil {
-		return nil, err
-	}
-	a := Actor{Name: v.Agent, Chosen: true}
-	if conflicts := l.Conflicts(a, r.Parsed(), "", now); len(conflicts) > 0 {
-		return conflicts, nil
-	}
-	if l.agent(a.Name) == nil {
-		l.MarkSeen(a, v.Reason, now)
-	}
-	return nil, l.admit(r, lease.Details{}, now)
 }
 
 func seconds(d time.Duration) int64 { return int64((d + time.Second - 1) / time.Second) }

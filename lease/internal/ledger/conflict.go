@@ -82,26 +82,28 @@ func (a Actor) stoppedBy(r *Record) bool {
 	return (here || r.BindsEverywhere() && !a.rivals(r)) && !slices.Contains(a.PassedHolds, r.ID)
 }
 
+// enoughConflicts is how many are listed before each pattern gets only its first.
+// Globs can all overlap each other, and there may be a billion pairs of them.
+const enoughConflicts = 2 * maxLeases
+
 // against returns a conflict for each pattern in set and each record that
 // overlaps it and that counts. A nil counts takes all records.
 func (l *Ledger) against(set *pattern.Set, records []*Record, now time.Time, counts func(*Record) bool) []lease.Conflict {
 	conflicts := []lease.Conflict{}
+	lastHolder := map[string]*Record{} // by the pattern in set
 	for _, r := range records {
 		if counts != nil && !counts(r) {
 			continue
 		}
-		seen := map[string]bool{}
-		for _, held := range r.Parsed() {
-			for wanted := range set.Near(held.Bounds()) {
-				if seen[wanted.String()] {
-					continue
-				}
-				if example, ok := overlap(wanted, held); ok {
-					seen[wanted.String()] = true
-					conflicts = append(conflicts, lease.Conflict{
-						Pattern: wanted.String(), Holder: l.view(r, now), Through: held.String(), Example: example,
-					})
-				}
+		for wanted, held := range r.pairs(set) {
+			if last := lastHolder[wanted.String()]; last == r || last != nil && len(conflicts) >= enoughConflicts {
+				continue
+			}
+			if example, ok := overlap(wanted, held); ok {
+				lastHolder[wanted.String()] = r
+				conflicts = append(conflicts, lease.Conflict{
+					Pattern: wanted.String(), Holder: l.view(r, now), Through: held.String(), Example: example,
+				})
 			}
 		}
 	}
@@ -109,7 +111,12 @@ func (l *Ledger) against(set *pattern.Set, records []*Record, now time.Time, cou
 }
 
 func overlaps(r *Record, set *pattern.Set) bool {
-	return slices.ContainsFunc(r.Parsed(), func(p pattern.Pattern) bool { return Touches(set, p) })
+	for member, held := range r.pairs(set) {
+		if _, ok := overlap(member, held); ok {
+			return true
+		}
+	}
+	return false
 }
 
 // Touches reports whether p and a pattern in set have a path or a resource in common.
@@ -124,7 +131,12 @@ func Touches(set *pattern.Set, p pattern.Pattern) bool {
 
 // Overlapping returns the leases that overlap set.
 func (l *Ledger) Overlapping(set *pattern.Set) []*Record {
-	return slices.DeleteFunc(l.Leases.Near(set), func(r *Record) bool { return !overlaps(r, set) })
+	return l.overlapping(set, func(*Record) bool { return true })
+}
+
+// overlapping is Overlapping for the leases that count, and compares no others.
+func (l *Ledger) overlapping(set *pattern.Set, counts func(*Record) bool) []*Record {
+	return slices.DeleteFunc(l.Leases.Near(set), func(r *Record) bool { return !counts(r) || !overlaps(r, set) })
 }
 
 // Claimants returns the leases that overlap set, whoever has them, and the waiters that want some of it.

@@ -69,7 +69,7 @@ func (l *Ledger) ClaimEdit(a Actor, files []pattern.Pattern, everywhere bool, no
 	}
 	r := l.draft(a, files, automaticTerm, now)
 	r.Automatic, r.Everywhere, r.Sub = true, everywhere, a.Sub
-	return l.admit(r, lease.Details{}, now)
+	return l.admit(r, new(l.usage()), lease.Details{}, now)
 }
 
 // EndTurn releases the automatic claims that a's session made. When a is a

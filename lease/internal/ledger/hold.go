@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -65,13 +66,13 @@ func (l *Ledger) claimedByOthers(a Actor, p pattern.Pattern) bool {
 // Holds returns the leases that wait for work to land and overlap patterns, or
 // all of them if patterns is nil.
 func (l *Ledger) Holds(patterns []pattern.Pattern) []*Record {
-	var near []*Record
-	if patterns == nil {
-		near = l.Leases.All()
-	} else {
-		near = l.Overlapping(pattern.NewSet(patterns...))
+	isHold := func(r *Record) bool { return r.Hold != nil }
+	if patterns != nil {
+		return l.overlapping(pattern.NewSet(patterns...), isHold)
 	}
-	return slices.DeleteFunc(near, func(r *Record) bool { return r.Hold == nil })
+	// A quote within a string is escaped, so this finds every hold without decoding the rest.
+	l.Leases.decodeIf(func(text string) bool { return strings.Contains(text, `"hold":`) })
+	return slices.DeleteFunc(l.Leases.decoded(), func(r *Record) bool { return !isHold(r) })
 }
 
 // Land ends a hold whose work is on trunk.

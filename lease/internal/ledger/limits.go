@@ -22,6 +22,8 @@ const (
 	maxLeases     = 20_000
 	maxPatterns   = 100_000
 	maxState      = 16 << 20
+	maxStars      = 64
+	maxAfterStar  = 1 << 10
 	maxName       = 128
 	maxStoredName = 512 // a derived name includes a folder's name and a clone's id
 )
@@ -69,6 +71,23 @@ func CheckClaim(patterns int, reason string) error {
 	return nil
 }
 
+// CheckGlobs refuses new patterns that would be slow to compare. From their first stars
+// on, two globs take the product of their lengths. Stored patterns are not held to this.
+func CheckGlobs(patterns ...pattern.Pattern) error {
+	for _, p := range patterns {
+		if _, literal := p.Path(); literal {
+			continue
+		}
+		switch _, rest, _ := strings.Cut(p.String(), "*"); {
+		case strings.Count(strings.ReplaceAll(p.String(), "**", "*"), "*") > maxStars:
+			return &lease.LimitError{What: fmt.Sprintf("pattern %.40q...", p), Limit: "64 wildcards (* or **)"}
+		case len(rest) > maxAfterStar:
+			return &lease.LimitError{What: fmt.Sprintf("what follows the first * in pattern %.40q...", p), Limit: "1 KiB"}
+		}
+	}
+	return nil
+}
+
 // CheckRecords refuses more leases and waiters than a ledger may have.
 func CheckRecords(records []*Record) error {
 	patterns := 0
@@ -96,22 +115,29 @@ func checkTotals(leases, patterns, size int) error {
 	return nil
 }
 
-// checkRoom refuses a new record that would take l over its limits. Only
-// growth is refused, so a full ledger can always be emptied.
-func (l *Ledger) checkRoom(r *Record) error {
-	size := l.Leases.size() + l.Agents.size() + len(Marshal(r))
-	patterns := len(r.Patterns)
+// usage is how much of each limit a ledger has used.
+type usage struct{ leases, patterns, size int }
+
+func (l *Ledger) usage() usage {
+	u := usage{leases: len(l.Leases.rows) + len(l.Waiters), size: l.Leases.size() + l.Agents.size()}
 	for i := range l.Leases.rows {
 		if row := &l.Leases.rows[i]; row.value != nil {
-			patterns += len(row.value.Patterns)
+			u.patterns += len(row.value.Patterns)
 		} else {
-			patterns += strings.Count(row.bounds, "\x00") / 3
+			u.patterns += strings.Count(row.bounds, "\x00") / 3
 		}
 	}
 	for _, w := range l.Waiters {
-		patterns += len(w.Patterns)
+		u.patterns += len(w.Patterns)
 	}
-	return checkTotals(len(l.Leases.rows)+len(l.Waiters)+1, patterns, size)
+	return u
+}
+
+// add counts a new record, and refuses one that goes over a limit. Only growth
+// is refused, so a full ledger can always be emptied.
+func (u *usage) add(r *Record) error {
+	*u = usage{u.leases + 1, u.patterns + len(r.Patterns), u.size + len(Marshal(r))}
+	return checkTotals(u.leases, u.patterns, u.size)
 }
 
 func (r *Record) validate() error {

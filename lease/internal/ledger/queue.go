@@ -35,7 +35,7 @@ func (l *Ledger) Enqueue(a Actor, c Claim, conflicts []lease.Conflict, now time.
 	}
 	w := l.draft(a, l.withoutEnclosed(c).Patterns, lease.MaxTTL, now)
 	w.ID, w.Status, w.Reason, w.CreatedAt, w.Within = c.Ticket, lease.Waiting, c.Reason, c.Since, c.Within
-	if err := l.checkRoom(w); err != nil {
+	if err := new(l.usage()).add(w); err != nil {
 		return err
 	}
 	l.MarkSeen(a, c.Reason, now)

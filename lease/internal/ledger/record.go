@@ -18,7 +18,14 @@ type Record struct {
 	Origin     string `json:"origin,omitempty"`     // the clone that answers for it
 	Private
 
+	derived
+}
+
+// derived is what has been worked out from a record's patterns.
+type derived struct {
 	parsed []pattern.Pattern
+	scans  int
+	set    *pattern.Set
 }
 
 // Private is the part of a record that never leaves its machine.
@@ -61,7 +68,7 @@ func (r *Record) Parsed() []pattern.Pattern {
 
 // SetPatterns replaces r's patterns.
 func (r *Record) SetPatterns(patterns []pattern.Pattern) {
-	r.Patterns, r.parsed = make([]string, len(patterns)), patterns
+	r.Patterns, r.derived = make([]string, len(patterns)), derived{parsed: patterns}
 	for i, p := range patterns {
 		r.Patterns[i] = p.String()
 	}

@@ -32,11 +32,6 @@ func (l *Ledger) Reset(a Actor, now time.Time) []lease.Lease {
 	return l.Release(a, whole(l.Leases.All()), now)
 }
 
-// EndImported ends an imported lease that was released where it was made.
-func (l *Ledger) EndImported(v lease.Lease, now time.Time) {
-	l.end(l.withPrefix(v.ID), v.Agent, lease.Details{}, now)
-}
-
 // EndForPause ends the leases that were made in a's checkout, other than another
 // agent's explicit ones, those that wait for a merge, and those that have resources.
 func (l *Ledger) EndForPause(a Actor, now time.Time) []lease.Lease {
@@ -64,17 +59,22 @@ func (l *Ledger) HandOver(a Actor, s *Selection, to string, ttl time.Duration, n
 		}
 		l.recordEnd(piece, a.Name, lease.Details{To: to}, now)
 	}
+	var handed []pattern.Pattern
+	for _, piece := range pieces {
+		handed = append(handed, piece.Parsed()...)
+	}
+	// The giver's automatic claims would block the taker's first edit.
+	l.end(l.overlapping(pattern.NewSet(handed...), func(r *Record) bool { return r.Automatic && a.owns(r) }),
+		a.Name, lease.Details{Cause: lease.Superseded}, now)
+	used := l.usage()
 	for _, piece := range pieces {
 		set := pattern.NewSet(piece.Parsed()...)
-		// The giver's automatic claims would block the taker's first edit.
-		l.end(slices.DeleteFunc(l.Overlapping(set), func(r *Record) bool { return !r.Automatic || !a.owns(r) }),
-			a.Name, lease.Details{Cause: lease.Superseded}, now)
 		if c := l.against(set, l.Leases.Near(set), now, taker.excludedBy); len(c) > 0 {
 			return nil, nil, fmt.Errorf("cannot hand over %s: %s would still hold %s", c[0].Pattern, c[0].Holder.Agent, c[0].Through)
 		}
 		r := l.draft(taker, piece.Parsed(), max(ttl, piece.ExpiresAt.Sub(now)), now)
 		r.Reason = piece.Reason
-		if err := l.admit(r, lease.Details{From: a.Name}, now); err != nil {
+		if err := l.admit(r, &used, lease.Details{From: a.Name}, now); err != nil {
 			return nil, nil, err
 		}
 		given = append(given, l.view(r, now))
@@ -87,6 +87,14 @@ func (l *Ledger) end(records []*Record, by string, d lease.Details, now time.Tim
 	l.Leases.Remove(records...)
 	for _, r := range records {
 		l.recordEnd(r, by, d, now)
+	}
+}
+
+// endEach is end in the name of each lease's holder.
+func (l *Ledger) endEach(records []*Record, d lease.Details, now time.Time) {
+	l.Leases.Remove(records...)
+	for _, r := range records {
+		l.recordEnd(r, r.Agent, d, now)
 	}
 }
 

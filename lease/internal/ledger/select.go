@@ -118,8 +118,8 @@ func (r *Record) heldError() error {
 // covered returns the keys of r's patterns that lie within one of readings.
 func covered(r *Record, readings []pattern.Pattern) map[string]bool {
 	named := map[string]bool{}
-	for _, p := range r.Parsed() {
-		if slices.ContainsFunc(readings, func(outer pattern.Pattern) bool { return covers(outer, p) }) {
+	for outer, p := range r.pairs(pattern.NewSet(readings...)) {
+		if covers(outer, p) {
 			named[p.Key()] = true
 		}
 	}
@@ -134,15 +134,18 @@ func covers(outer, inner pattern.Pattern) bool {
 	return pattern.Covers(outer, inner)
 }
 
-// withPrefix finds leases by id. A row's text opens with its id.
+// withPrefix finds leases by the start of their id.
 func (l *Ledger) withPrefix(prefix string) []*Record {
-	for i := range l.Leases.rows {
-		if r := &l.Leases.rows[i]; strings.HasPrefix(r.text, `{"id":"`+prefix) {
-			r.decode()
-		}
-	}
-	decoded := l.Leases.where(func(*summary) bool { return false })
-	return slices.DeleteFunc(decoded, func(r *Record) bool { return !strings.HasPrefix(r.ID, prefix) })
+	return l.withID(func(id string) bool { return strings.HasPrefix(id, prefix) })
+}
+
+// withID finds the leases whose id passes test. A row's text opens with its id.
+func (l *Ledger) withID(test func(id string) bool) []*Record {
+	l.Leases.decodeIf(func(text string) bool {
+		id, _, _ := strings.Cut(strings.TrimPrefix(text, `{"id":"`), `"`)
+		return test(id)
+	})
+	return slices.DeleteFunc(l.Leases.decoded(), func(r *Record) bool { return !test(r.ID) })
 }
 
 // Patterns returns the selected patterns of agent's leases: those that reach

@@ -3,15 +3,15 @@ package ledger
 import (
 	"encoding/json"
 	"slices"
-	"strings"
-
-	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
 // A Table holds values that stay encoded until a decision asks for them, so
 // that a claim among 10,000 leases decodes and encodes only the few it is about.
 type Table[T summarizer] struct {
 	rows []row[T]
+
+	scans  int // by Near, since a row was last removed
+	sorted sorted
 }
 
 type summarizer interface{ summarize() summary }
@@ -61,25 +61,33 @@ func (t *Table[T]) find(test func(*summary) bool) []*T {
 	})
 }
 
+// decodeIf decodes the rows whose text passes test.
+func (t *Table[T]) decodeIf(test func(text string) bool) {
+	for i := range t.rows {
+		if r := &t.rows[i]; r.value == nil && test(r.text) {
+			r.decode()
+		}
+	}
+}
+
+func (t *Table[T]) decoded() []*T { return t.where(func(*summary) bool { return false }) }
+
 // All returns every value.
 func (t *Table[T]) All() []*T {
 	return t.where(func(*summary) bool { return true })
 }
 
-// Near returns the values that have a pattern which may overlap one in set.
-func (t *Table[T]) Near(set *pattern.Set) []*T {
-	return t.where(func(s *summary) bool {
-		for rest := s.bounds; rest != ""; {
-			var b pattern.Bounds
-			b.Prefix, rest, _ = strings.Cut(rest, "\x00")
-			b.Infix, rest, _ = strings.Cut(rest, "\x00")
-			b.Suffix, rest, _ = strings.Cut(rest, "\x00")
-			if set.Touches(b) {
-				return true
-			}
+// summaries yields the summary of each value, and decodes none.
+func (t *Table[T]) summaries(yield func(*summary) bool) {
+	for i := range t.rows {
+		r := &t.rows[i]
+		if r.value != nil {
+			r.summary = (*r.value).summarize()
 		}
-		return false
-	})
+		if !yield(&r.summary) {
+			return
+		}
+	}
 }
 
 // Len returns the number of values.
@@ -101,7 +109,7 @@ func (t *Table[T]) Remove(values ...*T) {
 	for _, v := range values {
 		gone[v] = true
 	}
-	t.rows = slices.DeleteFunc(t.rows, func(r row[T]) bool { return r.value != nil && gone[r.value] })
+	*t = Table[T]{rows: slices.DeleteFunc(t.rows, func(r row[T]) bool { return r.value != nil && gone[r.value] })}
 }
 
 // flush brings the text and summary of the decoded rows up to date, and
@@ -141,13 +149,4 @@ func TableOf[T summarizer](values []*T) Table[T] {
 func Marshal[T any](v *T) []byte {
 	data, _ := json.Marshal(v)
 	return data
-}
-
-func boundsOf(patterns []pattern.Pattern) string {
-	var s strings.Builder
-	for _, p := range patterns {
-		b := p.Bounds()
-		s.WriteString(b.Prefix + "\x00" + b.Infix + "\x00" + b.Suffix + "\x00")
-	}
-	return s.String()
 }

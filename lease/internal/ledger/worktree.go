@@ -20,12 +20,14 @@ func (l *Ledger) EndRemoved(exists func(checkout string) bool, now time.Time) {
 			candidates[a.Name] = a
 		}
 	}
+	var ended []*Record
 	for _, r := range l.Leases.find(func(s *summary) bool { return candidates[s.agent] != nil }) {
 		checkout := cmp.Or(r.Checkout, candidates[r.Agent].Checkout) // a lease that was handed over has none
 		if l.namedAfter(r.Agent, checkout) && !exists(checkout) && r.Hold == nil && r.Run() == "" {
-			l.end([]*Record{r}, r.Agent, lease.Details{Cause: lease.WorktreeRemoved}, now)
+			ended = append(ended, r)
 		}
 	}
+	l.endEach(ended, lease.Details{Cause: lease.WorktreeRemoved}, now)
 }
 
 // namedAfter reports whether a name is a worktree's own, or that of a later session in it.

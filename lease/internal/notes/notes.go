@@ -42,7 +42,7 @@ func Read(ctx context.Context, s *state.Store) (*Book, refstore.ID, error) {
 }
 
 // Edit stores a change to the notes, and returns their blob's id after it.
-func Edit(ctx context.Context, s *state.Store, w *refstore.Writer, edit func(*Book) error) (refstore.ID, error) {
+func Edit(ctx context.Context, s *state.Store, w *state.Writer, edit func(*Book) error) (refstore.ID, error) {
 	book, id, err := Read(ctx, s)
 	if err != nil {
 		return "", err
@@ -117,7 +117,7 @@ func Deliver(ctx context.Context, s *state.Store, v *state.View, room Room) (nex
 		}
 		return nil, len(unread), nil
 	}
-	err = s.Locked(ctx, func(w *refstore.Writer) error {
+	err = s.Locked(ctx, func(w *state.Writer) error {
 		_, err := Edit(ctx, s, w, func(book *Book) error {
 			unread = book.Unread(name, since)
 			next = room.fitting(unread)

@@ -34,6 +34,9 @@ func (s *Store) Events(ctx context.Context, v *View, after int64) ([]lease.Event
 	return events, nil
 }
 
+// LastStored returns the number of the newest event that was in the journal when v was read.
+func (v *View) LastStored() int64 { return v.Journal.Seq - int64(len(v.NewEvents)) }
+
 // A Follower reads the journal as it grows, and returns each event once.
 type Follower struct {
 	Backlog int // how many of the events from before its start to return; negative for all
@@ -46,7 +49,7 @@ type Follower struct {
 // that v has only worked out is left for later, as its number and id are not final.
 // restarted says that the ref was deleted, so that the journal has begun again.
 func (f *Follower) Next(ctx context.Context, s *Store, v *View) (events []lease.Event, restarted bool, _ error) {
-	stored := v.Journal.Seq - int64(len(v.NewEvents))
+	stored := v.LastStored()
 	if restarted = stored < f.cursor; restarted {
 		f.cursor = 0
 	}

@@ -55,7 +55,7 @@ type View struct {
 	Actor ledger.Actor
 	Now   time.Time
 	// Writer holds the writers' lock. It is nil unless the view is being updated.
-	Writer *refstore.Writer
+	Writer *Writer
 
 	blob      refstore.ID
 	clockStep time.Duration

@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
@@ -11,13 +10,13 @@ import (
 )
 
 // Update makes a decision under the writers' lock, and stores what it changed.
-// Nothing is stored if it fails. The decision runs again if git moved the ref
-// meanwhile, or if it lacked one of its [Facts].
+// Nothing is stored if it fails. The decision runs again if it lacked one of its
+// [Facts], or if git moved the ref meanwhile, or another [Writer] did after its turn.
 func Update[T any](ctx context.Context, s *Store, decide func(*View) (T, error)) (T, error) {
 	for {
 		var result, none T
 		var v *View
-		err := s.Locked(ctx, func(w *refstore.Writer) (err error) {
+		err := s.Locked(ctx, func(w *Writer) (err error) {
 			if v, err = s.begin(ctx, w); err != nil || v.missing != nil {
 				return err
 			}
@@ -76,25 +75,8 @@ func (s *Store) StoreExpiries(ctx context.Context) (*View, error) {
 	})
 }
 
-// Locked runs write under the writers' lock, again for as long as its swap is stale.
-// Our own writers take turns, so only git itself can make it so.
-func (s *Store) Locked(ctx context.Context, write func(*refstore.Writer) error) error {
-	waiting, cancel := context.WithTimeout(ctx, s.LockPatience)
-	defer cancel()
-	w, err := s.Refs.Lock(waiting)
-	if err != nil {
-		return err
-	}
-	defer w.Unlock()
-	for {
-		if err := write(w); !errors.Is(err, refstore.ErrStale) || waiting.Err() != nil {
-			return err
-		}
-	}
-}
-
 // begin returns the view on which to decide.
-func (s *Store) begin(ctx context.Context, w *refstore.Writer) (*View, error) {
+func (s *Store) begin(ctx context.Context, w *Writer) (*View, error) {
 	v, err := s.read(ctx)
 	if err != nil {
 		return nil, err

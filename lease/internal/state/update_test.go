@@ -2,7 +2,9 @@ package state_test
 
 import (
 	"errors"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
@@ -104,4 +106,31 @@ func TestTryTakesTheLockOnlyToStore(t *testing.T) {
 			t.Errorf("with a change: %v; locked: %v; stored: %v", changes, locked, v.Changed)
 		}
 	}
+}
+
+func TestASlowDecisionLetsOthersWriteAndIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	alice, bob := statetest.Open(t, r, "alice"), statetest.Open(t, r, "bob")
+	var once sync.Once
+	statetest.Check(t, alice.Change(t.Context(), func(v *state.View) error {
+		once.Do(func() { statetest.Claim(t, bob, "a") }) // which waits for alice's turn to end
+		return errors.Join(claim(v, "a"), claim(v, "b"))
+	}))
+	statetest.Want(t, statetest.Held(t, alice), "bob a", "alice b")
+}
+
+func TestADecisionThatIsAlwaysOvertakenFails(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	alice, bob := statetest.Open(t, r, "alice"), statetest.Open(t, r, "bob")
+	alice.LockPatience = 300 * time.Millisecond
+	err := alice.Change(t.Context(), func(v *state.View) error {
+		statetest.Claim(t, bob, "b")
+		return claim(v, "a")
+	})
+	if err == nil {
+		t.Error("a stale decision was taken for stored")
+	}
+	statetest.Want(t, statetest.Held(t, alice), "bob b")
 }

@@ -15,10 +15,12 @@ type comparer struct {
 	texts  map[string]*lines.Text // by id; nil if it is not text or cannot be had
 	cached int                    // the bytes in texts
 	onDisk map[string]edit        // where to find the versions that git has not stored
+	made   map[making]bool
+	diffs  int // how many changes have had their lines worked out
 }
 
 func (r *reader) comparer() *comparer {
-	return &comparer{reader: r, texts: map[string]*lines.Text{}, onDisk: map[string]edit{}}
+	return &comparer{reader: r, texts: map[string]*lines.Text{}, onDisk: map[string]edit{}, made: map[making]bool{}}
 }
 
 // maxCached bounds the memory that a folder of changed files takes.

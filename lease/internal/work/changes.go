@@ -23,7 +23,7 @@ type Change struct {
 	Committed bool             // all of it is
 	Author    string           // of the newest commit of it, if there is one
 	// Lines is like "12-30, 41", numbered as in the changed file, or else one of "new file",
-	// "deleted", "binary", "file mode", "submodule" and, if the contents cannot be had, "changed".
+	// "deleted", "binary", "file mode", "submodule" and, if the contents were not compared, "changed".
 	Lines string
 	// Command merges a change that is on trunk, and shows any other. It is quoted for a shell.
 	Command string
@@ -48,12 +48,12 @@ func (f *Finder) Changes(ctx context.Context, patterns []pattern.Pattern) ([]Cha
 		return nil, err
 	}
 	var serial sync.Mutex
-	isExemptOrIgnored := func(path string) bool {
+	ignoredAmong := func(paths []string) map[string]bool {
 		serial.Lock()
 		defer serial.Unlock()
-		return r.isExemptOrIgnored(ctx, path)
+		return git.IgnoredAmong(ctx, r.Repo, paths)
 	}
-	found, err := inParallel(sources, func(src source) ([]edit, error) { return r.gather(ctx, src, isExemptOrIgnored) })
+	found, err := inParallel(sources, func(src source) ([]edit, error) { return r.gather(ctx, src, ignoredAmong) })
 	edits := slices.Concat(found...)
 	if err != nil || len(edits) == 0 {
 		return nil, err
@@ -146,7 +146,7 @@ func (r *reader) sameOnDisk() func(w gitrepo.Worktree, path string) bool {
 }
 
 // gather returns those edits of a source that this worktree may lack, with their history.
-func (r *reader) gather(ctx context.Context, src source, isExemptOrIgnored func(path string) bool) (edits []edit, err error) {
+func (r *reader) gather(ctx context.Context, src source, ignoredAmong func([]string) map[string]bool) (edits []edit, err error) {
 	defer func() {
 		if err != nil && vanished(src.side) {
 			edits, err = nil, nil
@@ -161,16 +161,18 @@ func (r *reader) gather(ctx context.Context, src source, isExemptOrIgnored func(
 	if err != nil {
 		return nil, err
 	}
+	var paths []string
 	for _, e := range all {
 		ours, err := r.objects.Lookup(ctx, r.here.tip, e.path)
 		if err != nil {
 			return nil, err
 		}
-		if (ours != e.now || !src.scope.has(e.path)) && !isExemptOrIgnored(e.path) {
-			edits = append(edits, e)
+		if (ours != e.now || !src.scope.has(e.path)) && !r.exempt(e.path) {
+			edits, paths = append(edits, e), append(paths, e.path)
 		}
 	}
-	if len(edits) == 0 {
+	ignored := ignoredAmong(paths)
+	if edits = slices.DeleteFunc(edits, func(e edit) bool { return ignored[e.path] }); len(edits) == 0 {
 		return nil, nil
 	}
 	if dormant, err := r.dormant(ctx, src.side); dormant || err != nil {
@@ -190,14 +192,6 @@ func vanished(s *side) bool {
 }
 
 func (f *Finder) exempt(path string) bool { return f.Exempt != nil && f.Exempt(path) }
-
-func (f *Finder) isExemptOrIgnored(ctx context.Context, path string) bool {
-	if f.exempt(path) {
-		return true
-	}
-	ignored, _ := f.Repo.Ignored(ctx, path) // in doubt, warn
-	return ignored
-}
 
 // report describes those edits to one file that have not arrived here. Each that is reported counts as known
 // to those after it, so that no change is told twice. One member speaks for a group of rivals.
@@ -235,11 +229,26 @@ func (c *comparer) makersFirst(ctx context.Context, edits []edit) {
 		switch {
 		case e.side.trunk:
 			rank[e.side] = 0
-		case len(e.own) > 0 && (shared < 0 || git.MadeIn(ctx, e.side.repo, e.own[shared].Commit)):
+		case len(e.own) > 0 && (shared < 0 || c.madeIn(ctx, e.side, e.own[shared].Commit)):
 			rank[e.side] = 1
 		default:
 			rank[e.side] = 2
 		}
 	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank[a.side], rank[b.side]) })
+}
+
+// A making is a commit, and a side that may have made it.
+type making struct {
+	side   *side
+	commit string
+}
+
+func (c *comparer) madeIn(ctx context.Context, s *side, commit string) bool {
+	made, known := c.made[making{s, commit}]
+	if !known {
+		made = git.MadeIn(ctx, s.repo, commit)
+		c.made[making{s, commit}] = made
+	}
+	return made
 }

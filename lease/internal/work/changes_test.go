@@ -41,6 +41,22 @@ func TestWarnings(t *testing.T) {
 			f.warns(f.bob, file)
 			f.stands("bob", work.Current)
 		},
+		"too many files to look at one by one": func(f *fleet) {
+			f.bob.Write(".gitignore", "many/7.txt\n")
+			for i := range 120 {
+				f.alice.Write(fmt.Sprintf("many/%d.txt", i), "new\n")
+			}
+			f.set(f.alice, file, 12, "x")
+			f.set(f.alice, other, 3, "both")
+			f.set(f.bob, other, 3, "both")
+			found := map[string]string{}
+			for _, c := range f.changes(f.bob, "**") {
+				found[c.Path] = c.Lines
+			}
+			if len(found) != 120 || found["many/7.txt"] != "" || found[other] != "" || found[file] != "12" {
+				f.Errorf("got %v", found)
+			}
+		},
 		"kinds of change": func(f *fleet) {
 			f.main.Write("logo", "\x00one")
 			f.main.Commit("logo")

@@ -38,6 +38,9 @@ func (c *comparer) author(ctx context.Context, e edit) string {
 	return name
 }
 
+// maxDiffs is how many changes in one answer name their lines, for which both versions must be read.
+const maxDiffs = 1000
+
 func (c *comparer) lines(ctx context.Context, from, to git.Version) string {
 	switch {
 	case !to.Exists():
@@ -48,7 +51,10 @@ func (c *comparer) lines(ctx context.Context, from, to git.Version) string {
 		return "submodule"
 	case from.ID == to.ID:
 		return "file mode"
+	case c.diffs == maxDiffs:
+		return "changed"
 	}
+	c.diffs++
 	if before, after := c.text(ctx, from), c.text(ctx, to); before != nil && after != nil {
 		return lines.Format(lines.Changed(before, after))
 	}

@@ -29,6 +29,9 @@ func (r *reader) uncommitted(ctx context.Context, s *side, sc scope) (map[string
 // which saves reading the index.
 func (r *reader) possiblyChanged(ctx context.Context, s *side, sc scope) ([]string, error) {
 	paths := slices.Clone(sc.dirs)
+	if len(sc.files) > git.ManyFiles {
+		return slices.AppendSeq(paths, maps.Keys(sc.files)), nil
+	}
 	for _, path := range slices.Sorted(maps.Keys(sc.files)) {
 		committed, err := r.objects.Lookup(ctx, s.tip, path)
 		if err != nil {

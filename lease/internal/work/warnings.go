@@ -45,13 +45,17 @@ func (search Search) Unmerged(ctx context.Context, s *state.Store, v *state.View
 	if search.err != nil {
 		s.Warn(fmt.Errorf("cannot look for unmerged work: %w", search.err))
 	}
+	agents := map[string]string{} // by worktree
 	for _, c := range search.changes {
 		u := lease.Unmerged{
 			Path: c.Path, Agent: cmp.Or(c.Author, c.Branch), Worktree: c.Worktree.Root, Branch: c.Branch,
 			State: lease.Uncommitted, Trunk: c.Trunk, Lines: c.Lines, Command: c.Command,
 		}
-		if c.Worktree.Root != "" {
-			u.Agent = s.AgentIn(v, c.Worktree)
+		if root := c.Worktree.Root; root != "" {
+			if agents[root] == "" {
+				agents[root] = s.AgentIn(v, c.Worktree)
+			}
+			u.Agent = agents[root]
 		}
 		if c.Committed || c.Trunk {
 			u.State = lease.Committed

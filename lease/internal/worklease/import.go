@@ -57,7 +57,7 @@ func (c Claim) Lease(now time.Time) (lease.Lease, error) {
 	if limit := now.Add(lease.MaxTTL); l.ExpiresAt.After(limit) {
 		l.ExpiresAt = limit
 	}
-	return l, err
+	return l, cmp.Or(err, ledger.CheckGlobs(patterns...))
 }
 
 // An Outcome is what importing a registry has done.
@@ -74,19 +74,12 @@ type Denial struct {
 	Conflicts []lease.Conflict
 }
 
-// Apply brings news into a ledger. Releases come first, to make way for claims. It
-// fails only if the ledger is full.
+// Apply brings news into a ledger, releases first. It fails only if the ledger is full.
 func (news News) Apply(l *ledger.Ledger, now time.Time) (Outcome, error) {
-	o := Outcome{News: news}
-	for _, id := range news.Released {
-		if ended, live := l.Lease(id, now); live {
-			l.EndImported(ended, now)
-			ended.Status = lease.Released
-			o.Ended = append(o.Ended, ended)
-		}
-	}
+	o := Outcome{News: news, Ended: l.EndImported(news.Released, now)}
+	into := l.Importer()
 	for _, c := range news.Claims {
-		if err := o.admit(l, c, now); err != nil {
+		if err := o.admit(into, c, now); err != nil {
 			return o, err
 		}
 	}
@@ -94,7 +87,7 @@ func (news News) Apply(l *ledger.Ledger, now time.Time) (Outcome, error) {
 }
 
 // admit grants one claim, or notes why not.
-func (o *Outcome) admit(into *ledger.Ledger, c Claim, now time.Time) error {
+func (o *Outcome) admit(into *ledger.Importer, c Claim, now time.Time) error {
 	remark := func(what string) { o.Remarks = append(o.Remarks, fmt.Sprintf("claim %.8s %s", c.ID, what)) }
 	l, err := c.Lease(now)
 	if err = cmp.Or(err, ledger.CheckName(l.Agent), ledger.CheckClaim(len(l.Patterns), "")); err != nil {
