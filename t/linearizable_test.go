@@ -109,10 +109,8 @@ func TestRacingProcessesAreLinearizable(t *testing.T) {
 	// The mutant lets go of the lock between reading and writing. On request it
 	// also swaps from whatever is there by then.
 	unlocked := mutant(t, "lease/internal/state/update.go", "if result, err = decide(v); ", `
-		w.Unlock()
-		w, _ = s.Refs.Lock(ctx)
-		defer w.Unlock()
-		v.Writer = w
+		w.unlock()
+		_ = w.during(ctx, func() error { return nil })
 		if s.Repo.Getenv("BLIND") != "" {
 			v.blob, _ = s.Refs.Resolve(ctx, LeasesRef)
 		}
