@@ -2,16 +2,13 @@ package refstore
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -80,7 +77,7 @@ func (r *Remote) fetch(ctx context.Context) (Snapshot, error) {
 	if r.onBranch() {
 		args = append(args, "--depth=1")
 	}
-	if _, err := t.run(ctx, append(args, "--", r.remote, r.ref)...); err != nil {
+	if _, err := t.run(ctx, nil, append(args, "--", r.remote, r.ref)...); err != nil {
 		if strings.Contains(err.Error(), "couldn't find remote ref") {
 			return Snapshot{}, nil
 		}
@@ -124,13 +121,10 @@ func (r *Remote) Read(_ context.Context, snapshot Snapshot, name string) ([]byte
 }
 
 // Push moves the remote's ref from base to base with changes, in which a nil
-// value deletes its name. After any error the push may still have succeeded:
-// fetch, and look.
+// value deletes its name. The commit is in the user's name, and is signed if the
+// remote demands that. After any error the push may still have succeeded: fetch, and look.
 func (r *Remote) Push(ctx context.Context, base Snapshot, changes map[string][]byte) (Snapshot, error) {
-	next, objects, err := r.buildCommit(base, changes)
-	if err == nil {
-		err = r.push(ctx, base.Commit, next.Commit, objects)
-	}
+	next, err := r.push(ctx, base, changes)
 	if err != nil {
 		return Snapshot{}, markReadOnly(fmt.Errorf("pushing %s: %w", r.ref, err))
 	}
@@ -138,41 +132,26 @@ func (r *Remote) Push(ctx context.Context, base Snapshot, changes map[string][]b
 	return next, nil
 }
 
-// buildCommit returns the next snapshot, and the objects that it adds.
-func (r *Remote) buildCommit(base Snapshot, changes map[string][]byte) (Snapshot, objectSet, error) {
+func (r *Remote) push(ctx context.Context, base Snapshot, changes map[string][]byte) (next Snapshot, err error) {
 	objects := objectSet{format: r.cache.format, byID: map[ID]object{}}
-	blobs := map[string]ID{}
-	maps.Copy(blobs, base.blobs)
-	for name, data := range changes {
-		switch err := checkName(name); {
-		case err != nil:
-			return Snapshot{}, objects, err
-		case len(data) > maxBlobSize:
-			return Snapshot{}, objects, fmt.Errorf("%s is %w", name, errTooLarge)
-		case data == nil:
-			delete(blobs, name)
-		default:
-			blobs[name] = objects.add(object{plumbing.BlobObject, data})
-		}
+	if next.blobs, err = objects.addBlobs(base.blobs, changes); err != nil {
+		return next, err
 	}
-	if len(blobs) > maxNames {
-		return Snapshot{}, objects, errTooMany
-	}
-	tree, err := objects.addTree(blobs)
+	tree, err := objects.addTree(next.blobs)
 	if err != nil {
-		return Snapshot{}, objects, err
+		return next, err
 	}
-	commit := fmt.Appendf(nil, "tree %s\n", tree)
-	if r.onBranch() && base.Commit != "" {
-		commit = fmt.Appendf(commit, "parent %s\n", base.Commit)
+	var parent ID
+	if r.onBranch() {
+		parent = base.Commit
 	}
-	// Without the nonce, two racers could push the same commit, and both would win.
-	commit = fmt.Appendf(commit, "author %[1]s %[2]d +0000\ncommitter %[1]s %[2]d +0000\n\nUpdate shared state [skip ci]\n\nNonce: %[3]s\n",
-		"git-dibs <git-dibs@localhost>", time.Now().Unix(), rand.Text())
-	return Snapshot{Commit: objects.add(object{plumbing.CommitObject, commit}), blobs: blobs}, objects, nil
-}
-
-func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (err error) {
+	t, err := r.transport(parent)
+	if err != nil {
+		return next, err
+	}
+	defer t.close()
+	commit := newDraft(tree, parent, r.store.repo, t.config)
+	next.Commit = objects.add(commit.unsigned())
 	added, err := r.cache.add(objects)
 	defer func() {
 		if err != nil {
@@ -182,20 +161,31 @@ func (r *Remote) push(ctx context.Context, old, commit ID, objects objectSet) (e
 		}
 	}()
 	if err != nil {
-		return err
+		return next, err
 	}
-	var boundary ID
-	if r.onBranch() {
-		boundary = old
+
+	if !r.mustSign() {
+		if err = t.push(ctx, base.Commit, next.Commit); !wantsSignature(err, t.config) {
+			return next, err
+		}
 	}
-	t, err := r.transport(boundary)
-	if err != nil {
-		return err
+	refusal := err
+	if next.Commit, err = t.sign(ctx, commit); err != nil {
+		return next, errors.Join(refusal, err)
 	}
-	defer t.close()
+	added = append(added, next.Commit)
+	if err = t.push(ctx, base.Commit, next.Commit); err == nil {
+		_ = r.cache.files.overwrite(r.signedFile()) // or else the next push finds out again
+	}
+	return next, err
+}
+
+// push moves the remote's ref from old to commit.
+func (t *transport) push(ctx context.Context, old, commit ID) error {
+	r := t.remote
 	// --force-with-lease is the compare-and-swap. A branch needs it too, or a push
 	// would succeed after the branch had been rolled back to before old.
-	out, err := t.run(ctx, "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no",
+	out, err := t.run(ctx, nil, "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no",
 		"--force-with-lease="+r.ref+":"+string(old), "--", r.remote, string(commit)+":"+r.ref)
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")

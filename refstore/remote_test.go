@@ -192,7 +192,7 @@ func TestRemoteContract(t *testing.T) {
 			if after := one.footprint(); !slices.Equal(before, after) {
 				t.Errorf("the clone changed from\n%v\nto\n%v", before, after)
 			}
-			if server.Git("tag") != "" || strings.Contains(server.Git("cat-file", "commit", c.ref), "test@") || exists(filepath.Join(server.Dir, "shallow")) {
+			if server.Git("tag") != "" || exists(filepath.Join(server.Dir, "shallow")) {
 				t.Error("something private reached the server")
 			}
 			server.Git("fsck", "--strict")

@@ -98,6 +98,28 @@ func (s objectSet) add(o object) ID {
 	return id
 }
 
+// addBlobs adds the changed blobs, and returns the ids of all by name. A nil value deletes its name.
+func (s objectSet) addBlobs(base map[string]ID, changes map[string][]byte) (map[string]ID, error) {
+	blobs := map[string]ID{}
+	maps.Copy(blobs, base)
+	for name, data := range changes {
+		switch err := checkName(name); {
+		case err != nil:
+			return nil, err
+		case len(data) > maxBlobSize:
+			return nil, fmt.Errorf("%s is %w", name, errTooLarge)
+		case data == nil:
+			delete(blobs, name)
+		default:
+			blobs[name] = s.add(object{plumbing.BlobObject, data})
+		}
+	}
+	if len(blobs) > maxNames {
+		return nil, errTooMany
+	}
+	return blobs, nil
+}
+
 // addTree adds the trees that hold blobs under their slash-separated names.
 func (s objectSet) addTree(blobs map[string]ID) (ID, error) {
 	var entries []gitrepo.TreeEntry

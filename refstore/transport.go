@@ -24,6 +24,7 @@ const transportPrefix = "git-"
 type transport struct {
 	remote *Remote
 	dir    string
+	config *gitrepo.Config // the user's
 }
 
 // transport makes a shallow repository, whose one commit is boundary if that is
@@ -33,7 +34,11 @@ func (r *Remote) transport(boundary ID) (*transport, error) {
 	if !strings.HasPrefix(r.ref, "refs/") || strings.ContainsAny(r.ref, ":*") {
 		return nil, fmt.Errorf("%q is not the full name of a ref", r.ref)
 	}
-	t := &transport{remote: r, dir: filepath.Join(r.cache.dir, transportPrefix+rand.Text())}
+	config, err := r.store.repo.In(r.store.repo.Worktree).Config() // afresh: the remote may have just been added
+	if err != nil {
+		return nil, err
+	}
+	t := &transport{remote: r, config: config, dir: filepath.Join(r.cache.dir, transportPrefix+rand.Text())}
 	content := map[string]string{
 		"HEAD":    "ref: refs/heads/unborn\n",
 		"config":  "[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = " + r.cache.format.Hash + "\n",
@@ -44,7 +49,7 @@ func (r *Remote) transport(boundary ID) (*transport, error) {
 		content["refs/known"] = string(boundary) + "\n"
 	}
 	files := r.cache.files
-	err := cmp.Or(files.mkdir(r.cache.objects()), files.mkdir(filepath.Join(t.dir, "refs")), files.mkdir(filepath.Join(t.dir, "objects")))
+	err = cmp.Or(files.mkdir(r.cache.objects()), files.mkdir(filepath.Join(t.dir, "refs")), files.mkdir(filepath.Join(t.dir, "objects")))
 	for name, text := range content {
 		err = cmp.Or(err, os.WriteFile(filepath.Join(t.dir, name), []byte(text), 0o666))
 	}
@@ -57,8 +62,8 @@ func (r *Remote) transport(boundary ID) (*transport, error) {
 
 func (t *transport) close() { _ = os.RemoveAll(t.dir) }
 
-// run returns git's standard output, even if it fails.
-func (t *transport) run(ctx context.Context, args ...string) ([]byte, error) {
+// run returns git's standard output, even if it fails. It adds vars to git's environment.
+func (t *transport) run(ctx context.Context, vars []string, args ...string) ([]byte, error) {
 	r, user := t.remote, t.remote.store.repo
 	// With GIT_REFERENCE_BACKEND or GIT_REF_STORAGE_FORMAT, the scratch repository's refs would be the user's.
 	env := slices.DeleteFunc(user.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_REF") })
@@ -66,7 +71,7 @@ func (t *transport) run(ctx context.Context, args ...string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := inherited(user, scratch)
+	settings, err := inherited(t.config, scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +79,7 @@ func (t *transport) run(ctx context.Context, args ...string) ([]byte, error) {
 
 	cmd := scratch.Command(ctx, args...)
 	cmd.Dir = cmp.Or(user.Root, user.GitDir) // where a relative URL starts
-	cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.cache.objects(), "GIT_LITERAL_PATHSPECS=0",
+	cmd.Env = append(append(cmd.Env, vars...), "GIT_OBJECT_DIRECTORY="+r.cache.objects(), "GIT_LITERAL_PATHSPECS=0",
 		"LANGUAGE=en", "LC_MESSAGES=C", // we read some of what it says
 		"GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
 	// Settings may contain tokens, which other users could see in an argument.
@@ -101,11 +106,7 @@ type setting struct{ key, value string }
 
 // inherited returns the user's settings that git would not see in scratch: the
 // repository's own, and those included on a condition that only it meets.
-func inherited(user, scratch *gitrepo.Repo) ([]setting, error) {
-	wanted, err := user.In(user.Worktree).Config() // afresh: the remote may have just been added
-	if err != nil {
-		return nil, err
-	}
+func inherited(wanted *gitrepo.Config, scratch *gitrepo.Repo) ([]setting, error) {
 	present, err := scratch.Config()
 	if err != nil {
 		return nil, err

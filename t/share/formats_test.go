@@ -150,7 +150,7 @@ func (r reader) history(name plumbing.ReferenceName) (commits []*object.Commit) 
 	for next := []plumbing.Hash{ref.Hash()}; len(next) > 0; {
 		commit, err := object.GetCommit(r.storage, next[0])
 		rig.Check(r.t, err)
-		if commit.NumParents() > 1 || commit.Author.Name != "git-dibs" || !strings.Contains(commit.Message, "[skip ci]") {
+		if commit.NumParents() > 1 || commit.Author.Email != "test@example.com" || !strings.Contains(commit.Message, "[skip ci]") {
 			r.t.Errorf("unexpected %s", commit)
 		}
 		r.checkEncoding(commit, next[0])
