@@ -69,7 +69,7 @@ func (g *background) start(ctx context.Context, b *Board) (stop func()) {
 		for pause := time.Duration(0); state.Sleep(ctx, pause) == nil; pause = share.FreshFor {
 			var warning error
 			if b, err := b.reopenOrMove(ctx, func(err error) { warning = err }); err == nil {
-				b.share.Remote().Refresh(ctx, share.FreshFor)
+				b.share.Remote().Watch(ctx)
 			}
 			g.set(func(f *findings) { f.remoteErr = warning })
 		}

@@ -87,13 +87,13 @@ func (b *Board) AwaitFree(ctx context.Context, patience time.Duration, patterns 
 func (b *Board) awaitFree(ctx context.Context, patience time.Duration, c ledger.Claim) error {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for {
-		untilChange := b.state.Watch(state.LeasesRef)
-		conflicts, _, err := b.conflicts(ctx, c)
-		if err != nil || len(conflicts) == 0 || untilChange(waiting) != nil {
-			return cmp.Or(err, context.Cause(ctx))
-		}
+	since, untilChange := b.state.Now(), b.state.Watch(state.LeasesRef)
+	conflicts, _, err := b.conflicts(ctx, c)
+	for err == nil && len(conflicts) > 0 && untilChange(waiting) == nil {
+		untilChange = b.state.Watch(state.LeasesRef)
+		conflicts, err = b.share.PollOn(ctx, b.work.WithHolds(b.state, c.Patterns), c, since)
 	}
+	return cmp.Or(err, context.Cause(ctx))
 }
 
 func (b *Board) conflicts(ctx context.Context, c ledger.Claim) ([]lease.Conflict, *state.View, error) {

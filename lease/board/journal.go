@@ -33,7 +33,7 @@ func (b *Board) Follow(ctx context.Context, n int, each func(lease.Event) error)
 		if err != nil {
 			return err
 		}
-		b.share.Remote().Refresh(ctx, state.RecheckEvery)
+		b.share.Remote().Watch(ctx)
 		v, err := b.state.Read(ctx)
 		if err == nil && len(v.NewEvents) > 0 {
 			_, _ = b.state.StoreExpiries(ctx) // if we may not write, they come when someone else does

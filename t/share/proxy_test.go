@@ -24,6 +24,7 @@ type proxy struct {
 	addr        string
 	next        atomic.Pointer[func() fault]
 	connections atomic.Int32
+	pushes      atomic.Int32 // the connections that were relayed for one, even if it was given up
 	lostReplies atomic.Int32 // of pushes that landed
 }
 
@@ -55,6 +56,9 @@ func (p *proxy) relay(client net.Conn, upstream string, f fault) {
 	defer server.Close()
 	go func() {
 		forward(server, client, f.delay, func(data []byte) bool {
+			if bytes.Contains(data, []byte("git-receive-pack /")) {
+				p.pushes.Add(1)
+			}
 			if !bytes.Contains(data, []byte("PACK\x00\x00\x00")) {
 				return true
 			}

@@ -154,23 +154,3 @@ func TestAnOpenBoardFollowsTheSetting(t *testing.T) {
 	}
 	b.Must(0, "claim", "docs")
 }
-
-func TestAWaiterThatDiesLeavesTheQueue(t *testing.T) {
-	t.Parallel()
-	remote, a, b := pair(t)
-	a.Must(0, "claim", "src/a.go", "--agent", "alice")
-	waiter := b.Dibs("claim", "src", "--wait", "--agent", "bob")
-	rig.Check(t, waiter.Start())
-	queued := func() bool { return strings.Contains(remote.Git("cat-file", "-p", sharedRef+":leases"), `"waiters"`) }
-	rig.Eventually(t, "bob queues", queued)
-	rig.Check(t, waiter.Process.Kill())
-	_ = waiter.Wait()
-
-	skew := 16 * time.Second
-	if report, err := open(t, a, "carol", &skew).Check(t.Context(), "src/b.go"); err != nil || !report.Free {
-		t.Errorf("a silent waiter still counts: %+v, %v", report, err)
-	}
-	if b.Must(0, "sync"); queued() {
-		t.Error("its own clone did not take it out")
-	}
-}

@@ -98,10 +98,10 @@ func (l *Ledger) post(e Entry) {
 }
 
 // Unpushed reports whether the remote lacks something that cannot wait for a
-// later push, as denials and expiries can.
+// later push, as denials, expiries and commits can.
 func (l *Ledger) Unpushed() bool {
 	return l.Link != nil && (l.Link.Behind || slices.ContainsFunc(l.Outbox.All(), func(e *Entry) bool {
-		return e.Kind != lease.EventDeny && e.Kind != lease.EventExpire
+		return e.Kind != lease.EventDeny && e.Kind != lease.EventExpire && e.Kind != lease.EventCommit
 	}))
 }
 

@@ -8,8 +8,13 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// WaiterTerm is how long other machines keep a waiter's place without word of it.
-const WaiterTerm = 15 * time.Second
+const (
+	// WaiterTurn is how long other machines keep a waiter's place once nothing holds it up.
+	WaiterTurn = 15 * time.Second
+	// WaiterTerm is how long they keep it after its clone's last push. A machine that
+	// has vanished then blocks no longer by waiting than by holding a lease of the usual term.
+	WaiterTerm = 30 * time.Minute
+)
 
 // Refuse answers a claim that has conflicts. It queues one that has a ticket, and
 // journals the denial of any other.
@@ -76,6 +81,28 @@ func (l *Ledger) Rank(c Claim) (n int) {
 		}
 	}
 	return n
+}
+
+// HeldUpUntil returns when the last of the leases in a waiter's way, and of those ahead
+// of it, expires. That is the zero time if there are none.
+func (l *Ledger) HeldUpUntil(w *Record, ahead []*Record) (until time.Time) {
+	set := pattern.NewSet(w.Parsed()...)
+	for _, r := range slices.Concat(l.Leases.Near(set), ahead) {
+		end := r.ExpiresAt
+		if r.Status != lease.Waiting {
+			end = end.Add(r.Grace())
+		}
+		if end.After(until) && (r.Agent != w.Agent || r.Run() != "" || w.Run() != "") && overlaps(r, set) {
+			until = end
+		}
+	}
+	return until
+}
+
+// PlaceLapses reports whether other machines will have dropped a ticket from the queue by then.
+func (l *Ledger) PlaceLapses(ticket string, by time.Time) bool {
+	i := l.queuePosition(ticket)
+	return i < len(l.Waiters) && l.Waiters[i].Pushed.Before(by)
 }
 
 // Waiting returns the queue.

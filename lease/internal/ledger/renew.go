@@ -36,8 +36,15 @@ func (l *Ledger) Renew(a Actor, req Renewal, now time.Time) (renewed []lease.Lea
 // KeepAlive renews those of an active agent's leases that have under half
 // their term left, and records that its session is still live.
 func (l *Ledger) KeepAlive(a Actor, now time.Time) {
-	due := l.Leases.find(func(s *summary) bool { return a.ownsRow(s) && s.renew != 0 && s.renew <= now.UnixMilli() })
-	for _, r := range slices.DeleteFunc(due, a.keptOutBy) {
+	dueBy := func(t time.Time) []*Record {
+		due := l.Leases.find(func(s *summary) bool { return a.ownsRow(s) && s.renew != 0 && s.renew <= t.UnixMilli() })
+		return slices.DeleteFunc(due, a.keptOutBy)
+	}
+	due := dueBy(now)
+	if len(due) > 0 && l.Link != nil { // a renewal costs a push, so the others go with it
+		due = dueBy(now.Add(lease.MaxTTL))
+	}
+	for _, r := range due {
 		l.extend(r, r.term(), false, now)
 	}
 	if s := a.session; s != nil && (now.Sub(s.SeenAt) > sessionRefresh || a.unstored || !slices.Contains(l.Sessions, s)) {

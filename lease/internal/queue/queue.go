@@ -26,7 +26,7 @@ type Waiter struct {
 	Waiting func([]lease.Conflict)
 
 	unlock func() // the ticket
-	pushed time.Time
+	place  share.Place
 	rank   int // how many rivals were ahead at the last look
 }
 
@@ -41,6 +41,7 @@ const (
 // returns what is still in the way.
 func (w *Waiter) Wait(ctx context.Context, patience time.Duration) ([]lease.Conflict, error) {
 	w.Claim.Ticket, w.Claim.Since, w.unlock = w.Claim.NewID(), w.State.Now(), func() {}
+	w.place = share.Place{Ticket: w.Claim.Ticket, Since: w.Claim.Since}
 	defer w.leave(context.WithoutCancel(ctx))
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -60,7 +61,7 @@ func (w *Waiter) Wait(ctx context.Context, patience time.Duration) ([]lease.Conf
 			}
 			return conflicts, w.giveUp(ctx, conflicts)
 		}
-		w.remote().KeepPlace(waiting, &w.pushed)
+		w.remote().KeepPlace(waiting, &w.place)
 	}
 	return conflicts, err
 }
@@ -82,7 +83,7 @@ func (w *Waiter) ask(ctx context.Context) (_ []lease.Conflict, err error) {
 	}
 	conflicts, err := w.Ask(ctx, w.Claim)
 	if err == nil && len(conflicts) > 0 {
-		w.remote().KeepPlace(ctx, &w.pushed)
+		w.remote().KeepPlace(ctx, &w.place)
 	}
 	return conflicts, err
 }

@@ -94,7 +94,7 @@ func (r *gitRemote) confirm(ctx context.Context, a *attempt, meanwhile func()) (
 func (r *gitRemote) pushGrant(ctx context.Context, a *attempt) (done bool, err error) {
 	pushErr, clone := a.offline, a.View.Clone
 	if pushErr == nil {
-		pushErr = r.exchange(ctx, pushFirst)
+		pushErr = r.exchange(ctx, pushClaim)
 	}
 	ctx = context.WithoutCancel(ctx)
 	if a.View, err = r.state.Read(ctx); err != nil {

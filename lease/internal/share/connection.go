@@ -1,6 +1,7 @@
 package share
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,60 +19,75 @@ const (
 	maxRefusals = 6
 )
 
-var errUnreachable = errors.New("cannot reach the remote")
-
 // A connection fetches and pushes for one call, which holds the remote's lock.
 type connection struct {
 	*refstore.Remote
 	to          Address
 	now         func() time.Time
 	interactive bool
-	reached     bool      // the remote has answered
-	asOf        time.Time // when the last transfer that succeeded began
+	reached     bool          // the remote has answered
+	outrun      bool          // another clone has got in between a fetch of ours and our push
+	asOf        time.Time     // when the last transfer that succeeded began
+	took        time.Duration // the last transfer, whether or not it succeeded
+	quickest    time.Duration // of those that succeeded
 }
 
 func (r *gitRemote) connect() *connection {
 	return &connection{Remote: r.state.Refs.Remote(r.to.Remote, r.to.Ref, r.Interactive), to: r.to, now: r.state.Now, interactive: r.Interactive}
 }
 
+// A pusher is what pushUntilWon works for.
+type pusher interface {
+	// learn is passed each version that is fetched or pushed.
+	learn(refstore.Snapshot) error
+	// propose returns the changes to make to a version, or nil if there are none.
+	propose(refstore.Snapshot) (map[string][]byte, error)
+	// awaitTurn may put off a push, and reports whether to begin again with a fetch.
+	awaitTurn(context.Context, refstore.Snapshot) (fetch bool)
+}
+
 // pushUntilWon pushes until the remote takes a push, or there is nothing left to
-// push. It starts from base, or with a fetch if that is nil. It passes each version
-// that it fetches or pushes to learn, and asks propose for the changes to make to it.
+// push. It starts from base, or with a fetch if that is nil.
 //
 // A push that fails may still have got through, so each failure is followed by a fetch.
-func (n *connection) pushUntilWon(ctx context.Context, base *refstore.Snapshot,
-	learn func(refstore.Snapshot) error, propose func(refstore.Snapshot) (map[string][]byte, error),
-) error {
-	var pushErr error
-	for losses, refusals := 0, 0; ; losses++ {
-		start := time.Now()
-		if base == nil || losses > 0 {
+func (n *connection) pushUntilWon(ctx context.Context, base *refstore.Snapshot, p pusher) error {
+	var pushErr error // of the last push, until a fetch has shown what became of it
+	var losses, refusals int
+	for fetch := base == nil; ; fetch = true {
+		start, wasFresh := time.Now(), n.reached
+		if fetch {
 			s, err := n.fetch(ctx)
 			if err != nil && n.reached && ctx.Err() != nil && pushErr != nil {
-				return fmt.Errorf("gave up after losing %d races for %s: %w", losses, n.to.Remote, pushErr)
+				return fmt.Errorf("gave up after losing %d races for %s: %w", losses+1, n.to.Remote, pushErr)
 			}
 			if err != nil {
 				return err
 			}
-			if err := learn(s); err != nil {
+			if err := p.learn(s); err != nil {
 				return err
 			}
-			if refusals++; losses == 0 || s.Commit != base.Commit {
-				refusals = 0
+			switch {
+			case pushErr != nil && s.Commit == base.Commit:
+				refusals++
+			case pushErr != nil:
+				losses, refusals, n.outrun = losses+1, 0, n.outrun || wasFresh
 			}
 			base = &s
 		}
-		changes, err := propose(*base)
+		changes, err := p.propose(*base)
 		if changes == nil || err != nil {
 			return err
 		}
-		if refusals == maxRefusals {
-			return fmt.Errorf("%s refuses %s: %w", n.to.Remote, n.to.Ref, pushErr)
+		if refusals == maxRefusals || refusals > 0 && hintFor(pushErr) != "" {
+			return n.refused(pushErr)
+		}
+		if pushErr = nil; refusals == 0 && p.awaitTurn(ctx, *base) {
+			continue
 		}
 		push := func(ctx context.Context) (refstore.Snapshot, error) { return n.Push(ctx, *base, changes) }
 		var pushed refstore.Snapshot
 		if pushed, pushErr = n.transfer(ctx, push); pushErr == nil {
-			return learn(pushed)
+			return p.learn(pushed)
 		}
 		switch {
 		case !n.reached && errors.Is(pushErr, context.DeadlineExceeded):
@@ -111,15 +127,15 @@ func (n *connection) fetch(ctx context.Context) (s refstore.Snapshot, err error)
 }
 
 func (n *connection) transfer(ctx context.Context, do func(context.Context) (refstore.Snapshot, error)) (refstore.Snapshot, error) {
+	start := time.Now()
 	if !n.interactive { // else someone may be typing a password
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, transferPatience)
 		defer cancel()
 	}
-	start := time.Now()
 	s, err := do(ctx)
-	if err == nil {
-		n.reached, n.asOf = true, start
+	if n.took = time.Since(start); err == nil {
+		n.reached, n.asOf, n.quickest = true, start, min(cmp.Or(n.quickest, n.took), n.took)
 	}
 	return s, err
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/notes"
 	"github.com/git-dibs/git-dibs/lease/internal/share/replica"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
@@ -17,6 +16,8 @@ import (
 const (
 	// HookPatience is all that a hook may wait, for the remote or for a lock.
 	HookPatience = 1700 * time.Millisecond
+	// hookReserve is what a hook keeps of its context's time, to answer from the clone's copy.
+	hookReserve = 300 * time.Millisecond
 	// readerPatience is how long a reader waits for a fresher copy.
 	readerPatience = 5 * time.Second
 	// commandPatience is how long a command keeps trying to win a push.
@@ -28,6 +29,15 @@ type plan struct {
 	fetch    bool // at the start, and not only after losing a race
 	push     pushWhen
 	patience time.Duration
+	sparedBy time.Duration // it is not tried after another has waited this long in vain
+}
+
+// insist is the sparedBy of an exchange that is always tried.
+const insist = 0
+
+func (p plan) insisting() plan {
+	p.sparedBy = insist
+	return p
 }
 
 // A pushWhen says what is reason enough to push.
@@ -41,47 +51,70 @@ const (
 )
 
 var (
-	pushFirst  = plan{false, ifNeeded, commandPatience}
-	pushAlways = plan{false, always, commandPatience}
-	fetchFirst = plan{true, ifNeeded, commandPatience}
-	everything = plan{true, ifAny, commandPatience}
-	quickFetch = plan{true, ifNeeded, readerPatience}
-	fetchOnly  = plan{true, never, readerPatience}
+	pushFirst  = plan{false, ifNeeded, commandPatience, readerPatience}
+	pushAlways = plan{false, always, commandPatience, readerPatience}
+	pushClaim  = plan{false, ifNeeded, commandPatience, transferPatience}
+	fetchFirst = plan{true, ifNeeded, commandPatience, transferPatience}
+	everything = plan{true, ifAny, commandPatience, insist}
+	quickFetch = plan{true, ifNeeded, readerPatience, readerPatience}
+	fetchOnly  = plan{true, never, readerPatience, insist}
 )
 
 // exchange brings the clone and the remote into step.
 func (r *gitRemote) exchange(ctx context.Context, p plan) error {
-	asked, deadline := r.state.Now(), time.Now().Add(p.patience)
-	if r.Hook {
-		deadline = r.hookDeadline()
-	} else if r.Interactive { // someone may be typing a password
-		deadline = time.Now().Add(commandPatience)
+	if err := r.knownDown(p); err != nil {
+		if r.RefreshLater(); r.unpushed(ctx) {
+			r.syncLater(transferPatience)
+		}
+		return err
 	}
-	timed, cancel := context.WithDeadline(ctx, deadline)
+	asked, start := r.state.Now(), time.Now()
+	timed, cancel := context.WithDeadline(ctx, r.deadline(ctx, p))
 	defer cancel()
 	x := &exchange{gitRemote: r, conn: r.connect(), ctx: context.WithoutCancel(ctx), push: p.push}
 	unlock, err := x.conn.Lock(timed)
 	if err == nil {
 		defer unlock()
 		// What another worktree found out while we waited for the lock is as good as asking.
-		meanwhile := func(f memo.File) bool { return f.Time().After(asked) && !f.Time().After(r.state.Now()) }
-		if meanwhile(r.down()) {
-			return x.conn.unreachable(errors.New("it has just failed another command"))
+		if err := r.knownDown(p); err != nil {
+			return err
 		}
-		err = x.run(timed, p.fetch && !meanwhile(r.fetched()))
+		at := r.fetched().Time()
+		err = x.run(timed, p.fetch && (!at.After(asked) || at.After(r.state.Now())))
+	} else if timed.Err() != nil {
+		err = x.conn.unreachable(errors.New("another command's exchange with it did not end in time"))
 	}
 
-	tooSlowForHook := err != nil && timed.Err() != nil && r.Hook
-	switch {
-	case err != nil && ctx.Err() != nil:
+	ranOut := errors.Is(timed.Err(), context.DeadlineExceeded)
+	switch waited := time.Since(start); {
+	case err == nil:
+	case ranOut && r.Hook:
+		if waited > tooBrief {
+			r.noteOutage(waited)
+		}
+		r.syncLater(transferPatience)
+	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case errors.Is(err, errUnreachable), tooSlowForHook:
-		r.down().Touch(r.state.Now())
-	}
-	if tooSlowForHook && r.SyncLater != nil {
-		r.SyncLater()
+	case ranOut && !x.conn.reached:
+		before, _ := r.outage()
+		r.noteOutage(max(waited, before))
+	case errors.Is(err, errUnreachable):
+		r.noteOutage(x.conn.took)
 	}
 	return err
+}
+
+// deadline returns when an exchange must end.
+func (r *gitRemote) deadline(ctx context.Context, p plan) time.Time {
+	switch end, limited := ctx.Deadline(); {
+	case r.Hook && limited && end.Add(-hookReserve).Before(r.hookDeadline()):
+		return end.Add(-hookReserve)
+	case r.Hook:
+		return r.hookDeadline()
+	case r.Interactive: // someone may be typing a password
+		return time.Now().Add(commandPatience)
+	}
+	return time.Now().Add(p.patience)
 }
 
 // An exchange merges what the remote has into this clone, and pushes what it lacks.
@@ -90,6 +123,9 @@ type exchange struct {
 	conn *connection
 	ctx  context.Context // never ends, so that what we learn is stored even when time is up
 	push pushWhen
+
+	standing replica.Standing // ours, in the version that we last proposed to change
+	waitedAt refstore.ID      // the version at which we last let others go first
 }
 
 func (x *exchange) run(ctx context.Context, fetch bool) error {
@@ -103,7 +139,7 @@ func (x *exchange) run(ctx context.Context, fetch bool) error {
 			base = &s
 		}
 	}
-	return x.conn.pushUntilWon(ctx, base, x.learn, x.propose)
+	return x.conn.pushUntilWon(ctx, base, x)
 }
 
 // basedOn reports whether v was last rebased on s.
@@ -137,6 +173,7 @@ func (x *exchange) propose(base refstore.Snapshot) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	x.standing = replica.StandingOf(theirs.Ledger, v.Clone, v.Now)
 	next := replica.Of(v.Ledger).Outgoing(theirs.Ledger, v.Now)
 	blobs := map[string][]byte{}
 	if name, data := next.Journal.Seal(theirs.Sealed, replica.RemoteSegments, v.Now); name != "" {
@@ -161,9 +198,11 @@ func (x *exchange) learn(s refstore.Snapshot) error {
 	v, err := x.state.Read(x.ctx)
 	if err == nil && !x.basedOn(v, s) {
 		err = x.rebase(s)
+		x.changed().Touch(v.Now)
 	}
 	if err == nil {
 		x.down().Remove()
+		x.nudged().Remove()
 		x.fetched().Touch(x.state.Now().Add(-time.Since(x.conn.asOf) - time.Millisecond))
 	}
 	return err

@@ -18,7 +18,9 @@ func (none) RefreshIf(context.Context, func(*state.View) bool)        {}
 func (none) RefreshLater()                                            {}
 func (none) Push(context.Context) bool                                { return false }
 func (none) PushLater(context.Context)                                {}
-func (none) KeepPlace(context.Context, *time.Time)                    {}
+func (none) KeepPlace(context.Context, *Place)                        {}
+func (none) Watch(context.Context)                                    {}
+func (none) poll(context.Context, time.Time)                          {}
 func (none) LeaveQueue(context.Context)                               {}
 func (none) Diagnose(context.Context, *state.View) []refstore.Problem { return nil }
 func (none) SyncedAt() time.Time                                      { return time.Time{} }

@@ -11,9 +11,6 @@ import (
 	"github.com/git-dibs/git-dibs/lease/prose"
 )
 
-// downFor is how long hooks leave a remote alone once it is found down.
-const downFor = 30 * time.Second
-
 // A gitRemote is the [Remote] of a clone that shares. This file says when it uses
 // the network, and exchange.go how.
 type gitRemote struct {
@@ -21,24 +18,24 @@ type gitRemote struct {
 	to Address
 }
 
-// These memos have the times at which our copy was last known to be current, the
-// remote was last found out of reach, and a sync was last started in the background.
-func (l *Link) fetched() memo.File { return l.state.Memos.File(memo.When, "fetched") }
-func (l *Link) down() memo.File    { return l.state.Memos.File(memo.When, "down") }
-func (l *Link) nudged() memo.File  { return l.state.Memos.File(memo.When, "nudged") }
+// The times of these memos say when something last happened.
+func (l *Link) fetched() memo.File  { return l.when("fetched") }  // our copy was known to be current
+func (l *Link) changed() memo.File  { return l.when("changed") }  // the remote had a new version
+func (l *Link) down() memo.File     { return l.when("down") }     // it was found out of reach
+func (l *Link) crowded() memo.File  { return l.when("crowded") }  // other clones were pushing at the same time
+func (l *Link) nudged() memo.File   { return l.when("nudged") }   // a sync was started in the background, and has not got through
+func (l *Link) trickled() memo.File { return l.when("trickled") } // one was started for what could have waited
+
+func (l *Link) when(what string) memo.File { return l.state.Memos.File(memo.When, what) }
 
 func (r *gitRemote) Address() Address    { return r.to }
 func (r *gitRemote) SyncedAt() time.Time { return r.fetched().Time() }
 
 func (r *gitRemote) Refresh(ctx context.Context, maxAge time.Duration) bool {
-	switch {
-	case r.fetched().Within(maxAge, r.state.Now()):
+	if r.fetched().Within(maxAge, r.state.Now()) {
 		return false
-	case r.knownDown():
-		r.warnStale(fmt.Errorf("%w %s", errUnreachable, r.to.Remote))
-	default:
-		r.warnStale(r.exchange(ctx, quickFetch))
 	}
+	r.warnStale(r.exchange(ctx, quickFetch))
 	return true
 }
 
@@ -51,27 +48,60 @@ func (r *gitRemote) RefreshIf(ctx context.Context, lacks func(*state.View) bool)
 // RefreshLater is how notes from other machines reach an agent that only edits
 // files that it holds.
 func (r *gitRemote) RefreshLater() {
+	if now := r.state.Now(); !r.fetched().Within(idleEvery, now) && !r.down().Within(idleEvery, now) {
+		r.syncLater(idleEvery)
+	}
+}
+
+func (r *gitRemote) Watch(ctx context.Context) {
+	quiet := r.state.Now().Sub(r.changed().Time())
+	r.Refresh(ctx, min(max(FreshFor, quiet/2), idleEvery))
+}
+
+// poll fetches for a caller that has waited for a change since some time, at least three
+// times in a waiter's turn. It leaves it to the caller's last look to report an outage.
+func (r *gitRemote) poll(ctx context.Context, since time.Time) {
 	now := r.state.Now()
-	if r.SyncLater != nil && !r.knownDown() && !r.fetched().Within(FreshFor, now) && !r.nudged().Within(FreshFor, now) {
-		r.nudged().Touch(now)
-		r.SyncLater()
+	every := min(max(state.RecheckEvery/2, now.Sub(since)/4), ledger.WaiterTurn/3-state.RecheckEvery/2)
+	if !r.fetched().Within(every, now) && !r.down().Within(FreshFor, now) {
+		_ = r.exchange(ctx, fetchOnly)
 	}
 }
 
 func (r *gitRemote) Push(ctx context.Context) bool {
-	if r.knownDown() {
-		return false
+	err := r.knownDown(pushFirst)
+	if err == nil {
+		r.warnUnsent(r.exchange(ctx, pushFirst))
+		return true
 	}
-	r.warnUnsent(r.exchange(ctx, pushFirst))
-	return true
+	if r.unpushed(ctx) {
+		if r.syncLater(transferPatience); !r.Hook {
+			r.warnUnsent(err)
+		}
+	}
+	return false
 }
 
+// PushLater sends what could wait for a later push, such as word of a commit, at most once a minute.
 func (r *gitRemote) PushLater(ctx context.Context) {
-	if r.SyncLater != nil {
-		r.SyncLater()
-	} else {
+	_, down := r.outage()
+	switch now := r.state.Now(); {
+	case r.SyncLater == nil:
 		r.Push(ctx)
+	case down:
+		r.syncLater(transferPatience)
+	case r.unpushed(ctx):
+		r.SyncLater()
+	case !r.trickled().Within(idleEvery, now):
+		r.trickled().Touch(now)
+		r.SyncLater()
 	}
+}
+
+// unpushed reports whether the remote lacks something that cannot wait.
+func (r *gitRemote) unpushed(ctx context.Context) bool {
+	v, err := r.state.Read(ctx)
+	return err != nil || v.Unpushed()
 }
 
 func (r *gitRemote) Sync(ctx context.Context, after func() (bool, error)) error {
@@ -81,18 +111,22 @@ func (r *gitRemote) Sync(ctx context.Context, after func() (bool, error)) error 
 	if wrote, err := after(); err != nil || !wrote {
 		return err
 	}
-	return r.exchange(ctx, pushFirst)
+	return r.exchange(ctx, pushFirst.insisting())
 }
 
 func (r *gitRemote) flush(ctx context.Context) { r.state.Warn(r.exchange(ctx, everything)) }
 
-// KeepPlace leaves it to the claim itself to report an outage.
-func (r *gitRemote) KeepPlace(ctx context.Context, pushed *time.Time) {
-	if now := r.state.Now(); now.Sub(*pushed) > ledger.WaiterTerm/3 {
-		*pushed = now
-		_ = r.exchange(ctx, pushAlways)
-	} else if !r.fetched().Within(state.RecheckEvery/2, now) && !r.down().Within(FreshFor, now) {
-		_ = r.exchange(ctx, fetchOnly)
+// KeepPlace pushes a place that is about to lapse. That happens after [ledger.WaiterTerm]
+// without a push, or when a clone on an older release has cut it short.
+func (r *gitRemote) KeepPlace(ctx context.Context, p *Place) {
+	r.poll(ctx, p.Since)
+	v, err := r.state.Read(ctx)
+	if err != nil || v.Now.Sub(p.pushed) < FreshFor {
+		return
+	}
+	if v.Unpushed() || v.PlaceLapses(p.Ticket, v.Now.Add(ledger.WaiterTurn/2)) {
+		p.pushed = v.Now
+		_ = r.exchange(ctx, pushAlways) // the claim itself reports an outage
 	}
 }
 
@@ -101,9 +135,6 @@ func (r *gitRemote) LeaveQueue(ctx context.Context) {
 		r.Push(ctx)
 	}
 }
-
-// knownDown reports whether a hook should not wait for the remote again yet.
-func (r *gitRemote) knownDown() bool { return r.Hook && r.down().Within(downFor, r.state.Now()) }
 
 func (r *gitRemote) warnStale(err error) {
 	if err == nil {

@@ -38,7 +38,7 @@ func (l *Link) Start(ctx context.Context, remote, ref string) error {
 	if err := l.configure(ctx, next.to); err != nil {
 		return err
 	}
-	next.warnUnsent(next.exchange(ctx, pushAlways))
+	next.warnUnsent(next.exchange(ctx, pushAlways.insisting()))
 	return nil
 }
 
@@ -90,22 +90,31 @@ func (r *gitRemote) connected(ctx context.Context, use func(context.Context, *co
 // made and never moved, so a new one is then pushed again.
 func (n *connection) proveWritable(ctx context.Context) error {
 	for range 2 {
-		existed := false
-		err := n.pushUntilWon(ctx, nil, func(s refstore.Snapshot) error {
-			_, _, err := n.decode(ctx, s)
-			return err
-		}, func(base refstore.Snapshot) (map[string][]byte, error) {
-			if existed = base.Commit != ""; existed {
-				return map[string][]byte{}, nil
-			}
-			return map[string][]byte{state.LeasesRef: new(ledger.Ledger).Encode()}, nil
-		})
-		if errors.Is(err, refstore.ErrRejected) && !strings.HasPrefix(n.to.Ref, "refs/heads/") {
-			return fmt.Errorf("%w\nif the host takes only branches, name one with --ref", err)
-		}
-		if err != nil || existed {
+		p := &probe{conn: n, ctx: ctx}
+		if err := n.pushUntilWon(ctx, nil, p); err != nil || p.existed {
 			return err
 		}
 	}
 	return fmt.Errorf("%s takes a push of %s, but a fetch does not find it", n.to.Remote, n.to.Ref)
 }
+
+// A probe is a push that changes nothing, but for making the ref.
+type probe struct {
+	conn    *connection
+	ctx     context.Context
+	existed bool // the ref, when we last looked
+}
+
+func (p *probe) learn(s refstore.Snapshot) error {
+	_, _, err := p.conn.decode(p.ctx, s)
+	return err
+}
+
+func (p *probe) propose(base refstore.Snapshot) (map[string][]byte, error) {
+	if p.existed = base.Commit != ""; p.existed {
+		return map[string][]byte{}, nil
+	}
+	return map[string][]byte{state.LeasesRef: new(ledger.Ledger).Encode()}, nil
+}
+
+func (*probe) awaitTurn(context.Context, refstore.Snapshot) bool { return false }

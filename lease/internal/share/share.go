@@ -18,8 +18,12 @@ import (
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
-// FreshFor is how long a copy of the remote is good enough for a reader.
-const FreshFor = 5 * time.Second
+const (
+	// FreshFor is how long a copy of the remote is good enough for a reader.
+	FreshFor = 5 * time.Second
+	// idleEvery is how often a clone uses the network when no one is waiting for that.
+	idleEvery = time.Minute
+)
 
 // A Remote is where the other clones' leases are, if there are any. What it cannot
 // send stays in the outbox, so most of its failures are only warnings.
@@ -30,6 +34,9 @@ type Remote interface {
 	RefreshIf(ctx context.Context, lacks func(*state.View) bool)
 	// RefreshLater has an old copy refreshed in the background.
 	RefreshLater()
+	// Watch is called often by a caller that shows what happens. It fetches, the less
+	// often the longer the remote has been quiet.
+	Watch(ctx context.Context)
 
 	// Push sends what has been written, and reports whether it tried. If so, the
 	// ledger may have taken in other clones' changes.
@@ -40,9 +47,9 @@ type Remote interface {
 	// that has written something.
 	Sync(ctx context.Context, after func() (wrote bool, _ error)) error
 
-	// KeepPlace is called by a waiter about once a second. It keeps the time of the
-	// waiter's last push in pushed.
-	KeepPlace(ctx context.Context, pushed *time.Time)
+	// KeepPlace is called by a waiter about once a second. It fetches, the less often the
+	// longer the wait has lasted, and pushes only if other machines lack the waiter's place.
+	KeepPlace(ctx context.Context, p *Place)
 	// LeaveQueue tells other machines that a waiter has left.
 	LeaveQueue(ctx context.Context)
 
@@ -56,6 +63,14 @@ type Remote interface {
 	isFinal(a *attempt, conflicts []lease.Conflict, now time.Time) bool
 	confirm(ctx context.Context, a *attempt, meanwhile func()) (done bool, _ error)
 	flush(ctx context.Context)
+	poll(ctx context.Context, since time.Time)
+}
+
+// A Place is a waiter's place in the queue.
+type Place struct {
+	Ticket string
+	Since  time.Time // when it began to wait
+	pushed time.Time // when it last tried to
 }
 
 // Options say how the caller may use the network.
@@ -110,7 +125,18 @@ func (l *Link) Consult(ctx context.Context, s *state.Store, find func(*state.Vie
 
 // ConsultOn is Consult for what stands in the way of a claim.
 func (l *Link) ConsultOn(ctx context.Context, s *state.Store, c ledger.Claim) ([]lease.Conflict, *state.View, error) {
-	return consult(ctx, l.RemoteFor(c.Patterns), s, func(v *state.View) []lease.Conflict { return v.Obstacles(v.Actor, c, v.Now) })
+	return consult(ctx, l.RemoteFor(c.Patterns), s, obstaclesTo(c))
+}
+
+// PollOn is ConsultOn for a caller that has been asking again and again since some time.
+func (l *Link) PollOn(ctx context.Context, s *state.Store, c ledger.Claim, since time.Time) ([]lease.Conflict, error) {
+	l.RemoteFor(c.Patterns).poll(ctx, since)
+	conflicts, _, err := consult(ctx, none{}, s, obstaclesTo(c))
+	return conflicts, err
+}
+
+func obstaclesTo(c ledger.Claim) func(*state.View) []lease.Conflict {
+	return func(v *state.View) []lease.Conflict { return v.Obstacles(v.Actor, c, v.Now) }
 }
 
 func consult(ctx context.Context, r Remote, s *state.Store, find func(*state.View) []lease.Conflict) ([]lease.Conflict, *state.View, error) {

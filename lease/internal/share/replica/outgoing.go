@@ -28,15 +28,6 @@ func (l Replica) Outgoing(base *ledger.Ledger, now time.Time) *ledger.Ledger {
 			next.Leases.Add(public(r))
 		}
 	}
-	for _, w := range l.Waiters {
-		if !w.Shared() {
-			continue
-		}
-		if w = public(w); !l.Foreign(w.Origin) {
-			w.ExpiresAt = now.Add(ledger.WaiterTerm)
-		}
-		next.Waiters = append(next.Waiters, w)
-	}
 	for _, a := range newest(l.Agents.All(), func(a *ledger.Agent) int64 { return a.LastSeen.UnixMilli() }) {
 		a := *a
 		a.Worktree = ledger.FolderName(a.Worktree)
@@ -55,6 +46,7 @@ func (l Replica) Outgoing(base *ledger.Ledger, now time.Time) *ledger.Ledger {
 		}
 	}
 	next.Clones[l.Clone] = mark
+	next.Waiters = l.outgoingWaiters(base, next, now)
 	return next
 }
 

@@ -23,7 +23,7 @@ func (l Replica) Rebase(remote Remote, read ledger.SegmentReader, now time.Time)
 	l.Link.Commit, l.Link.Behind, l.Changed = remote.Commit, false, true
 	l.applyReleases(l.catchUp(remote, read), now)
 	l.rebaseAgents(remote.Ledger)
-	l.rebaseWaiters(remote.Ledger, now)
+	l.rebaseWaiters(remote.Ledger)
 	l.rebaseLeases(remote.Ledger, now)
 }
 
@@ -128,41 +128,6 @@ func excludes(l *ledger.Ledger, r *ledger.Record) bool {
 	return slices.ContainsFunc(l.Overlapping(pattern.NewSet(ledger.Unpooled(r.Parsed())...)), func(other *ledger.Record) bool {
 		return other.Agent != r.Agent && !slices.Contains(r.PassedHolds, other.ID) && !r.Tolerates(other)
 	})
-}
-
-// jumpsQueue reports whether r was claimed just now, from a copy that lacked
-// someone who waits for it on another machine.
-func (l Replica) jumpsQueue(r *ledger.Record, remote *ledger.Ledger, now time.Time) bool {
-	return r.Ticket != "" && now.Sub(r.CreatedAt) < ledger.WaiterTerm &&
-		slices.ContainsFunc(remote.AheadOf(r), func(w *ledger.Record) bool {
-			return l.Foreign(w.Origin) && w.ExpiresAt.After(now)
-		})
-}
-
-// rebaseWaiters takes the remote's order. Only this clone knows which of its own waiters are left.
-func (l Replica) rebaseWaiters(remote *ledger.Ledger, now time.Time) {
-	ours := slices.DeleteFunc(l.Waiters, func(w *ledger.Record) bool { return l.Foreign(w.Origin) })
-	l.Waiters = nil
-	for _, w := range remote.Waiters {
-		switch i := slices.IndexFunc(ours, func(o *ledger.Record) bool { return o.ID == w.ID }); {
-		case i >= 0:
-			ours[i].Pushed = now
-			l.Waiters = append(l.Waiters, ours[i])
-			ours = slices.Delete(ours, i, i+1)
-		case l.Foreign(w.Origin):
-			l.Waiters = append(l.Waiters, new(*w))
-		default:
-			l.Link.Behind = true
-		}
-	}
-	for _, w := range ours {
-		at := len(l.Waiters)
-		// One that another machine took for dead gets its place back, and one for a pool keeps it.
-		for (!w.Pushed.IsZero() || !w.Shared()) && at > 0 && l.Waiters[at-1].CreatedAt.After(w.CreatedAt) {
-			at--
-		}
-		l.Waiters, l.Link.Behind = slices.Insert(l.Waiters, at, w), l.Link.Behind || w.Shared()
-	}
 }
 
 // rebaseAgents takes the newest record of each agent, and others' published work.

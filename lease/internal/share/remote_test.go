@@ -1,0 +1,36 @@
+package share
+
+import (
+	"testing"
+	"time"
+
+	"github.com/git-dibs/git-dibs/lease/internal/state/statetest"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo/gittest"
+)
+
+func TestThoseWhoWatchAQuietRemoteSlowDown(t *testing.T) {
+	t.Parallel()
+	l := linkOf(t, gittest.New(t), "alice")
+	statetest.Check(t, l.Start(t.Context(), gittest.New(t, "--bare").Dir, ""))
+	start := l.state.Now()
+	for _, c := range []struct {
+		name  string
+		look  func()
+		every time.Duration
+	}{
+		{"a view", func() { l.Remote().Watch(t.Context()) }, time.Minute},
+		{"a waiter", func() { l.Remote().poll(t.Context(), start) }, 5 * time.Second},
+	} {
+		statetest.Advance(l.state, time.Hour)
+		l.fetched().Touch(l.state.Now())
+		before := l.Remote().SyncedAt()
+		statetest.Advance(l.state, c.every-time.Second)
+		if c.look(); !l.Remote().SyncedAt().Equal(before) {
+			t.Errorf("%s fetched again within %s", c.name, c.every)
+		}
+		statetest.Advance(l.state, time.Second)
+		if c.look(); l.Remote().SyncedAt().Equal(before) {
+			t.Errorf("%s did not fetch after %s", c.name, c.every)
+		}
+	}
+}
