@@ -41,7 +41,8 @@ func wasHeldUp(remote *ledger.Ledger, ticket string) bool {
 	return i >= 0 && !remote.HeldUpUntil(remote.Waiters[i], remote.Waiters[:i]).IsZero()
 }
 
-func later(a, b time.Time) time.Time   { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
+func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
+
 func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
 
 // jumpsQueue reports whether r was claimed just now, from a copy that lacked
