@@ -1,28 +1,40 @@
 package powershell
 
-import "strings"
+import (
+	"cmp"
+	"errors"
+	"strings"
+)
 
 // maxDepth bounds brackets within brackets.
 const maxDepth = 64
 
-// Parse reads a script, and reports whether it could. PowerShell runs no part of one that has an error.
-func Parse(source string) (_ Script, ok bool) {
+// ErrTooDeep is returned by [Parse] for a script that PowerShell may well run.
+var ErrTooDeep = errors.New("too many brackets within brackets")
+
+var errSyntax = errors.New("syntax error")
+
+// Parse reads a script. PowerShell runs no part of one that has an error.
+func Parse(source string) (Script, error) {
 	p := parser{rest: strings.ReplaceAll(source, "\r\n", "\n")}
 	script := p.script()
-	if p.failed || p.rest != "" {
-		return nil, false
+	if p.rest != "" {
+		p.fail()
 	}
-	return script, true
+	if p.err != nil {
+		return nil, p.err
+	}
+	return script, nil
 }
 
 type parser struct {
-	rest   string
-	depth  int
-	failed bool
+	rest  string
+	depth int
+	err   error
 }
 
 // fail drops the rest of the source, which ends every loop.
-func (p *parser) fail() { p.rest, p.failed = "", true }
+func (p *parser) fail() { p.rest, p.err = "", cmp.Or(p.err, errSyntax) }
 
 // at reports whether one of chars comes next.
 func (p *parser) at(chars string) bool {
@@ -86,7 +98,7 @@ func (p *parser) script() (script Script) {
 // bracketed reads what follows an opening bracket.
 func (p *parser) bracketed(kind Kind, closing string) Part {
 	if p.depth++; p.depth > maxDepth {
-		p.fail()
+		p.rest, p.err = "", ErrTooDeep
 	}
 	part := Part{Kind: kind, Script: p.script()}
 	if p.depth--; !p.take(closing) {

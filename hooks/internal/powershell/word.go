@@ -22,8 +22,8 @@ func (p *parser) word() (w Word) {
 		w = Word{{Kind: Quoted, Text: strings.TrimPrefix(p.takeThrough("\n'@"), "\n")}}
 	case p.take(`@"`):
 		inner := parser{rest: strings.TrimPrefix(p.takeThrough("\n\"@"), "\n"), depth: p.depth}
-		if w = inner.expandable(""); inner.failed {
-			p.fail()
+		if w = inner.expandable(""); inner.err != nil {
+			p.rest, p.err = "", inner.err
 		}
 	case p.at(`'"`):
 		w = p.part()

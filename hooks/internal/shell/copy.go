@@ -7,11 +7,7 @@ import (
 	"strings"
 )
 
-const (
-	copyGrammar = "-t -S --target-directory --suffix"
-	// maxCopied is how many files of a folder are followed to where it goes.
-	maxCopied = 1000
-)
+const copyGrammar = "-t -S --target-directory --suffix"
 
 // A transfer takes one operand of cp, mv or the like to its new name.
 type transfer struct{ from, to string }
@@ -53,12 +49,14 @@ func (sh *shell) arrive(t transfer, entry, clobber bool) {
 	files := 0
 	_ = fs.WalkDir(os.DirFS(sh.path(t.from)), ".", func(name string, d fs.DirEntry, err error) error {
 		switch {
-		case err != nil || files == maxCopied || !sh.spend(1):
+		case err != nil || !sh.spend(1):
 			return fs.SkipAll
 		case d.IsDir() && d.Name() == ".git":
 			return fs.SkipDir
 		case !d.IsDir():
-			files++
+			if files++; !sh.within(FolderTooBig, files <= maxCopied) {
+				return fs.SkipAll
+			}
 			write(t.to + "/" + name)
 		}
 		return nil

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -21,7 +22,7 @@ const (
 // script follows source as the first of dialects that can read all of it. Failing that it
 // follows what the first would run: Bash and zsh run the lines before a syntax error.
 func (sh *shell) script(source string, stdin stream, dialects ...Dialect) {
-	if sh.depth++; sh.depth <= maxDepth {
+	if sh.depth++; sh.within(TooDeep, sh.depth <= maxDepth) {
 		follow, whole := dialects[0].read(source)
 		for _, other := range dialects[1:] {
 			if whole {
@@ -34,7 +35,7 @@ func (sh *shell) script(source string, stdin stream, dialects ...Dialect) {
 		follow(sh, stdin)
 		sh.mayWriteIf(!whole)
 	}
-	if sh.depth--; sh.depth >= maxDepth || source == "" {
+	if sh.depth--; source == "" {
 		sh.Reach = Anything
 	}
 }
@@ -42,22 +43,23 @@ func (sh *shell) script(source string, stdin stream, dialects ...Dialect) {
 // read parses source, and returns a function that follows as much as it could read.
 func (d Dialect) read(source string) (follow func(*shell, stream), whole bool) {
 	if d == PowerShell {
-		script, ok := powershell.Parse(source)
+		script, err := powershell.Parse(source)
 		return func(sh *shell, _ stream) {
 			sh.dialect = d
+			sh.within(TooDeep, !errors.Is(err, powershell.ErrTooDeep))
 			for _, s := range script {
 				sh.topLevel(!s.Chained, func() { pwsh{sh}.statement(s) })
 			}
-		}, ok
+		}, err == nil
 	}
 	variant := syntax.LangBash
 	if d == Zsh {
 		variant = syntax.LangZsh
 	}
 	var stmts []*syntax.Stmt
-	whole = true
+	var failure error
 	for stmt, err := range syntax.NewParser(syntax.Variant(variant)).StmtsSeq(strings.NewReader(source)) {
-		if whole = err == nil && len(stmts) < maxSteps; !whole {
+		if failure = err; err != nil || len(stmts) == maxSteps { // which is more than can be followed
 			break
 		}
 		stmts = append(stmts, stmt)
@@ -68,7 +70,8 @@ func (d Dialect) read(source string) (follow func(*shell, stream), whole bool) {
 			_, simple := stmt.Cmd.(*syntax.CallExpr)
 			sh.topLevel(simple, func() { sh.statement(stmt, stdin) })
 		}
-	}, whole
+		sh.failed(failure)
+	}, failure == nil
 }
 
 // topLevel follows one of a script's own statements. If the very first is a simple cd to

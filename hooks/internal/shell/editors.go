@@ -78,7 +78,7 @@ func dd(c *invocation) {
 // mkdir changes no file, but decides where a later copy goes.
 func mkdir(c *invocation) {
 	for _, name := range parse(c.args, "-m --mode").operands {
-		for dir := filepath.Clean(c.path(name)); known(dir) && c.entry(dir) == nil && c.spend(10); dir = filepath.Dir(dir) {
+		for dir := filepath.Clean(c.path(name)); known(dir) && c.entry(dir) == nil && c.spend(stepsPerFolder); dir = filepath.Dir(dir) {
 			c.folders = append(c.folders, dir)
 		}
 	}

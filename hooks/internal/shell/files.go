@@ -11,9 +11,6 @@ import (
 	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
 
-// maxPatchFile is the largest file that is read to see what it would patch.
-const maxPatchFile = 16 << 20
-
 // path returns the absolute path that a word names, or unknown.
 func (sh *shell) path(name string) string {
 	switch alone := gitrepo.PathFrom("", name); {
@@ -65,7 +62,7 @@ func (sh *shell) contents(name string) stream {
 	return func() string {
 		// Opening a pipe or a device could block, or take what is meant for the command.
 		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() || info.Size() > maxPatchFile || !sh.spend(int(info.Size())/bytesPerStep) {
+		if err != nil || !info.Mode().IsRegular() || !sh.within(PatchTooBig, info.Size() <= maxPatchFile) || !sh.spend(int(info.Size())/bytesPerStep) {
 			return ""
 		}
 		data, _ := os.ReadFile(path)
@@ -78,7 +75,7 @@ func (sh *shell) record(name string, entry bool) {
 	if !known(name) && entry {
 		sh.risk()
 	}
-	if path := sh.path(name); known(path) && sh.spend(1) {
+	if path := sh.path(name); known(path) && sh.spend(stepsPerWrite) {
 		sh.Writes = append(sh.Writes, Write{Path: path, Entry: entry})
 	}
 }

@@ -118,6 +118,7 @@ func writer(name string) func(*invocation) {
 
 // call expands a command's arguments only if they matter, since a glob reads folders.
 func (sh *shell) call(call *syntax.CallExpr, stdin stream) (stdout stream) {
+	defer sh.reserve()()
 	sh.visit()
 	args := sh.fields(call.Args[0])
 	switch {
@@ -129,7 +130,10 @@ func (sh *shell) call(call *syntax.CallExpr, stdin stream) (stdout stream) {
 		return func() string { return strings.Join(sh.fields(call.Args[1:]...), " ") }
 	case reads(args[0]):
 		return nil
-	case program(args[0]) == nil, slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name != nil && movesGit(a.Name.Value) }):
+	case program(args[0]) == nil:
+		sh.runsOther(args[0])
+		return nil
+	case slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name != nil && movesGit(a.Name.Value) }):
 		sh.Reach = Anything
 		return nil
 	}
@@ -157,8 +161,14 @@ func (c *invocation) run(sh *shell, line []string) {
 		c.shell, c.args = sh, line[1:]
 		follow(c)
 	} else if !reads(line[0]) {
-		sh.Reach = Anything
+		sh.runsOther(line[0])
 	}
+}
+
+// runsOther notes a run of a program that there is no way to follow.
+func (sh *shell) runsOther(name string) {
+	sh.opaque = true
+	sh.mayWriteIf(!known(name))
 }
 
 func cd(c *invocation) {

@@ -80,6 +80,7 @@ func (p pwsh) statement(s powershell.Statement) (out output) {
 }
 
 func (p pwsh) redirected(c powershell.Command, in output) output {
+	defer p.reserve()()
 	out := p.command(c, in)
 	for _, word := range c.Redirects {
 		if name := p.joined(word); name != "" { // which $null is
@@ -141,10 +142,7 @@ func (p pwsh) control(args []powershell.List, in output) {
 			variable, items = name, p.statement(source).items()
 		} else if block, ok := arg.Part(powershell.Block); ok {
 			p.branch(func(sub *shell) {
-				for _, item := range items {
-					sub.set(variableKey(variable), item)
-					pwsh{sub}.statements(block.Script)
-				}
+				sub.repeat([]string{variableKey(variable)}, slices.Values(items), func(sh *shell) { pwsh{sh}.statements(block.Script) })
 			})
 		} else if word := arg.Keyword(); word == "" {
 			p.list(arg)

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -151,10 +150,10 @@ func (p pwsh) matches(name string) (names []string) {
 		return []string{name}
 	}
 	dir, wildcard := path.Split(name)
-	if hasAny(dir, "*?[") || !p.spend(10) {
+	if hasAny(dir, "*?[") {
 		return []string{unknown}
 	}
-	entries, _ := os.ReadDir(p.path(dir + "."))
+	entries, _ := p.readDir(p.path(dir + "."))
 	for _, entry := range entries {
 		if match, _ := path.Match(strings.ToLower(wildcard), strings.ToLower(entry.Name())); match && entry.Name()[0] != '.' && p.spend(1) {
 			names = append(names, dir+entry.Name())

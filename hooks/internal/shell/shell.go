@@ -20,6 +20,9 @@ type Effects struct {
 	Switches    bool   // the checkout may be on another branch afterwards
 	Destination string // what its last switch names, if that is known
 	Background  bool   // some of it goes on after the shell has returned
+
+	// GaveUp is the first limit that the command is over, if any. It then has more effects than these.
+	GaveUp Limit
 }
 
 // Reach is how much a command may do to files, whether or not its other effects say so.
@@ -94,17 +97,6 @@ const (
 	Untracked = UntrackedFiles | UntrackedFolders
 )
 
-const (
-	// maxSteps bounds the work of loops, globs and expansions.
-	maxSteps = 50_000
-	// stepsPerPick is what the run of git that follows a pick costs.
-	stepsPerPick = 500
-	// stepsPerAlias is what reading git's config costs.
-	stepsPerAlias = 50
-	// maxDepth bounds shells within shells.
-	maxDepth = 8
-)
-
 // A World is what a command's meaning depends on, beside the files.
 type World struct {
 	Getenv func(string) string
@@ -114,9 +106,10 @@ type World struct {
 // Analyze returns the effects of command, run in the folder dir. Few clients say which
 // shell runs it, so dialects are those that it may be in, the likeliest first.
 func Analyze(command, dir string, world World, dialects ...Dialect) Effects {
-	sh := &shell{analysis: &analysis{World: world}, dir: dir}
-	if sh.script(command, nil, dialects...); !sh.spend(0) {
-		sh.Reach, sh.AtRisk = Anything, append(sh.AtRisk, dir)
+	sh := &shell{analysis: &analysis{World: world, allowed: maxSteps}, dir: dir}
+	sh.script(command, nil, dialects...)
+	if sh.mayWriteIf(sh.opaque || sh.GaveUp != ""); sh.GaveUp != "" {
+		sh.AtRisk = append(sh.AtRisk, dir)
 	}
 	return sh.Effects
 }
@@ -126,6 +119,8 @@ type analysis struct {
 	Effects
 	World
 	steps   int
+	allowed int  // steps, by the end of what is being followed
+	opaque  bool // it runs a program of which nothing is known, whatever its arguments
 	depth   int
 	folders []string          // that the command has made so far
 	texts   map[string]stream // what it has put into files
@@ -136,12 +131,6 @@ type analysis struct {
 	spared    []string         // pathspecs that exclude what has been unstaged
 	unstaged  bool             // what is staged now says nothing of the next commit
 	heads     map[string]*head // by the checkout's root
-}
-
-// spend counts work done, and reports whether there is time for more.
-func (a *analysis) spend(steps int) bool {
-	a.steps += steps
-	return a.steps < maxSteps
 }
 
 // A stream is the text on a pipe, where that is known. It is a function because

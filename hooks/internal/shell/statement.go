@@ -174,31 +174,6 @@ func (sh *shell) command(cmd syntax.Command, stdin stream) (stdout stream) {
 	return nil
 }
 
-func (sh *shell) loop(cmd *syntax.ForClause) {
-	over, ok := cmd.Loop.(*syntax.WordIter)
-	if !ok {
-		sh.maybe(cmd.Do, nil)
-		return
-	}
-	sh.substitutions(over)
-	items := []string{unknown}
-	if over.InPos.IsValid() || over.Lparen.IsValid() {
-		items = sh.fields(over.Items...)
-	}
-	names := over.Names // zsh takes several items at a time
-	if over.Name != nil {
-		names = []*syntax.Lit{over.Name}
-	}
-	for turn := range slices.Chunk(items, len(names)) {
-		for i, name := range names {
-			if sh.set(name.Value, ""); i < len(turn) {
-				sh.set(name.Value, turn[i])
-			}
-		}
-		sh.statements(cmd.Do, nil)
-	}
-}
-
 func (sh *shell) assign(assigns []*syntax.Assign) {
 	for _, a := range assigns {
 		switch {

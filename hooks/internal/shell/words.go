@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -19,33 +21,45 @@ const unknown = "\uFFFF"
 
 func known(word string) bool { return !strings.Contains(word, unknown) }
 
-// bytesPerStep is how much expanded text costs as much as following a command.
-const bytesPerStep = 1 << 10
-
 // fields expands words as a command's arguments, globs included.
-func (sh *shell) fields(words ...*syntax.Word) []string {
-	var fields []string
-	config := sh.config()
-	for _, word := range words {
-		if sh.dialect == Zsh && onlyZshExpands(word.Parts, false) {
-			fields = append(fields, unknown)
-			continue
-		}
-		for field, err := range expand.FieldsSeq(config, word) {
-			if err != nil || !sh.spend(1+len(field)/bytesPerStep) {
-				fields = append(fields, unknown)
-				break
+func (sh *shell) fields(words ...*syntax.Word) []string { return slices.Collect(sh.eachField(words)) }
+
+func (sh *shell) eachField(words []*syntax.Word) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		config := sh.config()
+		for _, word := range words {
+			for field := range sh.fieldsOf(config, word) {
+				if !yield(field) {
+					return
+				}
 			}
-			fields = append(fields, field)
 		}
 	}
-	return fields
+}
+
+// fieldsOf yields the fields of one word. The last is unknown if it stands for the rest.
+func (sh *shell) fieldsOf(config *expand.Config, word *syntax.Word) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if sh.dialect == Zsh && onlyZshExpands(word.Parts, false) {
+			yield(unknown)
+			return
+		}
+		for field, err := range expand.FieldsSeq(config, word) {
+			if sh.failed(err) || !sh.spend(1+len(field)/bytesPerStep) {
+				yield(unknown)
+				return
+			}
+			if !yield(field) {
+				return
+			}
+		}
+	}
 }
 
 // literal expands a word as the value of a variable.
 func (sh *shell) literal(word *syntax.Word) string {
 	text, err := expand.AssignValue(sh.config(), word)
-	if err != nil || !sh.spend(len(text)/bytesPerStep) || sh.dialect == Zsh && word != nil && onlyZshExpands(word.Parts, false) {
+	if sh.failed(err) || !sh.spend(len(text)/bytesPerStep) || sh.dialect == Zsh && word != nil && onlyZshExpands(word.Parts, false) {
 		return unknown
 	}
 	return text
@@ -110,13 +124,17 @@ func (sh *shell) config() *expand.Config {
 			_, err := io.WriteString(w, sh.output(cmd))
 			return err
 		},
-		ReadDir2: func(dir string) ([]fs.DirEntry, error) {
-			if !sh.spend(10) {
-				return nil, errors.New("too many folders")
-			}
-			return os.ReadDir(dir)
-		},
+		ReadDir2: sh.readDir,
 	}
+}
+
+func (sh *shell) readDir(dir string) ([]fs.DirEntry, error) {
+	if !sh.spend(stepsPerFolder) {
+		return nil, errors.New("too many folders")
+	}
+	entries, err := os.ReadDir(dir)
+	sh.spend(len(entries) / entriesPerStep)
+	return entries, err
 }
 
 // output returns what a substitution prints. It knows the usual ways to ask
