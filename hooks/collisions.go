@@ -47,7 +47,7 @@ func (g *guard) checkTurn(ctx context.Context) {
 		req.Tell = board.TheAgent
 		news := slices.Concat(incidentLines(g.incidents(ctx, lease.ChangesGone)), g.collisions(ctx, req))
 		req.Scan = false
-		if g.goOn, g.told = fit(news, modelBudget); g.goOn != "" {
+		if g.goOn, g.told = fit(news, modelRoom); g.goOn != "" {
 			kept.Write("yes")
 		}
 	}

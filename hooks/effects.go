@@ -55,7 +55,11 @@ func (g *guard) effects(ctx context.Context) (e effects) {
 		return e // only the guards need the rest, which takes git to find
 	}
 	for _, p := range e.Picks {
-		e.writes = append(e.writes, g.picked(ctx, p)...)
+		picked := g.picked(ctx, p)
+		if len(picked) > maxListed {
+			picked, e.GaveUp = picked[:maxListed], shell.TooManyPicked
+		}
+		e.writes = append(e.writes, picked...)
 	}
 	e.Discards = g.withWorktrees(ctx, e.Effects)
 	return e
@@ -100,7 +104,7 @@ func (g *guard) picked(ctx context.Context, p shell.Pick) (writes []board.Write)
 		return nil
 	}
 	names, _ := repo.Files(ctx, gitrepo.FileQuery{Dir: p.Dir, Pathspecs: p.Pathspecs, Tracked: p.Source == "", From: p.Source, Removed: p.Removes})
-	for _, name := range names[:min(len(names), maxListed)] {
+	for _, name := range names {
 		writes = append(writes, board.Write{Path: filepath.Join(repo.Root, name), Entry: true})
 	}
 	return writes

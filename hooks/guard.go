@@ -30,6 +30,10 @@ func (g *guard) act(ctx context.Context) (err error) {
 	if g.home, err = g.open(ctx, g.opts.Dir, g.opts.Env); err != nil {
 		return err
 	}
+	return g.inTime(ctx, g.dispatch)
+}
+
+func (g *guard) dispatch(ctx context.Context) error {
 	if g.home != nil && g.event.EndsSubagents {
 		g.attempt(func() error { return g.endSubagents(ctx) })
 	}
@@ -57,7 +61,7 @@ func (g *guard) act(ctx context.Context) (err error) {
 		}
 	}
 	// An edit of nothing still records a new sub-agent as its parent's.
-	_, err = g.home.Edit(ctx)
+	_, err := g.home.Edit(ctx)
 	return err
 }
 
@@ -95,9 +99,10 @@ func (g *guard) end(ctx context.Context) error {
 		return nil
 	}
 	if g.openVisited(ctx); g.event.Moment == client.TurnEnd && !g.event.CutShort {
-		if g.checkTurn(ctx); g.goOn != "" {
+		if g.checkTurn(g.budgeted(ctx, lastLook)); g.goOn != "" {
 			return nil // the turn is not over, so its claims stay
 		}
+		ctx = g.budgeted(ctx, longest) // the other ends get only 3 seconds from some clients
 	}
 	for _, b := range g.boards {
 		g.attempt(func() error {

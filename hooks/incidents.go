@@ -32,7 +32,7 @@ func (g *guard) warnOfIncidents(ctx context.Context, e effects) {
 	if e.Commits && g.home != nil && g.home.Settings().Guard == board.Block &&
 		slices.ContainsFunc(incidents, func(i lease.Incident) bool { return i.Kind == lease.BranchChanged && i.Agent != "" }) {
 		const hint = "\nThe command has not run. If you do mean to commit here, run it again."
-		g.denial, lines = fit(lines, modelBudget-len(hint))
+		g.denial, lines = fit(lines, modelRoom-len(hint))
 		g.denial += hint
 	}
 	g.told = append(g.told, lines...)

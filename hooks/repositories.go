@@ -100,17 +100,28 @@ func (g *guard) include(ctx context.Context, root string) {
 // includeOwners adds the boards of any other repositories that writes fall in.
 // A file in a submodule is judged by the submodule's claims and by its parent's.
 func (g *guard) includeOwners(ctx context.Context, writes []board.Write) {
-	seen := map[string]bool{}
+	folders, roots := map[string]bool{}, map[string]bool{}
 	for _, w := range writes {
 		path := w.Path
 		if w.Entry {
 			path = filepath.Dir(path)
+		} else if isFile(path) {
+			path, _ = filepath.Split(path) // which keeps a ".." after a symlink
 		}
-		if root := folderWith(path, ".git", ".jj"); !seen[root] {
-			seen[root] = true
+		if folders[path] {
+			continue
+		}
+		folders[path] = true
+		if root := folderWith(path, ".git", ".jj"); !roots[root] {
+			roots[root] = true
 			g.include(ctx, root)
 		}
 	}
+}
+
+func isFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func (g *guard) remember(in *gitrepo.Repo, root string) {

@@ -21,11 +21,14 @@ type run struct {
 	warn     func(error)
 	boards   []*board.Board
 	troubles []string
+	start    time.Time // by the real clock
+
+	unchecked []string // those troubles that the model must hear of too
 }
 
 func newRun(hook string, opts board.Options) *run {
 	opts.Cache = cmp.Or(opts.Cache, new(board.Cache)) // one hook reads the leases several times
-	r := &run{hook: hook, opts: opts, warn: opts.Warn}
+	r := &run{hook: hook, opts: opts, warn: opts.Warn, start: time.Now()}
 	r.opts.Hook, r.opts.Interactive, r.opts.Warn = true, false, r.fail
 	if opts.Env == nil {
 		r.opts.Env = os.Environ()
@@ -54,6 +57,9 @@ func (r *run) attempt(step func() error) {
 func (r *run) fail(err error) {
 	if text := prose.Line(clip(err.Error(), maxFailureText)); !slices.Contains(r.troubles, text) {
 		r.troubles = append(r.troubles, text)
+		if errors.Is(err, board.ErrOutOfTime) || errors.Is(err, errGaveUp) {
+			r.unchecked = append(r.unchecked, text)
+		}
 		if r.warn != nil {
 			r.warn(err)
 		}

@@ -50,7 +50,7 @@ func (a act) findings(v board.Verdict, now time.Time) []string {
 // denial says what is in the way, and ends in what to do.
 func (a act) denial(v board.Verdict, now time.Time) string {
 	hint := "\n" + clip(a.hint(v), maxLine)
-	return abridge(labelled("denied", a.findings(v, now)), modelBudget-len(hint)) + hint
+	return abridge(labelled("denied", a.findings(v, now)), modelRoom-len(hint)) + hint
 }
 
 func (a act) hint(v board.Verdict) string {

@@ -77,7 +77,11 @@ func (s *Store) updateByGit(ctx context.Context, v version, old ID) error {
 	if old != "" && !s.repo.Format.IsID(string(old)) {
 		return ErrStale // git would read it as the name of a revision
 	}
-	start := time.Now()
+	start, patience := time.Now(), patienceFor(s.refPath(v.name)+".lock", s.gitPath("reftable", "tables.list.lock"))
+	args = append([]string{
+		"-c", fmt.Sprint("core.filesRefLockTimeout=", patience.Milliseconds()),
+		"-c", fmt.Sprint("reftable.lockTimeout=", patience.Milliseconds()),
+	}, args...)
 	for try := 1; ; try++ {
 		err := s.runToCompletion(ctx, "", args...)
 		if err == nil {
@@ -87,7 +91,7 @@ func (s *Store) updateByGit(ctx context.Context, v version, old ID) error {
 			return ErrStale
 		}
 		// Try again, since a gc may have pruned the object or compacted the reftable meanwhile.
-		if try == 5 || time.Since(start) > gitLockTimeout || ctx.Err() != nil {
+		if try == 5 || time.Since(start) > patience || ctx.Err() != nil {
 			return err
 		}
 		if v.id != "" {

@@ -39,7 +39,7 @@ func (m *mutex) lock(ctx context.Context) error {
 		}
 		m.unlock()
 	}
-	return fmt.Errorf("waiting for %s: %w", m.path, ctx.Err())
+	return fmt.Errorf("waiting for %s: %w", m.path, context.Cause(ctx))
 }
 
 // lockFile sleeps in the kernel, which wakes it the moment the lock is free. If
@@ -63,7 +63,7 @@ func (m *mutex) lockFile(ctx context.Context) error {
 		select {
 		case err = <-done:
 		case <-ctx.Done():
-			return ctx.Err()
+			return context.Cause(ctx)
 		}
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -18,8 +19,24 @@ import (
 // in the private folder. If a writer is killed, that link proves to the next one
 // that the lock is not git's, and can be removed at once.
 
-// gitLockTimeout is how long to wait for a lock that git holds.
-const gitLockTimeout = 3 * time.Second
+const (
+	// gitLockTimeout is how long git may hold a lock before it is taken to be left over.
+	gitLockTimeout = 3 * time.Second
+	// leftoverTimeout is the wait for an older one, in case the file system's clock is wrong.
+	leftoverTimeout = 20 * time.Millisecond
+)
+
+// patienceFor returns how long to wait for git to release some locks. It counts from when
+// they were made, so that all writers together wait only once for one that was left over.
+func patienceFor(locks ...string) time.Duration {
+	patience := gitLockTimeout
+	for _, lock := range locks {
+		if info, err := os.Lstat(lock); err == nil {
+			patience = min(patience, max(gitLockTimeout-age(info.ModTime()), leftoverTimeout))
+		}
+	}
+	return patience
+}
 
 func (s *Store) refPath(name string) string { return s.gitPath(namespace, name) }
 
@@ -55,7 +72,7 @@ func (w *Writer) updateDirectly(ctx context.Context, v version, old ID) error {
 
 // lockRef creates the lock of v's ref, waiting a while if git has it.
 func (w *Writer) lockRef(ctx context.Context, lock string, v version) error {
-	s, start := w.store, time.Now()
+	s, start, patience := w.store, time.Now(), sync.OnceValue(func() time.Duration { return patienceFor(lock) })
 	for delay := 200 * time.Microsecond; ; delay = min(2*delay, 10*time.Millisecond) {
 		// Without the writers' lock, another writer would take ours for a dead one's.
 		if !s.writersLock.valid() {
@@ -68,8 +85,8 @@ func (w *Writer) lockRef(ctx context.Context, lock string, v version) error {
 		if !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		if ctx.Err() != nil || time.Since(start) > gitLockTimeout {
-			return errors.Join(fmt.Errorf("%s exists: if no git command is running, one was killed, and you can delete the file", lock), ctx.Err())
+		if ctx.Err() != nil || time.Since(start) > patience() {
+			return errors.Join(fmt.Errorf("%s exists: if no git command is running, one was killed, and you can delete the file", lock), context.Cause(ctx))
 		}
 		time.Sleep(delay)
 	}

@@ -158,7 +158,7 @@ func (w *Writer) ensureLocked(ctx context.Context) (err error) {
 		w.release()
 		err = w.acquire(ctx)
 	}
-	return cmp.Or(err, ctx.Err())
+	return cmp.Or(err, context.Cause(ctx))
 }
 
 // checkUnchanged returns ErrStale unless name is at id.

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"lease/internal/notes", "lease/internal/saved", "lease/internal/git", "lease/internal/share/replica"},
 	{"lease/internal/state"},
 	{"lease/internal/paths"},
-	{"lease/internal/ledger"},
+	{"lease/internal/ledger", "lease/internal/budget"},
 	{"lease/internal/memo", "lease/internal/identity", "lease/internal/lines", "lease/internal/tether"},
 	{"lease/prose"},
 	{"lease"},

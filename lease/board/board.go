@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -87,6 +88,8 @@ type Board struct {
 	work     *work.Finder
 	guard    *guard.Guard
 	trackers *checkout.Trackers
+
+	lastGrouped atomic.Pointer[grouped]
 }
 
 // lockPatience is how long a command waits for a writer that has hung.

@@ -42,7 +42,7 @@ func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lea
 	if b.settings.Notices == Off {
 		return nil, nil
 	}
-	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(slices.Concat(req.WillWrite, req.Wrote)))
+	edits, err := b.edits(ctx, slices.Concat(req.WillWrite, req.Wrote))
 	if err != nil {
 		return nil, err
 	}

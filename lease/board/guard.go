@@ -39,13 +39,6 @@ type Verdict struct {
 
 func verdict(v guard.Verdict, err error) (Verdict, error) { return Verdict(v), err }
 
-func checkoutWrites(writes []Write) (all []checkout.Write) {
-	for _, w := range writes {
-		all = append(all, checkout.Write(w))
-	}
-	return all
-}
-
 // Edit guards writes that an agent is about to make. If none is stopped, it
 // claims the files that the agent does not hold yet, all in one step. Paths
 // outside the repository are none of its business. Even with no writes, it
@@ -54,15 +47,11 @@ func checkoutWrites(writes []Write) (all []checkout.Write) {
 // It also saves what the writes would replace, if that exists nowhere else.
 // For files that the agent holds, it runs no process and writes no ref.
 func (b *Board) Edit(ctx context.Context, writes ...Write) (Verdict, error) {
-	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(writes))
+	edits, err := b.edits(ctx, writes)
 	if err != nil {
 		return Verdict{}, err
 	}
-	v, err := b.guard.Edit(ctx, edits)
-	if !v.Blocked {
-		b.state.Warn(b.trackers.WillWrite(ctx, edits))
-	}
-	return Verdict(v), err
+	return verdict(b.guard.Edit(ctx, edits))
 }
 
 // Advice is what an agent should know about files that it edits.
@@ -75,11 +64,15 @@ type Advice struct {
 // [Board.Edit] let it write. It looks once for each file and lease. A hook's
 // board returns unmerged changes only if dibs.notices is "overlaps".
 func (b *Board) Advise(ctx context.Context, writes ...Write) (Advice, error) {
-	advice, err := b.guard.Advise(ctx, checkoutWrites(writes))
+	edits, err := b.edits(ctx, writes)
+	if err != nil {
+		return Advice{}, err
+	}
+	advice, err := b.guard.Advise(ctx, edits)
 	if len(advice.Files) == 0 {
 		return Advice{}, err
 	}
-	return Advice{Unmerged: advice.Unmerged, Lessons: b.lessonsAbout(advice.To, advice.Files)}, nil
+	return Advice{Unmerged: advice.Unmerged, Lessons: b.lessonsAbout(advice.To, advice.Files)}, err
 }
 
 // CheckCommit guards a commit of files, given as git names them: from the root.

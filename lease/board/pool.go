@@ -93,7 +93,7 @@ func poolVariable(name string) (string, error) {
 	}
 	variable := "DIBS_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 	switch variable {
-	case "DIBS_AGENT", "DIBS_GUARD", "DIBS_SESSION", "DIBS_MCP_TOKEN", "DIBS_WEB_TOKEN", runVariable:
+	case "DIBS_AGENT", "DIBS_GUARD", "DIBS_HOOK_TIMEOUT", "DIBS_SESSION", "DIBS_MCP_TOKEN", "DIBS_WEB_TOKEN", runVariable:
 		return "", fmt.Errorf("a pool cannot be called %s, since %s has another use", name, variable)
 	}
 	return variable, nil

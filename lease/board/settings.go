@@ -61,6 +61,8 @@ type Settings struct {
 	Offline   Mode // Provisional or Deny
 	Save      Mode // On or Off
 	Webhooks  []string
+	// HookTimeout is a hook's budget: see [WithBudget].
+	HookTimeout time.Duration
 
 	exempt          []pattern.Pattern
 	lockFiles       bool // the default exemptions apply
@@ -109,6 +111,7 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 	r.team = new(gitrepo.Config)
 	s.Offline = r.mode("dibs.offline", Provisional, Deny)
 	s.Save = r.mode("dibs.save", On, Off)
+	s.HookTimeout = r.duration("dibs.hookTimeout", 2*time.Second, anyDuration)
 	s.Verify, _ = r.get("dibs.verify")
 	s.Verify = strings.TrimSpace(s.Verify)
 	s.Webhooks = r.own.All("dibs.webhook")
@@ -119,8 +122,8 @@ func readSettings(repo *gitrepo.Repo) (Settings, error) {
 
 // get returns a key's value, and where it was set.
 func (r *settingsReader) get(key string) (value, source string) {
-	if key == "dibs.guard" && r.getenv("DIBS_GUARD") != "" {
-		return r.getenv("DIBS_GUARD"), "DIBS_GUARD"
+	if name := variableFor(key); name != "" && r.getenv(name) != "" {
+		return r.getenv(name), name
 	}
 	if value, ok := r.own.Get(key); ok {
 		return value, key + " in git's config"
@@ -129,6 +132,17 @@ func (r *settingsReader) get(key string) (value, source string) {
 		return value, key + " in .dibs/config"
 	}
 	return "", ""
+}
+
+// variableFor returns the environment variable that overrides a key, if any does.
+func variableFor(key string) string {
+	switch key {
+	case "dibs.guard":
+		return "DIBS_GUARD"
+	case "dibs.hookTimeout":
+		return "DIBS_HOOK_TIMEOUT"
+	}
+	return ""
 }
 
 func (r *settingsReader) fail(source string, err error) {

@@ -61,7 +61,7 @@ func (b *Board) BeginTool(ctx context.Context, cmd *Command) error {
 // that has other sessions, that takes one git status. Otherwise it runs no process.
 func (b *Board) EndTool(ctx context.Context, cmd *Command, writes ...Write) error {
 	expectedCall(b.state.Memos, b.opts.Session.ID).Remove()
-	edits, err := checkout.GroupByWorktree(ctx, b.state, checkoutWrites(writes))
+	edits, err := b.edits(ctx, writes)
 	err = errors.Join(err, b.trackers.Wrote(ctx, edits))
 	if cmd == nil {
 		return err

@@ -55,7 +55,7 @@ func newWorld(t *testing.T, c client) *world {
 		rig.Check(w.t, os.Symlink(path, filepath.Join(w.bin, name)))
 	}
 	path := "PATH=" + w.bin + ":/usr/bin:/bin"
-	w.repo.Env = []string{path, "HOME=" + w.home.Dir, "TMPDIR=" + t.TempDir(), "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1"}
+	w.repo.Env = []string{path, "HOME=" + w.home.Dir, "TMPDIR=" + t.TempDir(), "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1", "DIBS_HOOK_TIMEOUT=1m"}
 	// The clients that run in Node start faster if they share what it has compiled.
 	w.repo.Env = append(w.repo.Env, "NODE_COMPILE_CACHE="+os.Getenv(binaryVariable)+".node")
 	// Gemini CLI hides the global git config from its shell.

@@ -57,6 +57,8 @@ func settingEntries() []entry {
 		{"dibs.exempt", "(team) A pattern that is never claimed automatically or warned of, besides the common lock files. " +
 			"A bare name applies in every folder. It may be repeated; an empty value cancels the earlier values and the exemption of lock files."},
 		{"dibs.save", "Whether hooks keep copies of uncommitted work for `recover`: `on` (the default) or `off`."},
+		{"dibs.hookTimeout", "How long a hook may take before it leaves out advice, claims and saving, in that order. The default is `2s`. " +
+			"Clients end a hook after 15 seconds, whatever this says."},
 		{"dibs.tasks", "(team) Whether the first line of a session's first prompt is kept, to show you as its task: `on` (the default) or `off`."},
 		{"dibs.unmerged", "(team) What happens when someone else has unmerged changes to a path: " +
 			"`warn` (the default), `deny` or `off`."},
@@ -83,6 +85,7 @@ func variableEntries() []entry {
 	return []entry{
 		{"DIBS_AGENT", "The name to act under, unless `--agent` gives one."},
 		{"DIBS_GUARD", "Overrides `dibs.guard`, as in `DIBS_GUARD=warn git commit`."},
+		{"DIBS_HOOK_TIMEOUT", "Overrides `dibs.hookTimeout`."},
 		{"DIBS_MCP_TOKEN", "The bearer token that `mcp --http` asks for."},
 		{"DIBS_RUN", "Set by `run --resource`, so that the claims and runs inside its command inherit its resources. " +
 			"It also sets a variable for each pool, such as `DIBS_PORT`."},

@@ -54,6 +54,17 @@ func (all calls) where(is func(*call) bool) calls {
 	return slices.DeleteFunc(slices.Clone(all), func(c *call) bool { return !is(c) })
 }
 
+// files returns those that any of the calls names.
+func (all calls) files() map[saved.Path]bool {
+	named := map[saved.Path]bool{}
+	for _, c := range all {
+		for _, path := range c.Files {
+			named[path] = true
+		}
+	}
+	return named
+}
+
 // with adds a call that has just started.
 func (all calls) with(c *call) calls {
 	// A tool that was declined has no hook after it.

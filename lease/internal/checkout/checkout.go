@@ -61,6 +61,11 @@ func GroupByWorktree(ctx context.Context, s *state.Store, writes []Write) ([]Edi
 			return nil, err
 		}
 		edits[i].Files = slices.DeleteFunc(e.Files, func(f paths.File) bool { return slices.Contains(conflicted, f.Path) })
+		if len(e.Files) > manyFiles { // one pass through the index spares them all the rules
+			for tracked := range e.Repo.IndexIDs(edits[i].Paths()) {
+				e.ignored[tracked] = false
+			}
+		}
 	}
 	return slices.DeleteFunc(edits, func(e Edit) bool { return len(e.Files) == 0 || memo.Paused(e.Repo.Worktree, s.Now()) }), nil
 }
@@ -96,7 +101,11 @@ func (e Edit) Paths() (paths []string) {
 // Ignoring returns those of e's files that git does not ignore, and those that it does.
 func (e Edit) Ignoring(ctx context.Context) (kept, ignored []string) {
 	for _, path := range e.Paths() {
-		if is, _ := e.Repo.Ignored(ctx, path); is {
+		is, known := e.ignored[path]
+		if !known {
+			is, _ = e.Repo.Ignored(ctx, path)
+		}
+		if is {
 			ignored = append(ignored, path)
 		} else {
 			kept = append(kept, path)

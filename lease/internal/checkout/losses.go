@@ -101,7 +101,7 @@ func (t *Tracker) carryToNewName(ctx context.Context, old *record, uncommitted l
 		if r := t.refresh(ctx, path, nil); r.Hash == old.Hash {
 			r.Blame = r.Blame.With(uncommitted)
 			t.store(r)
-			t.State.Warn(t.save(ctx, saved.Changed, onlyUnsaved([]*record{r})))
+			t.State.Warn(t.save(ctx, saved.Changed, []saved.Path{path}, func(saved.Path) *record { return r.ifUnsaved() }))
 			return true
 		}
 	}

@@ -23,17 +23,24 @@ type record struct {
 	Saved      saved.File  `json:"saved,omitzero"` // the last version that was put in a copy
 	Blame      lines.Blame `json:"blame"`
 
-	content  []byte // if it is the last file to have been read
-	fresh    bool   // it has just been read, and differs from what was last seen
-	unstored bool
+	content []byte // if it is the last file to have been read
+	fresh   bool   // it has just been read, and differs from what was last seen
 }
 
 func (r *record) unsaved() bool { return r.Saved != r.File }
+
+func (r *record) ifUnsaved() *record {
+	if r.unsaved() {
+		return r
+	}
+	return nil
+}
 
 // records are the records of one checkout. Each is read at most once, and written by flush.
 type records struct {
 	memos    memo.Folder
 	open     map[saved.Path]*record
+	unstored map[saved.Path]*record
 	lastRead *record
 }
 
@@ -87,12 +94,11 @@ func (all *records) stored(except ...saved.Path) (paths []saved.Path) {
 }
 
 func (all *records) flush() {
-	for path, r := range all.open {
-		if r.unstored {
-			data, _ := json.Marshal(r) // which cannot fail
-			all.file(path).Overwrite(data)
-		}
+	for _, r := range all.unstored {
+		data, _ := json.Marshal(r) // which cannot fail
+		all.file(r.Path).Overwrite(data)
 	}
+	clear(all.unstored)
 }
 
 // A watch is a file with someone's changes, which every hook looks at.
@@ -106,7 +112,7 @@ const maxWatched = 100
 
 // store has a changed record written, and its file watched if anyone has changes in it.
 func (t *Tracker) store(r *record) {
-	r.unstored = true
+	t.records.unstored[r.Path] = r
 	t.unwatch(r.Path)
 	if len(r.Blame.Marks) > 0 {
 		t.Watched = append(t.Watched[max(0, len(t.Watched)+1-maxWatched):], watch{r.Path, r.Stamp})
@@ -116,6 +122,7 @@ func (t *Tracker) store(r *record) {
 func (t *Tracker) dropRecord(path saved.Path) {
 	t.records.file(path).Remove()
 	delete(t.records.open, path)
+	delete(t.records.unstored, path)
 	t.unwatch(path)
 }
 

@@ -67,25 +67,6 @@ func (t *Tracker) applyChange(ctx context.Context, c change) {
 	}
 }
 
-// maxFresh bounds the changed files that one hook reads. A later one takes the rest.
-const maxFresh = 3000
-
-func (t *Tracker) refreshAll(ctx context.Context, paths []saved.Path) (records []*record) {
-	fresh := 0
-	for _, path := range paths {
-		if fresh == maxFresh {
-			records = append(records, &record{File: saved.File{Path: path, LeftOut: saved.TooMuch}})
-			continue
-		}
-		r := t.refresh(ctx, path, nil)
-		records = append(records, r)
-		if r.fresh {
-			fresh++
-		}
-	}
-	return records
-}
-
 // Refresh brings up to date what is known of a file, if any session may have changed it.
 func (t *Tracker) Refresh(ctx context.Context, file string) {
 	path := saved.Path(file)
@@ -106,5 +87,5 @@ func (t *Tracker) catchUp(ctx context.Context) {
 	if len(changed) > 0 && len(t.Watched) == maxWatched {
 		changed = t.records.stored()
 	}
-	t.State.Warn(t.saveUnlessStaged(ctx, saved.Changed, t.refreshAll(ctx, changed)))
+	t.State.Warn(t.saveUnlessStaged(ctx, saved.Changed, changed))
 }

@@ -2,9 +2,11 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/saved"
 )
@@ -14,7 +16,7 @@ func (t *Tracker) SaveAll(ctx context.Context) error { return t.scanAndSave(ctx,
 
 // SaveFiles saves the files that a command is about to discard.
 func (t *Tracker) SaveFiles(ctx context.Context, files []string) error {
-	return t.save(ctx, saved.BeforeDiscard, t.refreshAll(ctx, savedPaths(files)))
+	return t.save(ctx, saved.BeforeDiscard, savedPaths(files), func(path saved.Path) *record { return t.refresh(ctx, path, nil) })
 }
 
 // scanAndSave refreshes every uncommitted file, drops the records of all others, and saves a copy.
@@ -23,29 +25,46 @@ func (t *Tracker) scanAndSave(ctx context.Context, cause saved.Cause) error {
 		return nil
 	}
 	start := t.now()
-	dirty, err := t.Scans.Status(ctx, t.repo)
+	dirty, err := t.scan(ctx, cause)
 	if err != nil {
 		return err
 	}
 	paths := savedPaths(slices.Sorted(maps.Keys(dirty)))
-	records := t.refreshAll(ctx, paths)
-	for _, path := range t.records.stored(paths...) {
+	inUse := t.Calls.files()
+	err = t.save(ctx, cause, append(paths, t.records.stored(paths...)...), func(path saved.Path) *record {
+		if _, is := dirty[string(path)]; is {
+			r := t.refresh(ctx, path, nil)
+			if cause == saved.Changed {
+				return r.ifUnsaved()
+			}
+			return r
+		}
 		_, at := t.stamp(path)
-		t.refresh(ctx, path, nil)
 		// A tool may be about to write it, or have done so since git looked.
-		if at <= start && !slices.ContainsFunc(t.Calls, func(c *call) bool { return slices.Contains(c.Files, path) }) {
+		if t.refresh(ctx, path, nil); at <= start && !inUse[path] {
 			t.dropRecord(path)
 		}
+		return nil
+	})
+	if !errors.Is(err, budget.ErrSpent) {
+		t.Calls = t.Calls.stillNeeded(start)
 	}
-	t.Calls = t.Calls.stillNeeded(start)
-	if cause == saved.Changed {
-		records = onlyUnsaved(records)
-	}
-	return t.save(ctx, cause, records)
+	return err
 }
 
-func onlyUnsaved(records []*record) []*record {
-	return slices.DeleteFunc(records, func(r *record) bool { return !r.unsaved() })
+// scan asks git for the uncommitted files. What a scan after a command misses, the end of the turn finds.
+func (t *Tracker) scan(ctx context.Context, cause saved.Cause) (dirty map[string]git.Version, _ error) {
+	status := func(ctx context.Context) (err error) {
+		dirty, err = t.Scans.Status(ctx, t.repo)
+		return err
+	}
+	var err error
+	if cause == saved.Changed {
+		err = budget.RunOrRest(ctx, t.memos.Named("slow-status"), "looked at what the command changed", status)
+	} else {
+		err = budget.Run(ctx, "found the uncommitted files, to save them", status)
+	}
+	return dirty, err
 }
 
 // draft starts a copy in the caller's name. All the discards that one hook sees share a copy.
@@ -59,54 +78,71 @@ func (t *Tracker) draft(ctx context.Context, cause saved.Cause) *saved.Draft {
 	return first.(*saved.Draft)
 }
 
-// save stores a copy of files as their records have them.
-func (t *Tracker) save(ctx context.Context, cause saved.Cause, records []*record) error {
-	if !t.Save || len(records) == 0 {
+// save stores a copy of files, for as long as there is time. It asks look for the record
+// of each, which is nil for one that needs no saving.
+func (t *Tracker) save(ctx context.Context, cause saved.Cause, paths []saved.Path, look func(saved.Path) *record) error {
+	var d *saved.Draft
+	late := budget.Run(ctx, "saved a copy of every file", func(step context.Context) error {
+		for _, path := range paths {
+			if step.Err() != nil {
+				return step.Err()
+			}
+			if r := look(path); r != nil && t.Save {
+				if d == nil {
+					t.goneDraft(ctx) // which has older versions, and so must be the older copy
+					d = t.draft(ctx, cause)
+				}
+				t.add(d, r)
+			}
+			t.records.flush()
+		}
 		return nil
+	})
+	if d == nil {
+		return late
 	}
-	d := t.draft(ctx, cause)
-	for _, r := range records {
-		if r.content != nil {
-			d.Add(r.File, r.content)
-		} else if !d.Reuse(r.File) {
-			d.Add(saved.Read(t.repo.Root, r.Path))
-		}
-		if r.unsaved() && r.Stamp != "" && d.Has(r.File) {
-			r.Saved = r.File
-			t.store(r)
-		}
-	}
-	return d.Finish()
+	return errors.Join(late, d.Finish())
 }
 
-// saveUnlessStaged saves the versions that are neither in a copy nor in git's index. It
-// starts no process.
-func (t *Tracker) saveUnlessStaged(ctx context.Context, cause saved.Cause, records []*record) error {
-	records = slices.DeleteFunc(records, func(r *record) bool { return !t.Save || !r.unsaved() || r.Hash == "" })
-	if len(records) == 0 {
-		return nil
+// add puts a file into a copy, as its record has it.
+func (t *Tracker) add(d *saved.Draft, r *record) {
+	if r.content != nil {
+		d.Add(r.File, r.content)
+	} else if !d.Reuse(r.File) {
+		d.Add(saved.Read(t.repo.Root, r.Path))
 	}
-	var files []string
-	for _, r := range records {
-		files = append(files, string(r.Path))
+	if r.unsaved() && r.Stamp != "" && d.Has(r.File) {
+		r.Saved = r.File
+		t.store(r)
 	}
-	staged := t.repo.IndexIDs(files)
-	return t.save(ctx, cause, slices.DeleteFunc(records, func(r *record) bool {
-		content := r.content
-		if content == nil {
-			_, content = saved.Read(t.repo.Root, r.Path)
+}
+
+// saveUnlessStaged refreshes files, and saves the versions that are neither in a copy nor in
+// git's index. It starts no process.
+func (t *Tracker) saveUnlessStaged(ctx context.Context, cause saved.Cause, paths []saved.Path) error {
+	index := t.indexOf(paths)
+	return t.save(ctx, cause, paths, func(path saved.Path) *record {
+		if index.passesOver(path) {
+			return nil
 		}
-		return staged[string(r.Path)] == git.BlobID(t.repo.Format, string(content))
-	}))
+		if r := t.refresh(ctx, path, nil); t.Save && r.unsaved() && r.Hash != "" && !index.has(path, r.content) {
+			return r
+		}
+		return nil
+	})
+}
+
+func (t *Tracker) goneDraft(ctx context.Context) *saved.Draft {
+	if t.gone == nil {
+		t.gone = t.draft(ctx, saved.Gone)
+	}
+	return t.gone
 }
 
 // saveGone gathers the last saved versions of files whose changes have been undone, so that
 // one command brings them all back. It returns the id of that copy, or "" if r is not in it.
 func (t *Tracker) saveGone(ctx context.Context, r *record) string {
-	if t.gone == nil {
-		t.gone = t.draft(ctx, saved.Gone)
-	}
-	if r.Saved.Path == "" || r.Saved.LeftOut != "" || !t.gone.Reuse(r.Saved) {
+	if r.Saved.Path == "" || r.Saved.LeftOut != "" || !t.goneDraft(ctx).Reuse(r.Saved) {
 		return ""
 	}
 	t.gone.SetBase(r.Path, r.Base)

@@ -28,11 +28,21 @@ func (all *Trackers) WillWrite(ctx context.Context, edits []Edit) error {
 		if len(files) == 0 {
 			return nil
 		}
-		records := t.refreshAll(ctx, savedPaths(files))
+		err := t.saveUnlessStaged(ctx, saved.BeforeEdit, savedPaths(files))
 		t.begin(&call{Files: savedPaths(files)})
-		return t.saveUnlessStaged(ctx, saved.BeforeEdit, records)
+		return err
 	})
 }
+
+// WillNotWrite takes back [Trackers.WillWrite], for a tool that has been denied after all.
+func (all *Trackers) WillNotWrite(ctx context.Context, edits []Edit) error {
+	return all.trackEach(ctx, edits, func(t *Tracker, files, _ []string) error {
+		t.Calls = slices.DeleteFunc(t.Calls, func(c *call) bool { return t.isOwnEdit(c) && slices.Equal(c.Files, savedPaths(files)) })
+		return nil
+	})
+}
+
+func (t *Tracker) isOwnEdit(c *call) bool { return c.By == t.me && c.Command == nil }
 
 // Wrote notes that the caller's tool has run, and saves the files that it wrote by name.
 // Those that git ignores are only listed.
@@ -57,29 +67,45 @@ func (all *Trackers) trackEach(ctx context.Context, edits []Edit, job func(t *Tr
 
 func (t *Tracker) wrote(ctx context.Context, files, ignored []string) error {
 	t.Unsaved = t.Unsaved || len(files) > 0
-	paths, by := savedPaths(files), &call{By: t.me}
+	paths, kind := savedPaths(slices.Concat(files, ignored)), map[saved.Path]written{}
+	for i, path := range paths {
+		if kind[path] = named; i >= len(files) {
+			kind[path] = namedAndIgnored
+		}
+	}
 	// A shell's glob may have named other files before the command than it does now.
-	for _, c := range t.Calls {
-		if c.By == t.me && c.Command == nil && c.running() {
-			for _, path := range c.Files {
-				if !slices.Contains(paths, path) {
-					paths = append(paths, path)
-				}
+	for _, c := range t.Calls.where(func(c *call) bool { return t.isOwnEdit(c) && c.running() }) {
+		for _, path := range c.Files {
+			if kind[path] == 0 {
+				paths, kind[path] = append(paths, path), namedBefore
 			}
 		}
 	}
-	var written []*record
-	for i, path := range paths {
-		if i == len(files) {
-			by = nil
+	index := t.indexOf(paths)
+	err := t.save(ctx, saved.Edit, paths, func(path saved.Path) *record {
+		var by *call
+		switch {
+		case kind[path] == namedAndIgnored:
+			return &record{File: saved.File{Path: path, LeftOut: saved.Ignored}}
+		case index.passesOver(path):
+			return nil
+		case kind[path] == named:
+			by = &call{By: t.me}
 		}
-		if r := t.refresh(ctx, path, by); r.unsaved() && (r.fresh || len(r.Blame.Marks) > 0) {
-			written = append(written, r)
+		if r := t.refresh(ctx, path, by); r.fresh || len(r.Blame.Marks) > 0 {
+			return r.ifUnsaved()
 		}
-	}
-	t.Calls = slices.DeleteFunc(t.Calls, func(c *call) bool { return c.By == t.me && c.Command == nil })
-	for _, path := range savedPaths(ignored) {
-		written = append(written, &record{File: saved.File{Path: path, LeftOut: saved.Ignored}})
-	}
-	return t.save(ctx, saved.Edit, written)
+		return nil
+	})
+	t.Calls = slices.DeleteFunc(t.Calls, t.isOwnEdit)
+	return err
 }
+
+// written says how it is known that a tool has written a file.
+type written int
+
+const (
+	named written = iota + 1
+	namedAndIgnored
+	namedBefore
+)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/maker"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
@@ -53,8 +54,8 @@ type activity struct {
 	Unsaved bool                 `json:"unsaved,omitempty"` // a tool that can write has run since the last turn ended
 }
 
-// patience is how long a hook waits for another's tracker.
-const patience = 3 * time.Second
+// patience is the longest wait for another's tracker, which may be saving at the end of a turn.
+const patience = 10 * time.Second
 
 // Track runs job with the tracker of a checkout, which one process has at a time.
 func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Repo, job func(*Tracker) error) error {
@@ -65,15 +66,12 @@ func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Rep
 		Trackers: all, repo: repo, view: v, name: all.State.Paths.Name(repo.Worktree), me: authorOf(v.Actor),
 		memos: memo.At(repo.GitDir), objects: git.NewObjects(repo), lookups: lookups{visited: map[string][]string{}},
 	}
-	t.records = records{memos: t.memos, open: map[saved.Path]*record{}}
+	t.records = records{memos: t.memos, open: map[saved.Path]*record{}, unstored: map[saved.Path]*record{}}
 	defer t.objects.Close()
-	waiting, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	// Where the folder is read-only there is no lock, and nothing that needs one.
-	unlock, err := t.memos.Named("activity.lock").Await(waiting, func() {})
+	unlock, err := t.lock(ctx)
 	defer unlock()
-	if err != nil && waiting.Err() != nil {
-		return errors.New("another hook has been busy with this checkout for too long")
+	if err != nil {
+		return err
 	}
 
 	stored := activityIn(t.memos)
@@ -91,6 +89,19 @@ func (all *Trackers) Track(ctx context.Context, v *state.View, repo *gitrepo.Rep
 	}
 	all.decoded.Store(repo.Root, decoded{after, t.activity})
 	return err
+}
+
+// lock waits for other hooks. Where the folder is read-only there is no lock, and nothing that needs one.
+func (t *Tracker) lock(ctx context.Context) (unlock func(), _ error) {
+	err := budget.Run(ctx, "its turn in this checkout, where another hook is busy", func(ctx context.Context) (err error) {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		if unlock, err = t.memos.Named("activity.lock").Await(ctx, func() {}); err != nil && ctx.Err() != nil {
+			return errors.New("another hook has been busy with this checkout for too long")
+		}
+		return nil
+	})
+	return unlock, err
 }
 
 type decoded struct {

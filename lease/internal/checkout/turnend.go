@@ -82,6 +82,7 @@ func (t *Tracker) endTurn(ctx context.Context) error {
 	if !t.Unsaved {
 		return nil
 	}
-	t.Unsaved = slices.ContainsFunc(t.Calls, (*call).running)
-	return t.scanAndSave(ctx, saved.TurnEnd)
+	err := t.scanAndSave(ctx, saved.TurnEnd)
+	t.Unsaved = err != nil || slices.ContainsFunc(t.Calls, (*call).running)
+	return err
 }

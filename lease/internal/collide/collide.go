@@ -9,12 +9,12 @@ package collide
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
@@ -48,6 +48,9 @@ func (w *Watcher) before(file string) memo.File {
 // WillWrite notes how files are before a tool writes them. [Watcher.Update] can then
 // see without git that another worktree has not changed them. Call it after Update.
 func (w *Watcher) WillWrite(files []string) {
+	if len(files) > scanAbove { // which are left to git status
+		return
+	}
 	for _, file := range files {
 		if before := w.before(file); !w.record.Alone && !before.Exists() {
 			if onDisk, ok := git.ReadDisk(w.Finder.Repo.Root, file); ok {
@@ -57,17 +60,17 @@ func (w *Watcher) WillWrite(files []string) {
 	}
 }
 
-// patience bounds an update, since a client gives a hook only so long.
-const patience = 8 * time.Second
-
 // Update brings the collisions up to date with the files that a tool has written, with
 // the commits that have been made anywhere, and with changes to files that collided
 // before. With scan it looks at the whole worktree, if any tool may have written to it.
 //
-// If there is nothing of all that, it only looks at the times of a few files.
+// If there is nothing of all that, it only looks at the times of a few files. What one
+// update has no time for, a later one makes up.
 func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error {
 	repo := w.Finder.Repo
 	w.record = w.records().read(w.key())
+	owed := w.backlog().files()
+	written = slices.Compact(slices.Sorted(slices.Values(slices.Concat(written, owed))))
 	u := update{Watcher: w, written: written, scan: scan && w.unscanned().Exists(), stale: map[string]bool{}, clean: map[string]string{}}
 	for key, m := range w.record.With {
 		if m.Stamp != stampOf(m.paths(), repo.Root, m.Worktree) {
@@ -77,20 +80,21 @@ func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error
 	if len(written) == 0 && !u.scan && len(u.stale) == 0 && w.record.Refs.Current(repo) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	known := w.record.With
 	w.record.With = nil // none of them is to be told unless the update succeeds
 	if git.Stopped(repo.Worktree) {
 		return nil
 	}
-	if err := u.run(ctx, known); err != nil {
-		if u.scan {
-			w.MayWrite()
-		}
-		return fmt.Errorf("cannot look for merge conflicts: %w", err)
+	err := u.runInTime(ctx, known, scan)
+	if err != nil && u.scan {
+		w.MayWrite()
 	}
-	return nil
+	if errors.Is(err, budget.ErrSpent) || errors.Is(err, budget.ErrResting) {
+		w.backlog().keep(written)
+	} else if len(owed) > 0 {
+		w.backlog().Remove()
+	}
+	return err
 }
 
 // Any reports whether the last Update left any collision.

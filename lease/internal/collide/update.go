@@ -22,7 +22,7 @@ import (
 type update struct {
 	*Watcher
 	*comparer
-	written []string
+	written []string // sorted
 	scan    bool
 	stale   map[string]bool // the pieces with which a file that collided has changed since
 
@@ -89,7 +89,7 @@ func (u *update) begin(me work.Piece) {
 		u.comparer.scan(u.ours)
 		return
 	}
-	for _, file := range u.written {
+	for file := range inTime(u.ctx, u.written) {
 		if id := u.Watcher.before(file).Read(); id != "" && u.record.Fork == me.Fork.Commit {
 			u.comparer.before[file] = git.Version{ID: strings.TrimPrefix(id, "-")}
 		}
@@ -104,7 +104,7 @@ func (u *update) begin(me work.Piece) {
 func (u *update) compare(others []work.Piece, known, found map[string]*meeting) {
 	u.look(u.ours, u.written)
 	var pairs []*pair
-	for _, other := range others {
+	for other := range inTime(u.ctx, others) {
 		old := known[other.Key]
 		moved := func(p work.Piece) bool { return u.record.Tips[p.Key] != commitsOf(p) }
 		again := old != nil && (u.stale[other.Key] || moved(other) || moved(u.ours.Piece))
@@ -135,7 +135,7 @@ func (u *update) compare(others []work.Piece, known, found map[string]*meeting) 
 		}
 	}
 	u.merge(pairs)
-	for _, p := range pairs {
+	for p := range inTime(u.ctx, pairs) {
 		u.keepOwn(p, u.trunks)
 		key, m := p.sides[1].Key, u.meeting(p)
 		if m != nil || known[key] != nil {
@@ -169,7 +169,7 @@ func (u *update) meeting(p *pair) *meeting {
 		if _, dirty := theirs.dirty[theirFile]; dirty {
 			c.State = lease.Uncommitted
 		}
-		c.fresh = slices.ContainsFunc(u.written, func(file string) bool { return strings.HasPrefix(file+"/", ourFile+"/") })
+		c.fresh = u.wrote(ourFile)
 		c.GiveWay = theirs.Trunk || c.fresh || !changedAt(ours, ourFile).Before(changedAt(theirs, theirFile))
 		c.Rank = u.rank(theirs, theirFile)
 		if group := memo.Group(theirs.Worktree); group != "" {
@@ -177,7 +177,7 @@ func (u *update) meeting(p *pair) *meeting {
 		}
 		m.Collisions = append(m.Collisions, c)
 	}
-	for _, found := range p.conflicts {
+	for found := range inTime(u.ctx, p.conflicts) {
 		if found.Kind == unknown {
 			u.fail(git.ErrMissingContent)
 		} else if !u.Finder.Exempt(found.Path) {
@@ -197,6 +197,13 @@ func (u *update) meeting(p *pair) *meeting {
 	}
 	m.Paths, m.Stamp = []byte(strings.Join(p.paths(), "\x00")), stampOf(p.paths(), ours.Worktree.Root, m.Worktree)
 	return m
+}
+
+// wrote reports whether a tool has just written a file, or one in a folder of that name.
+func (u *update) wrote(name string) bool {
+	_, found := slices.BinarySearch(u.written, name)
+	i, _ := slices.BinarySearch(u.written, name+"/")
+	return found || i < len(u.written) && strings.HasPrefix(u.written[i], name+"/")
 }
 
 // changedAt returns when s last changed a file, as near as can be told.

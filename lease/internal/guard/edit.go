@@ -2,10 +2,12 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/paths"
@@ -13,9 +15,26 @@ import (
 	"github.com/git-dibs/git-dibs/lease/pattern"
 )
 
-// Edit judges edits that the caller is about to make, and claims the files that it
-// does not hold yet. For files that it holds, Edit runs no process and writes no ref.
-func (g *Guard) Edit(ctx context.Context, edits []checkout.Edit) (_ Verdict, err error) {
+// Edit judges edits that the caller is about to make, saves what they would replace, and
+// claims the files that it does not hold yet, in that order. For files that it holds, Edit
+// runs no process and writes no ref.
+func (g *Guard) Edit(ctx context.Context, edits []checkout.Edit) (Verdict, error) {
+	saved := false
+	save := func() {
+		g.State.Warn(g.Trackers.WillWrite(ctx, edits))
+		saved = true
+	}
+	verdict, err := g.judgeEdit(ctx, edits, save)
+	switch {
+	case !verdict.Blocked && !saved:
+		save()
+	case verdict.Blocked && saved: // another agent's claim got in first
+		g.State.Warn(g.Trackers.WillNotWrite(ctx, edits))
+	}
+	return verdict, err
+}
+
+func (g *Guard) judgeEdit(ctx context.Context, edits []checkout.Edit, beforeClaim func()) (_ Verdict, err error) {
 	if g.Off || len(edits) == 0 && g.State.Paused() {
 		return Verdict{}, nil
 	}
@@ -35,7 +54,7 @@ func (g *Guard) Edit(ctx context.Context, edits []checkout.Edit) (_ Verdict, err
 	}
 	verdict := Verdict{Advised: advised}
 	if !allHeld {
-		if verdict, err = g.firstEdit(ctx, edits); err != nil {
+		if verdict, err = g.firstEdit(ctx, edits, beforeClaim); err != nil {
 			return Verdict{}, err
 		}
 	}
@@ -43,7 +62,7 @@ func (g *Guard) Edit(ctx context.Context, edits []checkout.Edit) (_ Verdict, err
 }
 
 // firstEdit decides on edits that the caller's leases do not all cover.
-func (g *Guard) firstEdit(ctx context.Context, edits []checkout.Edit) (verdict Verdict, _ error) {
+func (g *Guard) firstEdit(ctx context.Context, edits []checkout.Edit, beforeClaim func()) (verdict Verdict, _ error) {
 	s := g.State
 	for _, e := range edits {
 		s = g.Work.In(e.Repo).WithHolds(s, e.Patterns())
@@ -57,7 +76,12 @@ func (g *Guard) firstEdit(ctx context.Context, edits []checkout.Edit) (verdict V
 	if err != nil || verdict.clear() && !g.AutoClaim {
 		return verdict, err
 	}
-	err = s.Change(ctx, func(v *state.View) error {
+	if verdict.clear() {
+		beforeClaim()
+	}
+	claiming, cancel := budget.Step(ctx)
+	defer cancel()
+	err = s.Change(claiming, func(v *state.View) error {
 		if verdict.Conflicts = g.conflicts(ctx, v, edits); verdict.clear() {
 			return g.claim(ctx, v, edits)
 		}
@@ -70,8 +94,11 @@ func (g *Guard) firstEdit(ctx context.Context, edits []checkout.Edit) (verdict V
 		s.Warn(err) // a denial stands even if it cannot be journalled
 		return verdict, nil
 	}
+	if err != nil {
+		return verdict, fmt.Errorf("cannot claim the files: %w", err)
+	}
 	// A claim that is as strong as an explicit one is for the remote to confirm.
-	if err == nil && g.Everywhere && g.Share.Remote().Push(ctx) {
+	if g.Everywhere && g.Share.Remote().Push(ctx) {
 		if v, err = s.Read(ctx); err == nil {
 			verdict.Conflicts = g.conflicts(ctx, v, edits)
 		}

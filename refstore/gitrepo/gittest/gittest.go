@@ -49,6 +49,7 @@ func Env(t testing.TB) []string {
 	env := []string{
 		"HOME=" + home,
 		"LC_ALL=C",
+		"DIBS_HOOK_TIMEOUT=1m", // so that a busy machine changes no result
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0",
 		"GIT_AUTHOR_NAME=test",

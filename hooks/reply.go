@@ -10,28 +10,31 @@ import (
 )
 
 const (
-	// budget is how many bytes a hook says in all. Claude Code, Codex and Copilot CLI
+	// maxReply is how many bytes a hook says in all. Claude Code, Codex and Copilot CLI
 	// each cut what is longer than about 10,000.
-	budget = 9500
-	// modelBudget leaves room for a warning to the person.
-	modelBudget = budget - 1000
+	maxReply = 9500
+	// modelRoom leaves room for a warning to the person.
+	modelRoom = maxReply - 1000
 )
 
-// reply fits all that the hook has to say into the budget. The board gives out each
+// reply fits all that the hook has to say into maxReply. The board gives out each
 // notice only once, so those that do not fit, or that no model would hear now, are
 // postponed until the next hook.
 func (g *guard) reply() client.Reply {
 	r := client.Reply{Deny: g.denial, Continue: g.goOn}
+	if g.denial == "" {
+		g.told = append(labelled("warning", g.unchecked), g.told...)
+	}
 	later := g.told
 	if g.event.Listens && g.denial == "" {
 		g.recall()
-		r.Context, later = fit(g.told, modelBudget)
+		r.Context, later = fit(g.told, modelRoom)
 	}
 	g.postpone(later)
 	if trouble := g.finish(); trouble != "" {
 		g.shown = append(g.shown, trouble)
 	}
-	r.Warning = abridge(g.shown, budget-len(r.Deny)-len(r.Continue)-len(r.Context))
+	r.Warning = abridge(g.shown, maxReply-len(r.Deny)-len(r.Continue)-len(r.Context))
 	return r
 }
 
@@ -62,7 +65,7 @@ func abridge(lines []string, room int) string {
 
 // hasRoomFor reports whether the model can be told all of some news as well.
 func (g *guard) hasRoomFor(news board.News) bool {
-	return len(strings.Join(slices.Concat(g.told, newsLines(news)), "\n")) <= modelBudget
+	return len(strings.Join(slices.Concat(g.told, newsLines(news)), "\n")) <= modelRoom
 }
 
 func (g *guard) postponed() board.Memo {
