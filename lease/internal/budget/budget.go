@@ -34,20 +34,27 @@ func With(ctx context.Context, start time.Time, length time.Duration) context.Co
 }
 
 // Step returns a context that ends when the budget is spent, if there is one.
-func Step(ctx context.Context) (context.Context, context.CancelFunc) {
-	b, ok := ctx.Value(key{}).(budget)
-	if !ok {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeoutCause(ctx, max(time.Until(b.stop), b.moment), ErrSpent)
+func Step(ctx context.Context) (context.Context, context.CancelFunc) { return step(ctx, 0) }
+
+// Wait is [Step] for taking a lock that is needed however late it is. There is always time for one that is free.
+func Wait(ctx context.Context) (context.Context, context.CancelFunc) {
+	return step(ctx, 100*time.Millisecond)
 }
 
-// Run runs a [Step], which must fail if it stops early. The error then says that time ran
+func step(ctx context.Context, atLeast time.Duration) (context.Context, context.CancelFunc) {
+	b, ok := ctx.Value(key{}).(budget)
+	if !ok {
+		return ctx, func() {}
+	}
+	return context.WithTimeoutCause(ctx, max(time.Until(b.stop), b.moment, atLeast), ErrSpent)
+}
+
+// Run does work as one [Step]. The work must fail if it stops early. The error then says that time ran
 // out before the hook had done what, such as "saved the files".
-func Run(ctx context.Context, what string, step func(context.Context) error) error {
+func Run(ctx context.Context, what string, work func(context.Context) error) error {
 	ctx, cancel := Step(ctx)
 	defer cancel()
-	err := step(ctx)
+	err := work(ctx)
 	if err != nil && errors.Is(context.Cause(ctx), ErrSpent) {
 		return fmt.Errorf("%w before it had %s", ErrSpent, what)
 	}
@@ -59,12 +66,12 @@ const restFor = 5 * time.Minute
 
 // RunOrRest is [Run] for a step that every hook would try, and that in a huge repository
 // may never fit. It counts in misses how often in a row it has not.
-func RunOrRest(ctx context.Context, misses memo.File, what string, step func(context.Context) error) error {
+func RunOrRest(ctx context.Context, misses memo.File, what string, work func(context.Context) error) error {
 	missed := len(misses.Bytes())
 	if missed >= 2 && misses.Within(restFor, time.Now()) {
 		return fmt.Errorf("%w, so this one has not %s", ErrResting, what)
 	}
-	err := Run(ctx, what, step)
+	err := Run(ctx, what, work)
 	if errors.Is(err, ErrSpent) {
 		misses.Append([]byte{'.'})
 	} else if missed > 0 {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
@@ -78,14 +79,21 @@ func (w *Writer) during(ctx context.Context, op func() error) (err error) {
 		GiveWay()
 	}
 	if w.held == nil {
-		waiting, cancel := context.WithTimeout(ctx, w.store.LockPatience)
-		defer cancel()
-		if w.held, err = w.store.Refs.Lock(waiting); err != nil {
+		if w.held, err = w.store.lock(ctx); err != nil {
 			return err
 		}
 		w.until, w.timer = time.Now().Add(longestTurn), time.AfterFunc(longestTurn, w.unlockIfDue)
 	}
 	return op()
+}
+
+// lock waits for the writers' lock, for no longer than a hook has left.
+func (s *Store) lock(ctx context.Context) (*refstore.Writer, error) {
+	ctx, cancel := budget.Wait(ctx)
+	defer cancel()
+	ctx, cancel = context.WithTimeout(ctx, s.LockPatience)
+	defer cancel()
+	return s.Refs.Lock(ctx)
 }
 
 func (w *Writer) unlockIfDue() {

@@ -66,8 +66,8 @@ func (f *Finder) Live(ctx context.Context) (Live, error) {
 	live, ok := decodeLive(cache.Read())
 	if !ok || !live.Refs.Current(f.Repo) {
 		var err error
-		if live, err = f.findLive(ctx); err != nil {
-			return live, err
+		if live, err = f.findLive(ctx); err != nil || ctx.Err() != nil { // a git that was killed may pass for a missing ref
+			return live, cmp.Or(err, ctx.Err())
 		}
 		cache.Replace(live.encode())
 	}
