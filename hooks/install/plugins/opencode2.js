@@ -5,7 +5,7 @@ async function setup({ location, session, tool, event: events }) {
   const standalone = process.argv.includes("--stdio");
   const parents = new Map(); // of each session that has started here; undefined if it is no sub-agent's
   const busy = new Set(); // the sessions whose turn has yet to end
-  let ending; // the last turn's end, which OpenCode does not wait for
+  let ending; // the ends of turns and sessions, which OpenCode does not wait for
 
   const rootOf = async (sessionID) => {
     const { parentID } = await session.get({ sessionID }).catch(() => ({}));
@@ -46,16 +46,19 @@ async function setup({ location, session, tool, event: events }) {
     await tell(sessionID, text, true);
   });
 
+  const endTurn = (id) => busy.delete(id) && (ending = Promise.all([ending, hook("session.idle", id)]));
+
   const watch = async () => {
     for await (const { type, data } of events.subscribe()) {
       const id = data?.sessionID;
-      if (/^session\.execution\.(failed|interrupted|succeeded)$/.test(type) && busy.delete(id)) ending = hook("session.idle", id);
-      if (type === "session.deleted" && parents.has(id)) ending = hook("session.end", id).then(() => parents.delete(id));
+      if (/^session\.execution\.(failed|interrupted|succeeded)$/.test(type)) endTurn(id);
+      if (type === "session.deleted" && parents.has(id)) ending = Promise.all([ending, hook("session.end", id).then(() => parents.delete(id))]);
     }
   };
   watch().catch(() => {});
 
   return async () => {
+    busy.forEach(endTurn); // OpenCode may stop before the event of a failed turn has come
     await ending;
     if (standalone) await Promise.all([...parents.keys()].map((id) => hook("session.end", id)));
   };
