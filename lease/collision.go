@@ -24,6 +24,9 @@ type Collision struct {
 	Trunk    bool      `json:"trunk,omitempty"`
 	State    WorkState `json:"state"`
 
+	// Likely says that the other work is on another machine, which has published only where it
+	// changed the file. Git has not merged the two, and might do so cleanly.
+	Likely bool `json:"likely,omitempty"`
 	// GiveWay says that it is for this agent to adapt: its edit was the later, or the other work is trunk.
 	GiveWay bool `json:"give_way"`
 	// Update is the command that brings trunk in, if the other work is trunk.

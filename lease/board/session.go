@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -69,17 +70,30 @@ func (b *Board) EndSession(ctx context.Context, continues bool) error {
 	return b.end(ctx, true, (*ledger.Ledger).EndSession)
 }
 
-// end ends a turn or a whole session, and publishes the work in what that releases.
+// end ends a turn or a whole session, and tells other machines of its work.
 func (b *Board) end(ctx context.Context, session bool, end func(*ledger.Ledger, ledger.Actor, time.Time)) error {
 	b.state.Warn(b.trackers.EndTurn(ctx))
 	expectedCall(b.state.Memos, b.opts.Session.ID).Remove()
-	own := b.work.Own()
+	own, roots := b.work.Own(), []string(nil)
 	_, err := b.share.Upkeep(ctx, func(v *state.View) {
 		own.Publish(ctx, v, v.Ending(v.Actor, session))
+		roots = v.EditedIn(v.Actor)
 		end(v.Ledger, v.Actor, v.Now)
 	})
-	if b.opts.Session.Sub == "" {
-		b.state.Memos.Turn(b.Repo().Worktree).Remove()
+	if b.opts.Session.Sub == "" && b.state.Memos.Turn(b.Repo().Worktree).Remove() {
+		roots = append(roots, b.Repo().Root)
 	}
+	b.state.Warn(b.publish(ctx, roots, session))
 	return err
+}
+
+// publish tells other machines of all the work in some worktrees.
+func (b *Board) publish(ctx context.Context, roots []string, sessionEnded bool) error {
+	var failed error
+	own := b.work.Own()
+	_, err := b.share.Upkeep(ctx, func(v *state.View) {
+		failed = own.PublishAll(ctx, b.state, v, roots)
+		v.OfferWork(sessionEnded, v.Now)
+	})
+	return cmp.Or(err, failed)
 }

@@ -48,7 +48,11 @@ func (b *Board) Sync(ctx context.Context) error {
 	return b.share.Remote().Sync(ctx, func() (bool, error) {
 		published, err := b.work.PublishLandings(ctx, b.state)
 		b.state.Warn(err)
-		v, err := b.work.WithHolds(b.state, nil).Try(ctx, func(*state.View) {})
+		own := b.work.Own()
+		v, err := b.work.WithHolds(b.state, nil).Try(ctx, func(v *state.View) {
+			b.state.Warn(own.PublishAll(ctx, b.state, v, nil))
+			v.OfferWork(false, v.Now)
+		})
 		return err == nil && (published || v.Changed), err
 	})
 }

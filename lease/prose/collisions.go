@@ -25,7 +25,11 @@ func Collisions(all []lease.Collision) (lines []string) {
 		}
 	}
 	if more := len(all) - mostCollisions; more > 0 {
-		lines = append(lines, fmt.Sprintf("conflict: and %d more, %d in all, which 'git dibs conflicts --branches' lists", more, len(all)))
+		where := "which 'git dibs conflicts --branches' lists"
+		if slices.ContainsFunc(all[mostCollisions:], func(c lease.Collision) bool { return c.Likely }) {
+			where = "in files that 'git dibs check .' lists"
+		}
+		lines = append(lines, fmt.Sprintf("conflict: and %d more, %d in all, %s", more, len(all), where))
 	}
 	return append(lines, hints...)
 }
@@ -41,8 +45,14 @@ func collision(c lease.Collision) string {
 		whose = c.Branch
 	case c.Agent != "" && c.Branch != "":
 		whose, details = c.Agent+"'s", append(details, string(c.State), "on "+c.Branch)
+	case c.Likely:
+		whose, details = c.Agent+"'s", append(details, string(c.State))
 	case c.Agent != "":
 		whose, details = c.Agent+"'s", append(details, string(c.State), "in "+c.Worktree)
+	}
+	fate := "will not merge"
+	if c.Likely {
+		fate, details = "likely will not merge", append(details, "on another machine")
 	}
 	if details != nil {
 		whose += " (" + strings.Join(details, ", ") + ")"
@@ -54,9 +64,9 @@ func collision(c lease.Collision) string {
 	case c.Kind == lease.SameNumber:
 		return Line(fmt.Sprintf("your new %s has the same number as %s, new in %s", c.Path, path.Base(c.Other), work))
 	case c.Lines != "":
-		return Line(fmt.Sprintf("your change to %s:%s will not merge with %s", c.Path, c.Lines, whose))
+		return Line(fmt.Sprintf("your change to %s:%s %s with %s", c.Path, c.Lines, fate, whose))
 	}
-	return Line(fmt.Sprintf("your change to %s will not merge with %s", c.Path, whose))
+	return Line(fmt.Sprintf("your change to %s %s with %s", c.Path, fate, whose))
 }
 
 func advice(c lease.Collision) string {
@@ -66,7 +76,12 @@ func advice(c lease.Collision) string {
 		name = "-- " + name
 	}
 	see := "see both with: git dibs conflicts --diff " + name
+	note := `'git dibs note --to ` + Arg(c.Agent) + ` "..."'`
 	switch {
+	case c.Likely && c.GiveWay:
+		return other + "'s came first, so work around it, or agree with " + note
+	case c.Likely:
+		return "agree who is to adapt, with " + note
 	case c.Kind == lease.FailsTogether && c.GiveWay:
 		return "it is for you to adapt; try again with: git dibs verify " + name
 	case c.Kind == lease.FailsTogether:
@@ -80,7 +95,7 @@ func advice(c lease.Collision) string {
 	case !c.GiveWay:
 		return "yours came first, so keep it and carry on; it is for " + other + " to work around it"
 	case c.Agent != "":
-		return fmt.Sprintf(`%s's came first, so work around it, or agree with 'git dibs note --to %s "..."'; %s`, other, Arg(c.Agent), see)
+		return other + "'s came first, so work around it, or agree with " + note + "; " + see
 	}
 	return "that branch came first, so work around it; " + see
 }

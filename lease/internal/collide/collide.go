@@ -27,6 +27,7 @@ type Watcher struct {
 	Branch string
 
 	record *record
+	likely []collision // with work on other machines
 }
 
 func (w *Watcher) key() string      { return work.KeyOf(w.Finder.Repo.Worktree, w.Branch) }
@@ -98,13 +99,13 @@ func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error
 }
 
 // Any reports whether the last Update left any collision.
-func (w *Watcher) Any() bool { return len(w.record.With) > 0 }
+func (w *Watcher) Any() bool { return len(w.record.With)+len(w.likely) > 0 }
 
 // Untold returns the collisions that a listener has not been told of, and takes them as
 // told. Its own are those that the last Update found, or that are in the files that it
 // was given. A change that several branches share is told once.
 func (w *Watcher) Untold(listener ledger.Listener) (untold []lease.Collision) {
-	var all []collision
+	all := slices.Clone(w.likely)
 	for _, key := range slices.Sorted(maps.Keys(w.record.With)) {
 		if m := w.record.With[key]; m.Stamp != "" {
 			all = append(all, m.Collisions...)

@@ -19,6 +19,9 @@ type Link struct {
 	Read   Cursor `json:"read,omitzero"`    // the last of the remote's events that we have
 	Notes  string `json:"notes,omitempty"`  // our notes blob, when the remote last had all of it
 	Behind bool   `json:"behind,omitempty"` // the remote's leases or waiters lack a change of ours
+
+	NewWork bool      `json:"new_work,omitempty"` // its published work does
+	Offered time.Time `json:"offered,omitzero"`   // when that was last the reason for a push
 }
 
 // A Mark is the remote's record of one clone's last push. A clone's Seq only

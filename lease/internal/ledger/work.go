@@ -1,8 +1,11 @@
 package ledger
 
 import (
+	"maps"
 	"slices"
-	"time"
+
+	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/lines"
 )
 
 // Work is a worktree's changes to some paths, in a form that lets any clone
@@ -23,12 +26,55 @@ type Work struct {
 	Landing string `json:"landing,omitempty"`
 }
 
-// A Trace identifies the change to one file. It is empty for a deletion.
+// A Trace identifies the change to one file. For a deletion it has no Blob.
 type Trace struct {
 	Mode string `json:"mode,omitempty"`
 	Blob string `json:"blob,omitempty"`
 	Base string `json:"base,omitempty"`        // the blob that was changed
 	Edit uint64 `json:"edit,omitempty,string"` // the same wherever the change is replayed
+
+	// These outline the change. Only work that is published at the end of a turn has them.
+	Lines   lines.Hunks `json:"lines,omitempty"`
+	MovedTo string      `json:"moved_to,omitempty"` // then Lines lead to that file
+}
+
+// Outlined reports whether t says what became of the file's lines.
+func (t Trace) Outlined() bool { return t.Lines != nil || t.MovedTo != "" }
+
+// Deleted reports whether the file is gone, and has not just moved.
+func (t Trace) Deleted() bool { return t.Blob == "" && t.MovedTo == "" }
+
+// State says how far w has got.
+func (w Work) State() lease.WorkState {
+	if w.Dirty && w.Landing == "" {
+		return lease.Uncommitted
+	}
+	return lease.Committed
+}
+
+// MovedFrom returns the name that a new file had before, or "".
+func (w Work) MovedFrom(path string) string {
+	for from, t := range w.Traces {
+		if t.MovedTo == path {
+			return from
+		}
+	}
+	return ""
+}
+
+// WithLinesOf returns w with the outlines that it lacks, where another record has them for the very same change.
+func (w Work) WithLinesOf(other Work) Work {
+	w.Traces = maps.Clone(w.Traces)
+	for path, t := range w.Traces {
+		o := other.Traces[path]
+		_, moved := w.Traces[o.MovedTo]
+		same := o.Blob == t.Blob && (o.Base == t.Base || t.Blob == "") && (moved || o.MovedTo == "")
+		if same && o.Outlined() && !t.Outlined() {
+			t.Base, t.Lines, t.MovedTo = o.Base, o.Lines, o.MovedTo
+			w.Traces[path] = t
+		}
+	}
+	return w
 }
 
 // Only returns the part of w that is in paths.
@@ -39,29 +85,4 @@ func (w Work) Only(paths []string) Work {
 	}
 	w.Paths, w.Traces = slices.Clone(paths), traces
 	return w
-}
-
-// A Publication tells other machines of work that they cannot see: what an
-// agent had changed when it released its lease.
-type Publication struct {
-	Agent     string    `json:"agent"`
-	Worktree  string    `json:"worktree"`
-	Origin    string    `json:"origin"`
-	Work      Work      `json:"work"`
-	ExpiresAt time.Time `json:"expires_at"`
-}
-
-func (p Publication) summarize() summary {
-	return summary{expires: p.ExpiresAt.UnixMilli(), bounds: boundsOf(Literals(p.Work.Paths))}
-}
-
-// A PublicationID tells a publication from the others, in any copy of the ledger.
-type PublicationID struct {
-	origin, worktree, commit string
-	expires                  int64
-}
-
-// ID returns what identifies p.
-func (p *Publication) ID() PublicationID {
-	return PublicationID{p.Origin, p.Worktree, p.Work.Commit, p.ExpiresAt.UnixNano()}
 }

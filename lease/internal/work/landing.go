@@ -23,6 +23,10 @@ type Recorded struct {
 // trunk. It has no Paths if there are none. Commits to the local trunk are
 // pending until they are pushed, if it has a remote-tracking branch.
 func (f *Finder) Pending(ctx context.Context, patterns []pattern.Pattern) (ledger.Work, error) {
+	return f.pendingWork(ctx, newScope(patterns), func(c *comparer, edits []edit) ledger.Work { return c.record(ctx, edits) })
+}
+
+func (f *Finder) pendingWork(ctx context.Context, sc scope, record func(*comparer, []edit) ledger.Work) (ledger.Work, error) {
 	if f.Repo.Jujutsu() {
 		return ledger.Work{}, errJujutsu
 	}
@@ -35,13 +39,18 @@ func (f *Finder) Pending(ctx context.Context, patterns []pattern.Pattern) (ledge
 		return ledger.Work{}, ErrNoTrunk
 	}
 	c := r.comparer()
-	edits, err := c.pending(ctx, r.here, destination{known: tips(r.destinations(r.here.branch)...)}, newScope(patterns))
+	edits, err := c.pending(ctx, r.here, destination{known: tips(r.destinations(r.here.branch)...)}, sc)
 	if err != nil {
 		return ledger.Work{}, err
 	}
-	w := ledger.Work{Branch: r.here.branch, Commit: r.here.tip}
+	return record(c, edits), ctx.Err()
+}
+
+// record returns this worktree's edits as the ledger keeps them.
+func (c *comparer) record(ctx context.Context, edits []edit) ledger.Work {
+	w := ledger.Work{Branch: c.here.branch, Commit: c.here.tip}
 	if len(edits) > 0 {
-		w.Fork, w.Worktree, w.Traces = edits[0].fork, f.Repo.ID, map[string]ledger.Trace{}
+		w.Fork, w.Worktree, w.Traces = edits[0].fork, c.Repo.ID, map[string]ledger.Trace{}
 	}
 	for _, e := range edits {
 		var trace ledger.Trace
@@ -53,7 +62,7 @@ func (f *Finder) Pending(ctx context.Context, patterns []pattern.Pattern) (ledge
 		}
 		w.Paths, w.Traces[e.path], w.Dirty = append(w.Paths, e.path), trace, w.Dirty || e.now != e.tip
 	}
-	return w, nil
+	return w
 }
 
 // Landed reports whether the work is on trunk now, or in a given commit of trunk.

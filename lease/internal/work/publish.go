@@ -3,25 +3,25 @@ package work
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 	"github.com/git-dibs/git-dibs/lease/pattern"
-	"github.com/git-dibs/git-dibs/lease/prose"
+	"github.com/git-dibs/git-dibs/refstore/gitrepo"
 )
-
-// maxPublishedPaths bounds what one release adds to every later push.
-const maxPublishedPaths = 1000
 
 // OwnWork finds this worktree's work for the decisions of one call.
 type OwnWork struct {
 	finder *Finder
 	found  state.Facts[string, pending]
+
+	abandoned state.Facts[ledger.PublicationID, bool]
 }
 
 type pending struct {
@@ -30,7 +30,9 @@ type pending struct {
 }
 
 // Own returns an OwnWork, which has not run git yet.
-func (f *Finder) Own() OwnWork { return OwnWork{f, state.Facts[string, pending]{}} }
+func (f *Finder) Own() OwnWork {
+	return OwnWork{f, state.Facts[string, pending]{}, state.Facts[ledger.PublicationID, bool]{}}
+}
 
 // Within is [Finder.Pending] for use in a decision.
 func (o OwnWork) Within(ctx context.Context, v *state.View, patterns []pattern.Pattern) (ledger.Work, error) {
@@ -44,35 +46,75 @@ func (o OwnWork) Within(ctx context.Context, v *state.View, patterns []pattern.P
 	return p.Work, p.err
 }
 
-// Publish tells other machines, which cannot see this worktree, of its work within
-// patterns that are being released. That replaces what they were told of those
-// paths before, so work that was undone is forgotten. If git fails they only miss
-// a warning, which must not stop the release.
+// Publish tells other machines, which cannot see this worktree, of its work within patterns
+// that are being released. If git fails they only miss a warning, which must not stop the release.
 func (o OwnWork) Publish(ctx context.Context, v *state.View, patterns []pattern.Pattern) {
 	if v.Link == nil || len(patterns) == 0 { // there is no one to tell, or nothing
 		return
 	}
-	work, err := o.Within(ctx, v, patterns)
-	if err != nil {
-		return
-	}
-	set := pattern.NewSet(patterns...)
-	for _, p := range v.Published.Near(set) {
-		if p.Origin != v.Clone || p.Worktree != v.Actor.Checkout || p.Work.Branch != work.Branch {
-			continue
-		}
-		if p.Work = p.Work.Only(slices.DeleteFunc(p.Work.Paths, set.Match)); len(p.Work.Paths) == 0 {
-			v.Published.Remove(p)
-		}
-	}
-	if v.Changed = true; len(work.Paths) > 0 {
-		v.Published.Add(&ledger.Publication{
-			Agent: v.Actor.Name, Worktree: v.Actor.Checkout, Origin: v.Clone,
-			Work:      work.Only(work.Paths[:min(len(work.Paths), maxPublishedPaths)]),
-			ExpiresAt: v.Now.Add(cmp.Or(o.finder.Dormant, ledger.JournalRetention)),
-		})
+	if w, err := o.Within(ctx, v, patterns); err == nil {
+		w = w.Only(w.Paths[:min(len(w.Paths), maxPublishedPaths)])
+		v.Publish(v.Actor, w, pattern.NewSet(patterns...).Match, o.finder.publishedFor(), v.Now)
 	}
 }
+
+// PublishAll tells other machines of all the work in the worktrees that have some roots, with its outline.
+func (o OwnWork) PublishAll(ctx context.Context, s *state.Store, v *state.View, roots []string) (err error) {
+	if v.Link == nil || o.finder.Quiet {
+		return nil
+	}
+	worktrees, err := s.Repo.Worktrees()
+	if err != nil {
+		return err
+	}
+	for _, w := range worktrees {
+		if w.Root != "" && slices.Contains(roots, w.Root) {
+			err = errors.Join(err, o.publishWorktree(ctx, s, v, w))
+		}
+	}
+	o.withdrawAbandoned(ctx, s, v, worktrees)
+	return err
+}
+
+func (o OwnWork) publishWorktree(ctx context.Context, s *state.Store, v *state.View, w gitrepo.Worktree) error {
+	f := o.finder.In(o.finder.Repo.In(w))
+	if f.Repo.Jujutsu() || f.paused(w) || git.Stopped(w) {
+		return nil
+	}
+	p := o.found.Get(v, w.Root, func() (p pending) {
+		p.Work, p.err = f.Outline(ctx)
+		return p
+	})
+	switch {
+	case errors.Is(p.err, ErrNoTrunk):
+	case p.err != nil:
+		return fmt.Errorf("cannot tell other machines of the work in %s: %w", w.Root, p.err)
+	default:
+		v.Publish(v.Actor.In(s.Paths.Place(ctx, w)), p.Work, func(string) bool { return true }, f.publishedFor(), v.Now)
+	}
+	return nil
+}
+
+// withdrawAbandoned takes back the work that was thrown away with its worktree and branch.
+func (o OwnWork) withdrawAbandoned(ctx context.Context, s *state.Store, v *state.View, worktrees []gitrepo.Worktree) {
+	for _, p := range v.Published.All() {
+		isThere := func(w gitrepo.Worktree) bool { return s.Paths.Name(w) == p.Worktree }
+		if p.Origin == v.Clone && p.Work.Landing == "" && !slices.ContainsFunc(worktrees, isThere) &&
+			o.abandoned.Get(v, p.ID(), func() bool { return o.finder.isAbandoned(ctx, p.Work) }) {
+			v.Withdraw(p, func(string) bool { return true })
+		}
+	}
+}
+
+func (f *Finder) isAbandoned(ctx context.Context, w ledger.Work) bool {
+	if tip, err := f.Repo.Resolve(ctx, localPrefix+w.Branch); tip != "" || err != nil {
+		return false
+	}
+	landed, err := f.Landed(ctx, Recorded{w, true})
+	return !landed && err == nil
+}
+
+func (f *Finder) publishedFor() time.Duration { return cmp.Or(f.Dormant, ledger.JournalRetention) }
 
 // PublishLandings marks what this clone has published as landed, once the remote's
 // trunk has it. Other machines know the work only as it was released, and would not
@@ -104,39 +146,4 @@ func (f *Finder) PublishLandings(ctx context.Context, s *state.Store) (wrote boo
 	}
 	looked.First()
 	return v.Changed, nil
-}
-
-// published returns the work within set that other machines have told of, while it
-// has neither arrived here nor landed. Once it has landed, it is a change on trunk.
-func (f *Finder) published(ctx context.Context, v *state.View, set *pattern.Set) (found []lease.Unmerged) {
-	if v.Link == nil {
-		return nil
-	}
-	fetch := "git fetch -- " + prose.Arg(v.Link.Target[:max(0, strings.LastIndexByte(v.Link.Target, ' '))])
-	for _, p := range v.Published.Near(set) {
-		if p.Origin == v.Clone || !slices.ContainsFunc(p.Work.Paths, set.Match) {
-			continue
-		}
-		if has, _ := f.Has(ctx, Recorded{Work: p.Work}); has {
-			continue
-		}
-		if landed, _ := f.Landed(ctx, Recorded{Work: p.Work}); landed {
-			continue
-		}
-		u := lease.Unmerged{Agent: p.Agent, Worktree: p.Worktree, Branch: p.Work.Branch, State: lease.Committed}
-		switch {
-		case p.Work.Landing != "":
-			u.Command = fetch
-		case p.Work.Dirty:
-			u.State = lease.Uncommitted
-		case p.Work.Branch != "":
-			u.Command = fetch + " " + prose.Arg(localPrefix+p.Work.Branch)
-		}
-		for _, u.Path = range p.Work.Paths {
-			if set.Match(u.Path) && !f.exempt(u.Path) && !slices.Contains(found, u) {
-				found = append(found, u)
-			}
-		}
-	}
-	return found
 }

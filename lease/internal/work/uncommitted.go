@@ -20,7 +20,13 @@ func (r *reader) uncommitted(ctx context.Context, s *side, sc scope) (map[string
 	if err != nil || len(paths) == 0 {
 		return nil, err
 	}
-	files, err := git.Status(ctx, s.repo, paths)
+	var files map[string]git.Version
+	if slices.Contains(paths, "") {
+		files, err = r.Scans.Status(ctx, s.repo)
+		files = maps.Clone(files)
+	} else {
+		files, err = git.Status(ctx, s.repo, paths)
+	}
 	maps.DeleteFunc(files, func(path string, _ git.Version) bool { return !sc.has(path) })
 	return files, err
 }

@@ -23,6 +23,7 @@ func (l Replica) Rebase(remote Remote, read ledger.SegmentReader, now time.Time)
 	l.Link.Commit, l.Link.Behind, l.Changed = remote.Commit, false, true
 	l.applyReleases(l.catchUp(remote, read), now)
 	l.rebaseAgents(remote.Ledger)
+	l.rebasePublished(remote.Ledger, now)
 	l.rebaseWaiters(remote.Ledger)
 	l.rebaseLeases(remote.Ledger, now)
 }
@@ -130,7 +131,7 @@ func excludes(l *ledger.Ledger, r *ledger.Record) bool {
 	})
 }
 
-// rebaseAgents takes the newest record of each agent, and others' published work.
+// rebaseAgents takes the newest record of each agent.
 func (l Replica) rebaseAgents(remote *ledger.Ledger) {
 	known := map[string]*ledger.Agent{}
 	for _, a := range l.Agents.All() {
@@ -144,11 +145,6 @@ func (l Replica) rebaseAgents(remote *ledger.Ledger) {
 			*ours = *theirs
 		}
 	}
-	l.Published = ledger.TableOf(slices.Concat(
-		slices.DeleteFunc(remote.Published.All(), func(p *ledger.Publication) bool { return !l.Foreign(p.Origin) }),
-		slices.DeleteFunc(l.Published.All(), func(p *ledger.Publication) bool { return l.Foreign(p.Origin) }),
-	))
-	l.Link.Behind = l.Link.Behind || l.hasUnpushedLandings(remote)
 }
 
 func byID(records []*ledger.Record) map[string]*ledger.Record {
@@ -166,13 +162,4 @@ func among(patterns []pattern.Pattern, list []string, are bool) []pattern.Patter
 		listed[s] = true
 	}
 	return slices.DeleteFunc(slices.Clone(patterns), func(p pattern.Pattern) bool { return listed[p.String()] != are })
-}
-
-// hasUnpushedLandings reports whether l knows that some published work has landed, and the remote does not.
-func (l Replica) hasUnpushedLandings(remote *ledger.Ledger) bool {
-	unlanded := map[ledger.PublicationID]bool{}
-	for _, p := range remote.Published.All() {
-		unlanded[p.ID()] = p.Work.Landing == ""
-	}
-	return slices.ContainsFunc(l.Published.All(), func(p *ledger.Publication) bool { return p.Work.Landing != "" && unlanded[p.ID()] })
 }

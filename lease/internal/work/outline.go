@@ -1,0 +1,100 @@
+package work
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
+	"github.com/git-dibs/git-dibs/lease/internal/lines"
+)
+
+// These bound what one worktree's work adds to every later push.
+const (
+	maxPublishedPaths = 1000
+	maxPublishedHunks = 5000
+)
+
+// Outline is [Finder.Pending] with the lines that were changed, and the files that were
+// moved. It covers the whole worktree, but for exempt files.
+func (f *Finder) Outline(ctx context.Context) (ledger.Work, error) {
+	return f.pendingWork(ctx, everything(), func(c *comparer, edits []edit) ledger.Work {
+		edits = slices.DeleteFunc(edits, func(e edit) bool { return f.exempt(e.path) })
+		edits = edits[:min(len(edits), maxPublishedPaths)]
+		w, moves := c.record(ctx, edits), c.moves(ctx, edits)
+		for _, e := range edits {
+			trace := w.Traces[e.path]
+			if moved, ok := moves[e.path]; ok {
+				trace.MovedTo, e.now = moved.path, moved.now
+			}
+			trace.Base, trace.Lines = e.base.ID, c.hunks(ctx, e)
+			w.Traces[e.path] = trace
+		}
+		return fitted(w)
+	})
+}
+
+// hunks returns none for a change of mode.
+func (c *comparer) hunks(ctx context.Context, e edit) lines.Hunks {
+	if e.now.ID == e.base.ID {
+		return nil
+	}
+	before, after := c.text(ctx, e.base), c.text(ctx, e.now)
+	if before == nil || after == nil || !e.now.Exists() {
+		return lines.Whole(e.now.ID)
+	}
+	return lines.HunksOf(before, after)
+}
+
+// fitted joins hunks in the files that have the most, until there are few enough.
+func fitted(w ledger.Work) ledger.Work {
+	for most := maxPublishedHunks; ; most /= 2 {
+		total := 0
+		for file, trace := range w.Traces {
+			trace.Lines = trace.Lines.AtMost(most)
+			w.Traces[file], total = trace, total+len(trace.Lines)
+		}
+		if total <= maxPublishedHunks {
+			return w
+		}
+	}
+}
+
+// maxLikenesses is how many pairs of files are compared to find moves. Past that,
+// a file is taken for moved only if it has kept its name or its content.
+const maxLikenesses = 10_000
+
+// moves pairs deleted files with new ones, much as git's merge will.
+func (c *comparer) moves(ctx context.Context, edits []edit) map[string]edit {
+	deleted := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.now.Exists() })
+	added := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.base.Exists() })
+	few := len(deleted)*len(added) <= maxLikenesses
+	likeness := func(from, to edit) (score float64) {
+		sameName := path.Base(from.path) == path.Base(to.path)
+		if from.base.ID == to.now.ID {
+			score = 1
+		} else if few || sameName {
+			if before, after := c.text(ctx, from.base), c.text(ctx, to.now); before != nil && after != nil {
+				score = lines.Likeness(before, after)
+			}
+		}
+		if sameName && score >= 0.5 {
+			score += 0.01 // which decides between copies
+		}
+		return score
+	}
+	moves := map[string]edit{}
+	for _, from := range deleted {
+		best, bar := -1, 0.5
+		for i, to := range added {
+			if score := likeness(from, to); score > bar {
+				best, bar = i, score
+			}
+		}
+		if best >= 0 {
+			moves[from.path] = added[best]
+			added = slices.Delete(added, best, best+1)
+		}
+	}
+	return moves
+}
