@@ -64,7 +64,17 @@ func (a *agent) startTurn() []notice { return a.hook("UserPromptSubmit", "", nil
 func (a *agent) endTurn() []notice   { return a.hook("Stop", "", nil) }
 
 func (a *agent) options() board.Options {
-	return board.Options{Dir: a.Dir, Env: a.Env, Warn: func(err error) { a.t.Errorf("%s's hook: %v", a.name, err) }}
+	return board.Options{
+		Dir: a.Dir, Env: a.Env,
+		Warn:      func(err error) { a.t.Errorf("%s's hook: %v", a.name, err) },
+		SyncLater: func(*board.Board) {}, // the test syncs, at times of its choosing
+	}
+}
+
+func (a *agent) board(opts board.Options) *board.Board {
+	b, err := board.Open(a.t.Context(), opts)
+	rig.Check(a.t, err)
+	return b
 }
 
 // hook fires one event, and returns the notices that reach the model.
@@ -88,7 +98,7 @@ func (a *agent) hook(event, tool string, input map[string]string) []notice {
 }
 
 var (
-	conflictLine = regexp.MustCompile(`conflict: your change to (.+?)(?::[\d, -]+(?: and \d+ more)?)? will not merge with (main\b)?`)
+	conflictLine = regexp.MustCompile(`conflict: your change to (.+?)(?::[\d, -]+(?: and \d+ more)?)? (?:likely )?will not merge with (main\b)?`)
 	countLine    = regexp.MustCompile(`conflict: and \d+ more, (\d+) in all`)
 	giveWayHint  = regexp.MustCompile(`hint: (.* came first, so work around it|commit all your work first)`)
 	carryOnHint  = regexp.MustCompile(`hint: yours came first, so keep it`)
@@ -125,9 +135,7 @@ func (a *agent) read(text string) (notices []notice) {
 func (a *agent) collisions() (all []notice) {
 	opts := a.options()
 	opts.Session = board.Session{Client: "claude", ID: fmt.Sprint("onlooker ", len(a.heard), " of ", a.name)}
-	b, err := board.Open(a.t.Context(), opts)
-	rig.Check(a.t, err)
-	found, err := b.Collisions(a.t.Context(), board.CollisionRequest{Tell: board.TheAgent})
+	found, err := a.board(opts).Collisions(a.t.Context(), board.CollisionRequest{Tell: board.TheAgent})
 	rig.Check(a.t, err)
 	for _, c := range found {
 		if c.Other == "" { // two files with one number are no conflict

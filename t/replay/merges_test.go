@@ -19,6 +19,13 @@ import (
 // names. One side lies committed in a worktree, while an agent writes the other, file by
 // file, and then ends its turn. The notices are held to what git merge then does.
 func TestRealMerges(t *testing.T) {
+	score := replayMerges(t, realHistory(t), oneClone)
+	if t.Log(score); score.replayed == 0 {
+		t.Error("there was no merge to replay")
+	}
+}
+
+func realHistory(t *testing.T) string {
 	source := os.Getenv("DIBS_TEST_HISTORY")
 	if source == "" {
 		t.Skip("DIBS_TEST_HISTORY names no clone")
@@ -26,15 +33,20 @@ func TestRealMerges(t *testing.T) {
 	if !filepath.IsAbs(source) {
 		source = filepath.Join(rig.Root(), source)
 	}
-	score := replayMerges(t, source)
-	if t.Log(score); score.replayed == 0 {
-		t.Error("there was no merge to replay")
-	}
+	return source
 }
 
 // TestMergeReplay holds the replay itself to a history whose figures are known.
 func TestMergeReplay(t *testing.T) {
 	t.Parallel()
+	got := replayMerges(t, knownHistory(t), oneClone)
+	if want := (score{merges: 1, diverged: 1, replayed: 1, bothChanged: 3, conflicts: 2, atEdit: 2}); got != want {
+		t.Errorf("got %v\nwant %v", got, want)
+	}
+}
+
+// knownHistory has one merge, with two conflicts.
+func knownHistory(t *testing.T) string {
 	r := gittest.New(t)
 	text := func(file string, line int, with string) string {
 		return strings.Replace(blank(file), fmt.Sprintf("line %d\n", line), with+"\n", 1)
@@ -56,11 +68,7 @@ func TestMergeReplay(t *testing.T) {
 	}
 	r.Commit("main")
 	r.Git("merge", "--quiet", "--no-edit", "-Xours", "topic")
-
-	got := replayMerges(t, r.Dir)
-	if want := (score{merges: 1, diverged: 1, replayed: 1, bothChanged: 3, conflicts: 2, atEdit: 2}); got != want {
-		t.Errorf("got %v\nwant %v", got, want)
-	}
+	return r.Dir
 }
 
 // A score counts merges, and then paths in them. Exempt files are left out.
@@ -94,7 +102,7 @@ func isExempt(file string) bool {
 }
 
 // replayMerges works on a copy of source, since git touches the packs of a store that it only borrows from.
-func replayMerges(t *testing.T, source string) score {
+func replayMerges(t *testing.T, source string, newStage func(*testing.T, *gittest.Repo) *stage) score {
 	store := gittest.New(t)
 	store.Git("clone", "--quiet", "--bare", "--no-hardlinks", "--dissociate", source, "copy")
 	store = store.At("copy")
@@ -107,7 +115,8 @@ func replayMerges(t *testing.T, source string) score {
 		for n := range stages {
 			t.Run(fmt.Sprint(n), func(t *testing.T) {
 				t.Parallel()
-				s := newStage(t, store, total)
+				s := newStage(t, store)
+				s.total = total
 				for i := n; i < len(merges); i += stages {
 					ids := strings.Fields(merges[i])
 					t.Run(ids[0][:10], func(t *testing.T) { s.replay(t, ids[1], ids[2]) })
@@ -129,13 +138,21 @@ func (t *tally) add(counter *int, n int) {
 	*counter += n
 }
 
-// A stage is a bare repository with two worktrees, in which merges are replayed one after another.
+// A stage is two worktrees, in which merges are replayed one after another.
 type stage struct {
-	bare, first, second *gittest.Repo
-	total               *tally
+	first, second *gittest.Repo
+	bare          *gittest.Repo // the repository of both, or else the remote that their clones share
+	clones        []*gittest.Repo
+	total         *tally
 }
 
-func newStage(t *testing.T, store *gittest.Repo, total *tally) *stage {
+func oneClone(t *testing.T, store *gittest.Repo) *stage {
+	bare := borrowing(t, store)
+	return &stage{bare: bare, first: bare.Worktree("first"), second: bare.Worktree("second")}
+}
+
+// borrowing returns a bare repository that uses store's objects.
+func borrowing(t *testing.T, store *gittest.Repo) *gittest.Repo {
 	bare := gittest.New(t, "--bare", "--object-format="+store.Git("rev-parse", "--show-object-format"))
 	bare.Write("objects/info/alternates", filepath.Join(store.Dir, "objects")+"\n")
 	if shallow, err := os.ReadFile(filepath.Join(store.Dir, "shallow")); err == nil {
@@ -146,7 +163,7 @@ func newStage(t *testing.T, store *gittest.Repo, total *tally) *stage {
 		bare.Git("config", "--add", "dibs.exempt", glob)
 	}
 	bare.Git("update-ref", "refs/heads/main", store.Git("rev-parse", "HEAD"))
-	return &stage{bare, bare.Worktree("first"), bare.Worktree("second"), total}
+	return bare
 }
 
 // A change is what one side of a merge did to a file.
@@ -190,8 +207,13 @@ func (s *stage) replay(t *testing.T, lying, written string) {
 	s.total.add(&s.total.bothChanged, len(common))
 
 	first, second := &agent{Repo: s.first, t: t, name: "first"}, &agent{Repo: s.second, t: t, name: "second"}
-	s.reset(t, base, map[*agent]string{first: lying, second: base})
-	first.startTurn()
+	if s.clones == nil {
+		s.reset(t, base, map[*agent]string{first: lying, second: base})
+		first.startTurn()
+	} else {
+		s.reset(t, base, map[*agent]string{first: base, second: base})
+		publish(first, second, lying)
+	}
 	second.startTurn()
 	toldAt := map[string]string{} // the worktree as it was at the last notice of a path
 	for _, c := range inWritingOrder(ours) {
@@ -208,16 +230,25 @@ func (s *stage) replay(t *testing.T, lying, written string) {
 			}
 		}
 	}
-	atTurnEnd, toOther, final := pathsOf(second.endTurn()), pathsOf(first.startTurn()), second.snapshot()
+	atTurnEnd := pathsOf(second.endTurn())
+	if s.clones != nil {
+		leave(second, first)
+	}
+	toOther, final := pathsOf(first.startTurn()), second.snapshot()
 	s.judge(t, final, lying, toldAt, atTurnEnd)
+	if s.clones != nil {
+		second.Git("push", "--quiet", first.Dir, "+"+final+":refs/replay/judged")
+	}
 	s.judgeOther(t, lying, final, toOther)
 }
 
 // reset leaves nothing of the last merge, and puts main and each agent's branch at a commit.
 func (s *stage) reset(t *testing.T, base string, tips map[*agent]string) {
-	rig.Check(t, os.RemoveAll(filepath.Join(s.bare.Dir, "dibs")))
-	rig.Check(t, os.RemoveAll(filepath.Join(s.bare.Dir, "refs", "dibs")))
-	s.bare.Git("update-ref", "refs/heads/main", base)
+	for _, r := range append(s.clones, s.bare) {
+		rig.Check(t, os.RemoveAll(filepath.Join(r.Dir, "dibs")))
+		rig.Check(t, os.RemoveAll(filepath.Join(r.Dir, "refs", "dibs")))
+		r.Git("update-ref", "refs/heads/main", base)
+	}
 	for a, tip := range tips {
 		a.Git("checkout", "--quiet", "--force", "-B", a.name, tip)
 		a.Git("clean", "-qffdx")
@@ -246,9 +277,12 @@ func inWritingOrder(changes []change) []change {
 	return slices.Concat(turns[:]...)
 }
 
+// fault fails the test, unless the notices are only meant to be likely.
 func (s *stage) fault(t *testing.T, counter *int, what, file string) {
 	s.total.add(counter, 1)
-	t.Errorf("%s: %s", what, file)
+	if t.Logf("%s: %s", what, file); s.clones == nil {
+		t.Fail()
+	}
 }
 
 func pathsOf(notices []notice) (paths []string) {
