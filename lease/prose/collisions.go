@@ -82,6 +82,8 @@ func advice(c lease.Collision) string {
 		return other + "'s came first, so work around it, or agree with " + note
 	case c.Likely:
 		return "agree who is to adapt, with " + note
+	case c.Kind == lease.FailsTogether && c.Trunk:
+		return "commit all your work first, then run '" + Line(c.Update) + "' and fix what fails"
 	case c.Kind == lease.FailsTogether && c.GiveWay:
 		return "it is for you to adapt; try again with: git dibs verify " + name
 	case c.Kind == lease.FailsTogether:

@@ -39,10 +39,20 @@ no file, index or ref.`,
 				if err != nil {
 					return err
 				}
-				return denyUnless(len(c.Conflicts) == 0, show(a, c, func() { a.printComparison(c) }))
+				return denyUnless(len(c.Conflicts) == 0, show(a, c, func() {
+					if a.printComparison(c); len(c.Conflicts) == 0 && mayHaveMeantAll(b, req) {
+						a.say(a.Stdout, "hint", "the others were compared only with this worktree; --all compares them with each other")
+					}
+				}))
 			}
 		},
 	}
+}
+
+// mayHaveMeantAll reports whether someone has named several pieces of work, or watches them from the main worktree.
+func mayHaveMeantAll(b *board.Board, req board.CompareRequest) bool {
+	worktrees, _ := b.Repo().Worktrees()
+	return !req.All && (len(req.With) > 1 || len(req.With) == 0 && b.Repo().ID == "" && len(worktrees) > 2)
 }
 
 func (a *app) printComparison(found board.Comparison) {

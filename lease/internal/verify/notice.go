@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/git-dibs/git-dibs/lease"
@@ -89,10 +90,24 @@ func (ns Notices) Untold(ctx context.Context, listener ledger.Listener) (untold 
 		if ns.treeOf(ctx, n.Names[0]) != n.Trees[0] || ns.treeOf(ctx, n.Names[1]) != n.Trees[1] {
 			ns.drop(n)
 		} else if told.First() {
-			untold = append(untold, n.Collision)
+			untold = append(untold, ns.current(ctx, n))
 		}
 	}
 	return untold
+}
+
+// current returns a notice as it is now. If the other work has landed, it is trunk that this work fails with.
+func (ns Notices) current(ctx context.Context, n notice) lease.Collision {
+	other, err := ns.finder.Piece(ctx, ns.state.Paths, n.Names[1])
+	if err != nil || n.State == lease.Uncommitted {
+		return n.Collision
+	}
+	w := ledger.Work{Commit: other.Tip, Paths: slices.Collect(maps.Keys(maps.Collect(other.Diff.All())))}
+	landed, _ := ns.finder.Landed(ctx, work.Recorded{Work: w})
+	if trunk, err := ns.finder.FindTrunk(ctx); landed && err == nil {
+		n.Worktree, n.Branch, n.Trunk, n.GiveWay = "", trunk.Leading.Branch, true, true
+	}
+	return n.Collision
 }
 
 func (ns Notices) drop(n notice) {
