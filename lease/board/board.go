@@ -18,6 +18,7 @@ import (
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/fleet"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/guard"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
@@ -119,7 +120,7 @@ func Open(ctx context.Context, opts Options) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &state.Store{Repo: repo, Refs: refs, Paths: paths.New(repo, dir), Memos: memo.Of(repo), LockPatience: lockPatience}
+	s := &state.Store{Repo: repo, Refs: refs, Paths: paths.New(repo, dir), Memos: memo.Of(repo), LockPatience: lockPatience, MemosOf: fleet.MemosOf}
 	b := &Board{opts: opts, state: s}
 	var badSetting, badName error
 	b.settings, badSetting = readSettings(repo)

@@ -18,7 +18,7 @@ func (b *Board) Diagnose(ctx context.Context) []refstore.Problem {
 	if b.badInput != nil {
 		problems = append(problems, refstore.Problem{What: b.badInput.Error(), Remedy: "correct that; until then commands fail, and hooks let everything through"})
 	}
-	if damage := b.state.Refs.Diagnose(ctx); len(damage) > 0 {
+	if damage := b.state.DiagnoseRefs(ctx); len(damage) > 0 {
 		return append(problems, damage...)
 	}
 	problems = slices.Concat(problems,

@@ -65,8 +65,14 @@ func TestTruncatedVersionDoesNotStopGC(t *testing.T) {
 	truncate(old)
 	rig.Want(t, rig.Run(repo.Dibs("doctor")), 1, "will stop git gc")
 	repo.Must(0, "doctor", "--fix")
+
+	repo.Must(0, "claim", "d.go", "--agent", "alice")
+	truncate(repo.Git("rev-parse", "refs/dibs/leases"))
+	rig.Want(t, rig.Run(repo.Dibs("doctor")), 1, "from their index")
+	repo.Must(0, "doctor", "--fix")
 	repo.Git("gc", "--quiet")
 	repo.Must(2, "check", "a.go")
+	repo.Must(2, "check", "d.go")
 }
 
 func TestNewerFormatIsNeverRewritten(t *testing.T) {

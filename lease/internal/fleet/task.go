@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/git-dibs/git-dibs/lease/internal/checkout"
+	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/lease/internal/state"
 )
@@ -20,6 +22,11 @@ const longestTask = 80
 
 func taskFile(memos memo.Folder, agent string) memo.File {
 	return memos.File(memo.Session, "task", agent)
+}
+
+// MemosOf returns the memos from which the fleet knows where a live session is, and what it is doing.
+func MemosOf(s *state.Store, session *ledger.Session) []memo.File {
+	return append(checkout.MemosOf(s, session.IDs[0]), taskFile(s.Memos, session.Name))
 }
 
 func readTask(memos memo.Folder, agent string) (t task) {

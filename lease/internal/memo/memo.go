@@ -26,7 +26,7 @@ import (
 // A Kind is a folder of memos that serve one purpose.
 type Kind string
 
-// The kinds of memo. [Folder.Tidy] says how long each is kept.
+// The kinds of memo. [Folder.Tidy] and [Folder.Trim] keep them from piling up.
 const (
 	Told      Kind = "told"      // something that has been said to an agent
 	Wrote     Kind = "wrote"     // who has changed which lines of a file
@@ -81,16 +81,6 @@ func (f Folder) Files(kind Kind) (files []File) {
 		files = append(files, f.Named(filepath.Join(string(kind), e.Name())))
 	}
 	return files
-}
-
-// Tidy removes, at most once a day, the memos that have not been touched for a week.
-func (f Folder) Tidy() {
-	if tidied, now := f.File(When, "tidied"), time.Now(); !tidied.Within(24*time.Hour, now) {
-		tidied.Touch(now)
-		for _, kind := range []Kind{Told, Made, Session, Handoff, Collide, Landing, Results, seen, tickets} {
-			f.RemoveIf(kind, func(file File) bool { return now.Sub(file.Time()) > 7*24*time.Hour })
-		}
-	}
 }
 
 // A File is the path of one memo, which need not exist.

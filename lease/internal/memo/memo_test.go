@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 
@@ -123,5 +124,18 @@ func TestAPauseEndsOnTimeOrAtResume(t *testing.T) {
 	}
 	if err := errors.Join(Resume(w), Resume(w)); err != nil || Paused(w, now) {
 		t.Errorf("Resume failed: %v", err)
+	}
+}
+
+func TestTrimKeepsTheNewestAndThoseInUse(t *testing.T) {
+	f, start := At(t.TempDir()), time.Now().Add(-time.Hour)
+	var all []File
+	for i := range 400 {
+		all = append(all, f.File(Session, strconv.Itoa(i)))
+		all[i].Touch(start.Add(time.Duration(i) * time.Second))
+	}
+	f.Trim(all[:1])
+	if left := len(f.Files(Session)); left > 300 || !all[0].Exists() || all[1].Exists() || !all[200].Exists() {
+		t.Errorf("%d are left; the one in use: %v, an old one: %v, a newer one: %v", left, all[0].Exists(), all[1].Exists(), all[200].Exists())
 	}
 }

@@ -11,6 +11,29 @@ import (
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
+// DiagnoseRefs looks for damage to the refs and their objects. If the ledger's blob is
+// lost but its index is whole, that comes first, since no other remedy keeps all of it.
+func (s *Store) DiagnoseRefs(ctx context.Context) []refstore.Problem {
+	id, _ := s.Refs.Resolve(ctx, LeasesRef)
+	if _, indexed := ledger.FromIndex(s.index(id).Bytes(), string(id)); indexed {
+		if _, err := s.Refs.Read(ctx, LeasesRef); err != nil {
+			return []refstore.Problem{{
+				What:   fmt.Sprintf("refs/dibs/%s names object %s, which is missing or corrupt", LeasesRef, id),
+				Remedy: "store the leases again from their index",
+				Fix:    s.storeAgain,
+			}}
+		}
+	}
+	return s.Refs.Diagnose(ctx)
+}
+
+func (s *Store) storeAgain(ctx context.Context) error {
+	return s.Change(ctx, func(v *View) error {
+		v.Changed = true
+		return nil
+	})
+}
+
 // Diagnose looks for what is wrong within a ledger that can be read.
 func (s *Store) Diagnose(ctx context.Context, v *View) (problems []refstore.Problem) {
 	for _, segment := range v.Journal.Segments {
@@ -32,12 +55,7 @@ func (s *Store) Diagnose(ctx context.Context, v *View) (problems []refstore.Prob
 		problems = append(problems, refstore.Problem{
 			What:   fmt.Sprintf("the clock is %s behind the last write; each lease now lasts for at most its own term", prose.Span(v.clockStep)),
 			Remedy: "take the clock to be right, and store that",
-			Fix: func(ctx context.Context) error {
-				return s.Change(ctx, func(v *View) error {
-					v.Changed = true
-					return nil
-				})
-			},
+			Fix:    s.storeAgain,
 		})
 	}
 	for _, name := range v.DuplicateNames() {

@@ -37,6 +37,9 @@ type Store struct {
 	Observe      func([]lease.Event) // is told of the events that an update has stored
 	LockPatience time.Duration       // how long to wait for the writers' lock
 
+	// MemosOf returns the memos to keep for as long as a session lives. It may be nil.
+	MemosOf func(*Store, *ledger.Session) []memo.File
+
 	steps []func(context.Context, *View)
 }
 

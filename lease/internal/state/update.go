@@ -37,6 +37,9 @@ func Update[T any](ctx context.Context, s *Store, decide func(*View) (T, error))
 		if err != nil {
 			return none, err
 		}
+		if v.Changed {
+			s.tidy(v)
+		}
 		if v.Changed && len(v.NewEvents) > 0 && s.Observe != nil {
 			s.Observe(v.NewEvents)
 		}
@@ -101,6 +104,7 @@ func (s *Store) write(ctx context.Context, v *View) error {
 			return err
 		}
 	}
+	v.Forget(runsHere, v.Now)
 	v.Written = v.Now
 	id, err := v.Writer.Swap(ctx, LeasesRef, v.blob, v.Encode())
 	if err != nil {
@@ -110,7 +114,6 @@ func (s *Store) write(ctx context.Context, v *View) error {
 	s.Memos.RemoveIf(memo.Index, func(f memo.File) bool { return f != s.index(id) })
 	if segment != "" {
 		s.Warn(s.dropSegments(ctx, v))
-		s.Memos.Tidy()
 	}
 	return nil
 }
