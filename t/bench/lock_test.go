@@ -49,7 +49,7 @@ func BenchmarkLock(b *testing.B) {
 		}},
 		{"absurd-globs-stored", 0, func(_ *testing.B, r *rig.Repo) *exec.Cmd {
 			r.PlantLeases(1, func(_ int, l *lease.Lease) { l.Patterns = rig.Numbered(8, strings.Repeat("*a", 2000)+"%d[y]") })
-			return r.Dibs(with(rig.Numbered(8, strings.Repeat("*aaaaaaaaaaaaaaa", 63)+"%d[z]"), "claim")...)
+			return r.Dibs(with(rig.Numbered(2, strings.Repeat("*aaaaaaaaaaaaaaa", 63)+"%d[z]"), "claim")...)
 		}},
 		{"claim-10000", 0, func(_ *testing.B, r *rig.Repo) *exec.Cmd {
 			full(r, 19_999, plain)
@@ -86,7 +86,7 @@ func BenchmarkLock(b *testing.B) {
 		{"behind-20-waiters", 2, func(b *testing.B, r *rig.Repo) *exec.Cmd {
 			r.Must(0, "claim", files[0], "--agent=alice")
 			for _, agent := range rig.Numbered(20, "--agent=waiter%d") {
-				waiter := r.Dibs(with(files[:1000], "claim", "--wait", agent)...)
+				waiter := r.Dibs(with(files[:200], "claim", "--wait", agent)...)
 				rig.Check(b, waiter.Start())
 				b.Cleanup(func() { _, _ = waiter.Process.Kill(), waiter.Wait() })
 			}

@@ -1,23 +1,33 @@
 package faults
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // capped runs git-dibs with at most 1 GiB of data and 20 seconds of processor time.
 func capped(repo *rig.Repo, stdin io.Reader, args ...string) rig.Result {
+	return rig.Run(cappedCommand(repo, stdin, args...))
+}
+
+func cappedCommand(repo *rig.Repo, stdin io.Reader, args ...string) *exec.Cmd {
 	cmd := exec.Command("sh", append([]string{"-c", `ulimit -d 1048576; ulimit -t 20; exec git-dibs "$@"`, "sh"}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = repo.Dir, repo.Env, stdin
-	return rig.Run(cmd)
+	return cmd
 }
 
 // endless is input that never ends.
@@ -31,10 +41,10 @@ func TestEachLimitIsNamed(t *testing.T) {
 	huge := filepath.Join(t.TempDir(), "registry.jsonl")
 	rig.Check(t, os.WriteFile(huge, nil, 0o666))
 	rig.Check(t, os.Truncate(huge, 256<<20+1))
-	many := []string{"claim"}
-	for i := range 10_001 {
-		many = append(many, fmt.Sprintf("%d.go", i))
-	}
+	longLine := filepath.Join(t.TempDir(), "registry.jsonl")
+	rig.Check(t, os.WriteFile(longLine, []byte(strings.Repeat("x", 16<<20+1)), 0o666))
+	repo.Git("config", "dibs.pool.port", "0-999999999")
+	many := append([]string{"claim"}, rig.Numbered(10_001, "%d.go")...)
 	for _, c := range []struct {
 		limit string
 		args  []string
@@ -52,6 +62,10 @@ func TestEachLimitIsNamed(t *testing.T) {
 		{"128 bytes", []string{"claim", "a.go", "--agent", strings.Repeat("x", 129)}},
 		{"1 MiB", []string{"lesson", "add", "long"}},
 		{"256 MiB", []string{"import", huge}},
+		{"16 MiB", []string{"import", longLine}},
+		{"20,000", []string{"import", repo.Registry(20_001, "src/%d.go")}},
+		{"65,536", []string{"claim", "--resource", "port"}},
+		{"16 MiB", []string{"mcp"}},
 	} {
 		rig.Want(t, capped(repo, endless{}, c.args...), 1, c.limit)
 	}
@@ -61,7 +75,89 @@ func TestEachLimitIsNamed(t *testing.T) {
 	if result := capped(repo, io.LimitReader(endless{}, 100<<20), "hook", "claude"); result.Code == 2 || !strings.Contains(result.Stderr, "64 MiB") {
 		t.Errorf("a huge payload should be let through: %s", result)
 	}
+	longID := strings.NewReader(`{"session_id":"` + strings.Repeat("x", 1025) + `","tool_name":"Edit","tool_input":{"file_path":"a.go"}}`)
+	rig.Want(t, capped(repo, longID, "hook", "claude"), 0, "1 KiB")
 	rig.Want(t, capped(repo, nil, many[:10_001]...), 0, "granted")
+	rig.Want(t, capped(repo, nil, "claim", strings.Repeat("*a", 64), "*"+strings.Repeat("a", 1024)), 0, "granted")
+
+	repo.Write(".dibs/config", "")
+	rig.Check(t, os.Truncate(filepath.Join(repo.Dir, ".dibs", "config"), 16<<20+1))
+	rig.Want(t, capped(repo, nil, "list"), 1, "16 MiB")
+}
+
+func TestAnMCPRequestOverHTTPIsLimited(t *testing.T) {
+	t.Parallel()
+	server := cappedCommand(rig.New(t), nil, "mcp", "--http", "0")
+	server.Env = append([]string{"DIBS_MCP_TOKEN=a-token-for-this-test"}, server.Env...)
+	stdout, err := server.StdoutPipe()
+	rig.Check(t, errors.Join(err, server.Start()))
+	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	var url string
+	_, err = fmt.Fscanln(stdout, &url)
+	rig.Check(t, err)
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, io.LimitReader(endless{}, 4<<20+1))
+	rig.Check(t, err)
+	req.Header = http.Header{
+		"Authorization": {"Bearer a-token-for-this-test"}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+	}
+	res, err := http.DefaultClient.Do(req)
+	rig.Check(t, err)
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusRequestEntityTooLarge {
+		t.Errorf("got %s", res.Status)
+	}
+}
+
+func TestFullNotesRefuseOneMore(t *testing.T) {
+	t.Parallel()
+	repo, text := rig.New(t), strings.Repeat("x", 16<<10)
+	note := fmt.Sprintf(`{"id":"%%d","from":"alice","message":%q,"created_at":%q}`, text, time.Now().Format(time.RFC3339))
+	repo.Plant("notes", `{"version":1,"notes":[`+strings.Join(rig.Numbered(1023, note), ",")+`]}`)
+	rig.Want(t, capped(repo, nil, "note", text), 1, "16 MiB")
+}
+
+func TestAnImportOfSeveralBatchesGrantsEachClaimOnce(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	registry := repo.Registry(2100, "src/%d/**")
+	repo.Must(0, "claim", "src/2000/a.go")
+	var imports sync.WaitGroup
+	for range 2 {
+		imports.Go(func() { rig.Want(t, capped(repo, nil, "import", registry), 2, " 1 denied") })
+	}
+	imports.Wait()
+	if leases := strings.Count(repo.Git("cat-file", "-p", "refs/dibs/leases"), `"fixed":true`); leases != 2099 {
+		t.Errorf("%d leases were imported, want 2099", leases)
+	}
+}
+
+func TestOnlyTheFirstChangesOfManyNameTheirLines(t *testing.T) {
+	t.Parallel()
+	repo, files := rig.New(t), rig.Numbered(1001, "%d.go")
+	for _, file := range files {
+		repo.Write(file, "old\n")
+	}
+	repo.Commit("files")
+	other := repo.Worktree("other")
+	for _, file := range files {
+		other.Write(file, "new\n")
+	}
+	var report board.Report
+	rig.Check(t, json.Unmarshal([]byte(capped(repo, nil, "check", ".", "--json").Stdout), &report))
+	if u := report.Unmerged; len(u) != 1001 || u[999].Lines != "1" || u[1000].Lines != "changed" {
+		t.Errorf("got %d changes, the last of them %v", len(u), u[max(0, len(u)-2):])
+	}
+}
+
+func TestAHugeFileIsNotSaved(t *testing.T) {
+	t.Parallel()
+	repo := rig.New(t)
+	rig.Want(t, edit(repo, "small.go"), 0, "")
+	repo.Write("small.go", "package small\n")
+	repo.Write("huge.bin", "")
+	rig.Check(t, os.Truncate(filepath.Join(repo.Dir, "huge.bin"), 10<<20+1))
+	rig.Want(t, capped(repo, strings.NewReader(`{"session_id":"s","hook_event_name":"Stop"}`), "hook", "claude"), 0, "")
+	rig.Want(t, capped(repo, nil, "recover"), 0, "10 MiB")
 }
 
 func TestFullLedgerRefusesOnlyGrowth(t *testing.T) {
