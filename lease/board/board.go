@@ -156,14 +156,15 @@ func (b *Board) connect() {
 	}
 	b.share = share.Open(s, share.Address{Remote: set.Remote, Ref: set.RemoteRef}, network)
 	var scans *git.Scans
-	if opts.Hook {
-		scans = new(git.Scans) // a hook's board lasts for one moment
+	var sessions *state.Sessions
+	if opts.Hook { // whose board lasts for one moment
+		scans, sessions = new(git.Scans), s.KeepSessions()
 	}
 	b.work = &work.Finder{
 		Repo: s.Repo, Now: s.Now, Scans: scans, Trunk: set.Trunk, Dormant: set.Dormant,
 		Exempt: set.exempts, IgnoredBranches: set.ignoredBranches, Quiet: set.Unmerged == Off,
 	}
-	b.trackers = &checkout.Trackers{State: s, Save: set.Save == On, Scans: scans}
+	b.trackers = &checkout.Trackers{State: s, Save: set.Save == On, Scans: scans, Sessions: sessions}
 	b.guard = &guard.Guard{
 		State: s, Share: b.share, Work: b.work, Trackers: b.trackers,
 		Off: set.Guard == Off, Blocks: set.Guard == Block, DenyUnmerged: set.Unmerged == Deny,

@@ -81,7 +81,7 @@ func (b *Board) Incidents(ctx context.Context, only ...lease.IncidentKind) ([]le
 }
 
 func (b *Board) track(ctx context.Context, repo *gitrepo.Repo, job func(*checkout.Tracker) error) error {
-	v, err := b.state.Read(ctx)
+	v, err := b.trackers.Sessions.Read(ctx, b.state)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/git-dibs/git-dibs/hooks"
 	"github.com/git-dibs/git-dibs/lease"
@@ -26,6 +27,7 @@ takes the JSON that docs/clients.md describes.`,
 				if len(args) != 1 {
 					return usagef("name one of: install, uninstall, pre-commit, or a client")
 				}
+				debug.SetGCPercent(200) // or opening many leases starts a collection, just before the exit
 				answer, err := hooks.Agent(ctx, a.boardOptions(), hooks.Call{Client: args[0], Event: *event, Payload: a.Stdin})
 				if errors.Is(err, hooks.ErrUnknownClient) {
 					return usageError{err}

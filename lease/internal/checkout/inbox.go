@@ -38,7 +38,7 @@ func (t *Tracker) tell(to author, i lease.Incident) {
 // TakeIncidents looks for what has happened in the caller's checkout, and returns all that the
 // caller has yet to hear of. Given some kinds, it leaves the others for later.
 func (all *Trackers) TakeIncidents(ctx context.Context, only []lease.IncidentKind) (taken []lease.Incident, _ error) {
-	v, err := all.State.Read(ctx)
+	v, err := all.Sessions.Read(ctx, all.State)
 	if err != nil || all.State.Paused() {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (all *Trackers) trackEach(ctx context.Context, edits []Edit, job func(t *Tr
 	if len(edits) == 0 {
 		return nil
 	}
-	v, err := all.State.Read(ctx)
+	v, err := all.Sessions.Read(ctx, all.State)
 	if err != nil {
 		return err
 	}

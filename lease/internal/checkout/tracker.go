@@ -21,7 +21,9 @@ import (
 type Trackers struct {
 	State *state.Store
 	Save  bool
-	Scans *git.Scans // only for a hook
+	// These are only for a hook.
+	Scans    *git.Scans
+	Sessions *state.Sessions
 
 	decoded  sync.Map // by root, the activity as it was last left
 	discards sync.Map // by root, the copy of what the hook's command may discard

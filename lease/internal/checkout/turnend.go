@@ -41,7 +41,7 @@ func (t *Tracker) listElsewhere(checkout string) {
 // EndTurn notes that none of the caller's tools is running, and saves the uncommitted work of
 // each checkout in which one may have written. A sub-agent leaves that to its parent.
 func (all *Trackers) EndTurn(ctx context.Context) error {
-	v, err := all.State.Read(ctx)
+	v, err := all.Sessions.Read(ctx, all.State)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (g *Guard) Advise(ctx context.Context, edits []checkout.Edit) (advice Advic
 		var marks []memo.File
 		for _, f := range e.Files {
 			if len(e.Files) <= maxRemembered {
-				mark := g.advised(v, e, f)
+				mark := g.advised(v, e, f, v.Covering(v.Actor.In(e.Place), f.Pattern))
 				if mark.Exists() {
 					continue
 				}
@@ -76,8 +76,7 @@ func (g *Guard) unmerged(ctx context.Context, v *state.View, e checkout.Edit, fi
 	return search.Unmerged(ctx, g.State, v), nil
 }
 
-// advised returns the memo that exists once a file has been looked into.
-func (g *Guard) advised(v *state.View, e checkout.Edit, f paths.File) memo.File {
-	under := v.Covering(v.Actor.In(e.Place), f.Pattern)
+// advised returns the memo that exists once a file has been looked into under a lease.
+func (g *Guard) advised(v *state.View, e checkout.Edit, f paths.File, under string) memo.File {
 	return g.State.Memos.File(memo.Told, "advised", v.Actor.Listener(), e.Place.Checkout, under, f.Pattern.Key())
 }

@@ -46,13 +46,19 @@ func (g *Guard) judgeEdit(ctx context.Context, edits []checkout.Edit, beforeClai
 		g.State.Memos.See(actor.Name, v.Now)
 		for _, e := range edits {
 			v.KeepEditing(actor.In(e.Place), e.Patterns(), v.Now)
-			allHeld = allHeld && len(g.unclaimed(ctx, v, e)) == 0 && len(v.EditConflicts(actor.In(e.Place), e.Patterns(), v.Now)) == 0
-			advised = advised && allHeld && !slices.ContainsFunc(e.Files, func(f paths.File) bool { return !g.advised(v, e, f).Exists() })
+			allHeld = allHeld && len(v.EditConflicts(actor.In(e.Place), e.Patterns(), v.Now)) == 0
+			for _, f := range e.Files {
+				under := v.Covering(actor.In(e.Place), f.Pattern)
+				if allHeld = allHeld && (under != "" || !g.needsClaim(ctx, v, e, f)); !allHeld {
+					break
+				}
+				advised = advised && g.advised(v, e, f, under).Exists()
+			}
 		}
 	}); err != nil && allHeld { // otherwise go on: even where we cannot write, the edit may have to be denied
 		return Verdict{}, err
 	}
-	verdict := Verdict{Advised: advised}
+	verdict := Verdict{Advised: allHeld && advised}
 	if !allHeld {
 		if verdict, err = g.firstEdit(ctx, edits, beforeClaim); err != nil {
 			return Verdict{}, err
@@ -121,11 +127,16 @@ func (g *Guard) claim(ctx context.Context, v *state.View, edits []checkout.Edit)
 // unclaimed returns those of e's files that need an automatic claim.
 func (g *Guard) unclaimed(ctx context.Context, v *state.View, e checkout.Edit) (files []pattern.Pattern) {
 	for _, f := range e.Files {
-		if !f.Folder && v.Covering(v.Actor.In(e.Place), f.Pattern) == "" && !g.isExemptOrIgnored(ctx, v, e, f) {
+		if v.Covering(v.Actor.In(e.Place), f.Pattern) == "" && g.needsClaim(ctx, v, e, f) {
 			files = append(files, f.Pattern)
 		}
 	}
 	return files
+}
+
+// needsClaim reports whether f is the kind of file that is claimed automatically.
+func (g *Guard) needsClaim(ctx context.Context, v *state.View, e checkout.Edit, f paths.File) bool {
+	return !f.Folder && !g.isExemptOrIgnored(ctx, v, e, f)
 }
 
 func (g *Guard) isExemptOrIgnored(ctx context.Context, v *state.View, e checkout.Edit, f paths.File) bool {
