@@ -18,8 +18,11 @@ import (
 // ErrSpent is why a step's context ends.
 var ErrSpent = errors.New("the hook ran out of time (dibs.hookTimeout)")
 
-// ErrResting is why [RunOrRest] has not even tried.
-var ErrResting = errors.New("hooks keep running out of time (dibs.hookTimeout)")
+// errResting is why [RunOrRest] has not even tried.
+var errResting = errors.New("hooks keep running out of time (dibs.hookTimeout)")
+
+// RanOut reports whether err says that a step was cut short or left out for lack of time.
+func RanOut(err error) bool { return errors.Is(err, ErrSpent) || errors.Is(err, errResting) }
 
 type key struct{}
 
@@ -69,7 +72,7 @@ const restFor = 5 * time.Minute
 func RunOrRest(ctx context.Context, misses memo.File, what string, work func(context.Context) error) error {
 	missed := len(misses.Bytes())
 	if missed >= 2 && misses.Within(restFor, time.Now()) {
-		return fmt.Errorf("%w, so this one has not %s", ErrResting, what)
+		return fmt.Errorf("%w, so this one has not %s", errResting, what)
 	}
 	err := Run(ctx, what, work)
 	if errors.Is(err, ErrSpent) {

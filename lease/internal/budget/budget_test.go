@@ -50,7 +50,7 @@ func TestAStepRestsAfterTwoMissesInARow(t *testing.T) {
 		try(quick, nil)
 		try(endless, ErrSpent)
 		try(endless, ErrSpent)
-		try(quick, ErrResting)
+		try(quick, errResting)
 		time.Sleep(restFor)
 		try(quick, nil)
 	})

@@ -9,7 +9,6 @@ package collide
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -90,7 +89,7 @@ func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error
 	if err != nil && u.scan {
 		w.MayWrite()
 	}
-	if errors.Is(err, budget.ErrSpent) || errors.Is(err, budget.ErrResting) {
+	if budget.RanOut(err) {
 		w.backlog().keep(written)
 	} else if len(owed) > 0 {
 		w.backlog().Remove()

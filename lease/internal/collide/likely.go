@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/lines"
@@ -61,7 +62,19 @@ func (w *Watcher) UpdateLikely(ctx context.Context, s *state.Store, look Look) e
 	}
 	all := look.Scan || stale || next.Published != r.Published
 	if all || published(v, look.Written) {
-		if next.Collisions, err = w.compareOutlines(ctx, v, look.Written); err != nil {
+		misses := w.records().File(memo.Collide, "likely misses", repo.ID)
+		if look.Scan {
+			misses.Remove()
+		}
+		err := budget.RunOrRest(ctx, misses, "compared the work", func(ctx context.Context) (err error) {
+			next.Collisions, err = w.compareOutlines(ctx, v, look.Written)
+			return err
+		})
+		if budget.RanOut(err) { // so the next hook compares everything
+			data, _ := json.Marshal(likelyRecord{meeting: r.meeting}) // which cannot fail
+			file.Replace(data)
+		}
+		if err != nil {
 			return fmt.Errorf("cannot look for conflicts with other machines: %w", err)
 		}
 		next.continueFrom(&r.meeting)
@@ -109,7 +122,7 @@ func (w *Watcher) compareOutlines(ctx context.Context, v *state.View, written []
 		return nil, nil
 	}
 	for _, p := range others {
-		for _, file := range p.Work.Paths {
+		for file := range inTime(ctx, p.Work.Paths) {
 			c, ok := likelyClash(file, ours, p.Work)
 			// Once the work has been fetched, git's own merge says more.
 			if theirs := p.Work.Only([]string{file}); !ok || w.Finder.Fetched(ctx, v, theirs) || !w.Finder.Lacks(ctx, theirs) {

@@ -98,6 +98,9 @@ func tryHash(ctx context.Context, repo *gitrepo.Repo, files map[string]Version, 
 		return unfiltered(repo, path)
 	}
 	for path, file := range files {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if file.Mode == "" || file.Exists() {
 			continue
 		}
