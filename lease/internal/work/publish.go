@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/git-dibs/git-dibs/lease/internal/budget"
 	"github.com/git-dibs/git-dibs/lease/internal/git"
 	"github.com/git-dibs/git-dibs/lease/internal/ledger"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
@@ -82,7 +83,10 @@ func (o OwnWork) publishWorktree(ctx context.Context, s *state.Store, v *state.V
 		return nil
 	}
 	p := o.found.Get(v, w.Root, func() (p pending) {
-		p.Work, p.err = f.Outline(ctx)
+		p.err = budget.Run(ctx, "listed the changed lines", func(ctx context.Context) (err error) {
+			p.Work, err = f.Outline(ctx)
+			return err
+		})
 		return p
 	})
 	switch {
