@@ -44,6 +44,8 @@ type pusher interface {
 	propose(refstore.Snapshot) (map[string][]byte, error)
 	// awaitTurn may put off a push, and reports whether to begin again with a fetch.
 	awaitTurn(context.Context, refstore.Snapshot) (fetch bool)
+	// rivals returns how many others to leave room for, after some lost races.
+	rivals(losses int) int
 }
 
 // pushUntilWon pushes until the remote takes a push, or there is nothing left to
@@ -95,15 +97,15 @@ func (n *connection) pushUntilWon(ctx context.Context, base *refstore.Snapshot, 
 		case refusals > 0:
 			sleepUpTo(ctx, 100*time.Millisecond)
 		case losses > 0: // the first loss is usually only to an old copy
-			sleepUpTo(ctx, backOff(losses, time.Since(start)))
+			sleepUpTo(ctx, backOff(p.rivals(losses), time.Since(start)))
 		}
 	}
 }
 
 // backOff returns the time over which racing clones spread their next tries. It grows
-// with their number, as judged by our losses, and with how long an attempt takes.
-func backOff(losses int, attempt time.Duration) time.Duration {
-	return min(attempt*time.Duration(min(losses, 8)), 8*time.Second)
+// with their number, and with how long an attempt takes.
+func backOff(rivals int, attempt time.Duration) time.Duration {
+	return min(attempt*time.Duration(min(rivals, 8)), maxPause)
 }
 
 func sleepUpTo(ctx context.Context, most time.Duration) {

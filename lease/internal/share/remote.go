@@ -84,11 +84,11 @@ func (r *gitRemote) Push(ctx context.Context) bool {
 
 // PushLater sends what could wait for a later push, such as word of a commit, at most once a minute.
 func (r *gitRemote) PushLater(ctx context.Context) {
-	_, down := r.outage()
+	waited, _ := r.outage()
 	switch now := r.state.Now(); {
 	case r.SyncLater == nil:
 		r.Push(ctx)
-	case down:
+	case waited >= readerPatience: // syncs would pile up
 		r.syncLater(transferPatience)
 	case r.unpushed(ctx):
 		r.SyncLater()

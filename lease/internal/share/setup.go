@@ -118,3 +118,5 @@ func (p *probe) propose(base refstore.Snapshot) (map[string][]byte, error) {
 }
 
 func (*probe) awaitTurn(context.Context, refstore.Snapshot) bool { return false }
+
+func (*probe) rivals(losses int) int { return losses }

@@ -16,8 +16,6 @@ import (
 const (
 	// crowdedFor is how long a clone takes turns after the last sign of a crowd.
 	crowdedFor = 10 * time.Second
-	// fetchesPerTurn is how long a fetch and a push take, with some to spare.
-	fetchesPerTurn = 3
 	// maxPause is the longest that a clone waits between two looks at the remote.
 	maxPause = 8 * time.Second
 )
@@ -41,9 +39,9 @@ func (x *exchange) awaitTurn(ctx context.Context, base refstore.Snapshot) (fetch
 	}
 	turns := x.standing.Ahead
 	if x.standing.Hogging {
-		turns = max(turns, 2)
+		turns = max(turns, 1)
 	}
-	pause := min(time.Duration(turns)*fetchesPerTurn*x.conn.quickest, maxPause)
+	pause := min(time.Duration(turns)*x.conn.quickest*3/2, maxPause)
 	if deadline, _ := ctx.Deadline(); pause == 0 || time.Until(deadline) < 3*pause {
 		return false
 	}
@@ -51,3 +49,7 @@ func (x *exchange) awaitTurn(ctx context.Context, base refstore.Snapshot) (fetch
 	_ = state.Sleep(ctx, pause) // the fetch finds out if ctx has ended
 	return true
 }
+
+// rivals guesses from our losses how many clones are racing us out of turn. It makes
+// little of those that pushed after us, so that the longest wait has the best chance.
+func (x *exchange) rivals(losses int) int { return max(min(losses, x.standing.Older), losses/3) }

@@ -12,13 +12,14 @@ import (
 // A Standing is one clone's place among those that push to the remote.
 type Standing struct {
 	Ahead int // the clones that are still pushing, and have gone longer without a push
+	Older int // those too that seem to have stopped, but may only have been losing
 	// Hogging is set for a clone that has just made a run of pushes. No one else can get a
 	// fetch and a push in between those, and it would never find that out by losing.
 	Hogging bool
 }
 
 const (
-	maxRun   = 8               // pushes
+	maxRun   = 4               // pushes
 	runBreak = 3 * time.Second // between two of them
 )
 
@@ -37,10 +38,14 @@ func StandingOf(remote *ledger.Ledger, self string, now time.Time) (s Standing) 
 	}
 	for later := place + 1; later < len(newestFirst); later++ {
 		// While clones take turns, each pushes once between two pushes of another.
-		// One that has been passed more often than that has stopped.
+		// One that has been passed by more than a run has probably stopped.
 		m := remote.Clones[newestFirst[later]]
-		if passed := remote.Seq - m.Seq - int64(later); passed <= 2 && now.Sub(m.At) < 2*ledger.MaxSkew {
+		passed := remote.Seq - m.Seq - int64(later)
+		if passed <= maxRun && now.Sub(m.At) < 2*ledger.MaxSkew {
 			s.Ahead++
+		}
+		if passed <= 8*maxRun {
+			s.Older++
 		}
 	}
 	return s

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -15,14 +16,15 @@ func TestStanding(t *testing.T) {
 	}{
 		{"bcd", 0, Standing{}},
 		{"abcd", 0, Standing{}},
-		{"bcad", 0, Standing{Ahead: 2}},
-		{"bcda", 0, Standing{Ahead: 3}},
-		{"bcda", time.Hour, Standing{}},
-		{"bcdacda", 0, Standing{Ahead: 2}}, // b has stopped
-		{"aaaaaaaa", 0, Standing{}},
-		{"baaaaaaa", 0, Standing{}},
-		{"baaaaaaaa", 0, Standing{Hogging: true}},
-		{"baaaaaaaa", time.Minute, Standing{}},
+		{"bcad", 0, Standing{Ahead: 2, Older: 2}},
+		{"bcda", 0, Standing{Ahead: 3, Older: 3}},
+		{"bcda", time.Hour, Standing{Older: 3}},
+		{"bcdacdacda", 0, Standing{Ahead: 2, Older: 3}}, // b seems to have stopped
+		{"b" + strings.Repeat("ca", 20), 0, Standing{Ahead: 1, Older: 1}},
+		{"aaaa", 0, Standing{}},
+		{"baaa", 0, Standing{Ahead: 1, Older: 1}},
+		{"baaaa", 0, Standing{Ahead: 1, Older: 1, Hogging: true}},
+		{"baaaa", time.Minute, Standing{Older: 1}},
 	} {
 		now, remote := time.Now(), new(ledger.Ledger)
 		remote.Clones = map[string]ledger.Mark{}
