@@ -15,7 +15,7 @@ import (
 
 func TestWorktreesClaimWithOnePushEachAtMost(t *testing.T) {
 	t.Parallel()
-	p, c, _ := behindProxy(t)
+	p, c := aloneBehindProxy(t)
 	c.Must(0, "sync")
 	before := p.connections.Load()
 	c.Must(0, "claim", "first.go")

@@ -14,13 +14,20 @@ import (
 // behindProxy makes a clone that reaches the remote through a proxy, and one
 // that reaches it directly.
 func behindProxy(t *testing.T) (p *proxy, c, other *rig.Repo) {
+	p, c = aloneBehindProxy(t)
+	remote := c.At("../remote.git")
+	other = clone(remote, "other", remote.Dir)
+	other.Must(0, "share", "origin")
+	return p, c, other
+}
+
+func aloneBehindProxy(t *testing.T) (p *proxy, c *rig.Repo) {
 	remote := newRemote(t)
 	s := daemon(t, remote)
 	p = newProxy(t, s.addr)
-	c, other = clone(remote, "c", s.url(p.addr)), clone(remote, "other", remote.Dir)
+	c = clone(remote, "c", s.url(p.addr))
 	c.Must(0, "share", "origin")
-	other.Must(0, "share", "origin")
-	return p, c, other
+	return p, c
 }
 
 // A guard is a hook's board, at a time when the clone's copy has grown old.
@@ -81,7 +88,7 @@ func TestOnlyOneHookWaitsForASilentRemote(t *testing.T) {
 
 func TestHooksDoNotQueueBehindAHangingSync(t *testing.T) {
 	t.Parallel()
-	p, c, _ := behindProxy(t)
+	p, c := aloneBehindProxy(t)
 	p.set(fault{hang: true})
 	before, sync := p.connections.Load(), c.Dibs("sync")
 	rig.Check(t, sync.Start())

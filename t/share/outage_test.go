@@ -12,7 +12,7 @@ import (
 
 // silenced returns a visitor who holds mine.go, and whose remote has stopped answering.
 func silenced(t *testing.T) (*proxy, *visitor) {
-	p, c, _ := behindProxy(t)
+	p, c := aloneBehindProxy(t)
 	c.Must(0, "claim", "mine.go", "--agent", "bob")
 	bob := &visitor{Repo: c, t: t}
 	bob.pass(10 * time.Second)

@@ -81,8 +81,12 @@ func (r *racer) run(args ...string) (_ rig.Result, sure bool) {
 // insist repeats a command until it is sure.
 func (r *racer) insist(args ...string) rig.Result {
 	for {
-		if result, sure := r.run(args...); sure || r.t.Failed() {
+		result, sure := r.run(args...)
+		if sure || r.t.Failed() {
 			return result
+		}
+		if strings.Contains(result.Stderr, "'git dibs sync' tries again") {
+			r.run("sync")
 		}
 	}
 }

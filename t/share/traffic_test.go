@@ -47,7 +47,7 @@ func (v *visitor) news() {
 
 func TestAnAgentThatOnlyReadsFetchesOnceAMinute(t *testing.T) {
 	t.Parallel()
-	p, c, _ := behindProxy(t)
+	p, c := aloneBehindProxy(t)
 	bob, start := &visitor{Repo: c, t: t}, time.Now()
 	before, pushes := p.connections.Load(), p.pushes.Load()
 	for range 25 {
@@ -62,7 +62,7 @@ func TestAnAgentThatOnlyReadsFetchesOnceAMinute(t *testing.T) {
 
 func TestHooksRenewAnAgentsLeasesInOnePush(t *testing.T) {
 	t.Parallel()
-	p, c, _ := behindProxy(t)
+	p, c := aloneBehindProxy(t)
 	bob := &visitor{Repo: c, t: t}
 	for i := range 3 {
 		_, err := bob.open(false).Claim(t.Context(), board.ClaimRequest{Patterns: []string{fmt.Sprint("file", i)}})
@@ -81,7 +81,7 @@ func TestHooksRenewAnAgentsLeasesInOnePush(t *testing.T) {
 
 func TestCommitsShareAPush(t *testing.T) {
 	t.Parallel()
-	_, c, _ := pair(t)
+	_, c := aloneBehindProxy(t)
 	bob, head := &visitor{Repo: c, t: t}, c.Git("rev-parse", "HEAD")
 	for _, want := range []int{1, 2} {
 		for range 3 {
