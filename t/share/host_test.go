@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
@@ -110,8 +112,10 @@ func TestAProxyThatForbidsThePush(t *testing.T) {
 	t.Parallel()
 	remote := newRemote(t)
 	backend := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: httpBackend(t, remote).addr})
+	var pushes atomic.Int32
 	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/git-receive-pack") {
+			pushes.Add(1)
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
@@ -122,4 +126,8 @@ func TestAProxyThatForbidsThePush(t *testing.T) {
 	rig.Want(t, rig.Run(c.Dibs("share", "origin")), 1, "only its own branch")
 	c.Git("config", "dibs.remote", "origin")
 	rig.Want(t, rig.Run(c.Dibs("claim", "src")), 1, "only its own branch")
+	skew := 10 * time.Second
+	if _, err := open(t, c, "bob", &skew).Status(t.Context()); err != nil || pushes.Load() != 2 {
+		t.Errorf("a share, a claim and a status made %d pushes: %v", pushes.Load(), err)
+	}
 }

@@ -131,7 +131,7 @@ func (r *gitRemote) pushGrant(ctx context.Context, a *attempt) (done bool, err e
 		r.state.Warn(pushErr)
 		a.Offline = true
 		return true, nil
-	case r.SyncLater != nil: // the push may have got through, and others should not wait for that lease
+	case r.SyncLater != nil && !errors.Is(pushErr, errRefuses): // the push may have got through, and others should not wait for that lease
 		r.SyncLater()
 	}
 	return true, fmt.Errorf("the claim was not confirmed: %w", cmp.Or(pushErr, errUnreachable))

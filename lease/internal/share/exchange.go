@@ -100,6 +100,8 @@ func (r *gitRemote) exchange(ctx context.Context, p plan) error {
 		r.noteOutage(max(waited, before))
 	case errors.Is(err, errUnreachable):
 		r.noteOutage(x.conn.took)
+	case errors.Is(err, errRefuses):
+		r.refused().Touch(r.state.Now())
 	}
 	return err
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/git-dibs/git-dibs/refstore"
 )
 
+// errRefuses is the verb of an error about a push that is known not to have got through.
+var errRefuses = errors.New("refuses")
+
 // A rule is a reason that a host may have to refuse every push.
 type rule struct {
 	signs []string // what hosts say of it, in lower case
@@ -46,7 +49,7 @@ func hintFor(pushErr error) string {
 
 // refused explains a push that failed although no one else's got in first.
 func (n *connection) refused(pushErr error) error {
-	err, hint := fmt.Errorf("%s refuses %s: %w", n.to.Remote, n.to.Ref, pushErr), hintFor(pushErr)
+	err, hint := fmt.Errorf("%s %w %s: %w", n.to.Remote, errRefuses, n.to.Ref, pushErr), hintFor(pushErr)
 	if hint == "" && errors.Is(err, refstore.ErrRejected) && !strings.HasPrefix(n.to.Ref, "refs/heads/") {
 		hint = "if the host takes only branches, name one with 'git dibs share --ref'"
 	}

@@ -22,6 +22,7 @@ type gitRemote struct {
 func (l *Link) fetched() memo.File  { return l.when("fetched") }  // our copy was known to be current
 func (l *Link) changed() memo.File  { return l.when("changed") }  // the remote had a new version
 func (l *Link) down() memo.File     { return l.when("down") }     // it was found out of reach
+func (l *Link) refused() memo.File  { return l.when("refused") }  // it would not take a push
 func (l *Link) crowded() memo.File  { return l.when("crowded") }  // other clones were pushing at the same time
 func (l *Link) nudged() memo.File   { return l.when("nudged") }   // a sync was started in the background, and has not got through
 func (l *Link) trickled() memo.File { return l.when("trickled") } // one was started for what could have waited
@@ -35,7 +36,11 @@ func (r *gitRemote) Refresh(ctx context.Context, maxAge time.Duration) bool {
 	if r.fetched().Within(maxAge, r.state.Now()) {
 		return false
 	}
-	r.warnStale(r.exchange(ctx, quickFetch))
+	p := quickFetch
+	if r.refused().Within(idleEvery, r.state.Now()) {
+		p.push = never
+	}
+	r.warnStale(r.exchange(ctx, p))
 	return true
 }
 
@@ -45,8 +50,8 @@ func (r *gitRemote) RefreshIf(ctx context.Context, lacks func(*state.View) bool)
 	}
 }
 
-// RefreshLater is how notes from other machines reach an agent that only edits
-// files that it holds.
+// RefreshLater is how notes from other machines reach an agent that only reads, or
+// edits files that it holds.
 func (r *gitRemote) RefreshLater() {
 	if now := r.state.Now(); !r.fetched().Within(idleEvery, now) && !r.down().Within(idleEvery, now) {
 		r.syncLater(idleEvery)
