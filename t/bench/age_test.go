@@ -18,12 +18,14 @@ import (
 // BenchmarkAge compares a first edit in a repository that has seen 10,000 sessions in
 // the last five days with one in a repository that has seen ten.
 //
-//	go test ./t/bench -run '^$' -bench Age -benchtime 100x
+//	go test ./t/bench -run '^$' -bench 'Age$' -benchtime 100x
 func BenchmarkAge(b *testing.B) {
 	young, old := fleetOf(b, 4, 200), fleetOf(b, 4, 200)
 	age(b, young, 10)
 	age(b, old, 10_000)
-	compare(b, "x-first-day", firstEdit(b, old[1]), firstEdit(b, young[1]))
+	var oldCPU, youngCPU []time.Duration
+	compare(b, "x-first-day", firstEdit(b, old[1], &oldCPU), firstEdit(b, young[1], &youngCPU))
+	b.ReportMetric(float64(rig.Median(oldCPU))/float64(rig.Median(youngCPU)), "x-first-day-cpu")
 
 	repo := old[0]
 	saved, savedSize := filesIn(b, repo, "dibs/saved")
@@ -39,7 +41,8 @@ func BenchmarkAge(b *testing.B) {
 }
 
 // age runs sessions through the hooks, by a clock that reaches the present with the last.
-// One in 50 edits a file. A third never end, and of half of those no process is known.
+// A third never end, and of half of those no process is known. One in five claims a file
+// by starting to edit it, or all do under DIBS_TEST_LONG, and one in 50 changes it.
 func age(b *testing.B, worktrees []*rig.Repo, sessions int) {
 	const gap = 43 * time.Second
 	now := time.Now().Add(-time.Duration(sessions) * gap)
@@ -60,10 +63,13 @@ func age(b *testing.B, worktrees []*rig.Repo, sessions int) {
 			}
 		}
 		fire("SessionStart", "")
-		fire("UserPromptSubmit", `,"prompt":"a task of ordinary length"`)
 		file := sourceFile(100 + i%97)
 		tool := fmt.Sprintf(`,"tool_name":"Write","tool_input":{"file_path":%q}`, file)
-		if fire("PreToolUse", tool); i%50 == 1 {
+		if i%5 == 1 || rig.Long() {
+			fire("UserPromptSubmit", `,"prompt":"a task of ordinary length"`)
+			fire("PreToolUse", tool)
+		}
+		if i%50 == 1 {
 			repo.Write(file, fmt.Sprintln("// by session", i))
 			fire("PostToolUse", tool)
 		}
@@ -77,7 +83,8 @@ func age(b *testing.B, worktrees []*rig.Repo, sessions int) {
 }
 
 // firstEdit times the hook that claims a file, and ends the turn off the clock.
-func firstEdit(b *testing.B, repo *rig.Repo) func() time.Duration {
+// It adds the processor time of each run to cpu.
+func firstEdit(b *testing.B, repo *rig.Repo, cpu *[]time.Duration) func() time.Duration {
 	edit := payload(b, repo, "Edit", "file_path", filepath.Join(repo.Dir, sourceFile(1)))
 	stop := eventPayload(b, repo, "Stop", "", "", "")
 	hook(b, repo, edit)()
@@ -87,7 +94,11 @@ func firstEdit(b *testing.B, repo *rig.Repo) func() time.Duration {
 	}
 	return func() time.Duration {
 		defer hook(b, repo, stop)()
-		return hook(b, repo, edit)()
+		cmd, done := withInput(b, repo.Dibs("hook", "claude"), edit)
+		defer done()
+		took := timed(b, cmd, 0)
+		*cpu = append(*cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+		return took
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
+	"slices"
 	"unsafe"
 )
 
@@ -50,9 +51,23 @@ func (l *Ledger) Fork() *Ledger {
 		Leases: l.Leases.fork(), Agents: l.Agents.fork(), Losses: l.Losses.fork(),
 		Published: l.Published.fork(), Outbox: l.Outbox.fork(),
 	}
+	fork.head = l.clone()
 	fork.Journal.events = l.Journal.events.fork()
-	_ = json.Unmarshal(Marshal(&l.head), &fork.head) // a deep copy
 	return fork
+}
+
+// clone makes a deep copy. JSON does it for all but the lists that grow with use.
+func (h head) clone() (deep head) {
+	sessions, segments := h.Sessions, h.Journal.Segments
+	h.Sessions, h.Journal.Segments = nil, nil
+	_ = json.Unmarshal(Marshal(&h), &deep)
+	deep.Journal.Segments = slices.Clone(segments)
+	for _, s := range sessions {
+		s = new(*s)
+		s.IDs, s.Children = slices.Clone(s.IDs), slices.Clone(s.Children)
+		deep.Sessions = append(deep.Sessions, s)
+	}
+	return deep
 }
 
 func (t *Table[T]) fork() Table[T] {
