@@ -30,19 +30,18 @@ func BenchmarkAge(b *testing.B) {
 	repo := old[0]
 	saved, savedSize := filesIn(b, repo, "dibs/saved")
 	private, privateSize := filesIn(b, repo, "dibs")
-	objects, _ := filesIn(b, repo, "objects")
-	firstObjects, _ := filesIn(b, young[0], "objects")
+	oldVersions, _ := filesIn(b, repo, "dibs/blobs")
 	b.ReportMetric(float64(len(repo.Git("cat-file", "-p", "refs/dibs/leases")))/1e3, "blob-kB")
 	b.ReportMetric(float64(private-saved), "scratch-files")
 	b.ReportMetric(float64(privateSize-savedSize)/1e6, "scratch-MB")
 	b.ReportMetric(float64(saved), "saved-files")
-	b.ReportMetric(float64(objects-firstObjects), "more-objects")
+	b.ReportMetric(float64(oldVersions), "loose-blobs")
 	b.ReportMetric(float64(strings.Count(repo.Must(0, "status"), "\n")), "status-lines")
 }
 
 // age runs sessions through the hooks, by a clock that reaches the present with the last.
 // A third never end, and of half of those no process is known. One in five claims a file
-// by starting to edit it, or all do under DIBS_TEST_LONG, and one in 50 changes it.
+// by starting to edit it, or all do under DIBS_TEST_LONG, and one in 50 commits a change.
 func age(b *testing.B, worktrees []*rig.Repo, sessions int) {
 	const gap = 43 * time.Second
 	now := time.Now().Add(-time.Duration(sessions) * gap)
@@ -63,7 +62,7 @@ func age(b *testing.B, worktrees []*rig.Repo, sessions int) {
 			}
 		}
 		fire("SessionStart", "")
-		file := sourceFile(100 + i%97)
+		file := sourceFile(100 + i%92) // each worktree has its own files
 		tool := fmt.Sprintf(`,"tool_name":"Write","tool_input":{"file_path":%q}`, file)
 		if i%5 == 1 || rig.Long() {
 			fire("UserPromptSubmit", `,"prompt":"a task of ordinary length"`)
@@ -72,6 +71,7 @@ func age(b *testing.B, worktrees []*rig.Repo, sessions int) {
 		if i%50 == 1 {
 			repo.Write(file, fmt.Sprintln("// by session", i))
 			fire("PostToolUse", tool)
+			repo.Commit("work")
 		}
 		if i%3 != 0 {
 			fire("SessionEnd", "")
