@@ -75,6 +75,12 @@ func BenchmarkLock(b *testing.B) {
 			full(r, 20_000, plain)
 			return r.Dibs("release", "--agent=alice", "--to=main")
 		}},
+		{"hold-2000", 0, func(_ *testing.B, r *rig.Repo) *exec.Cmd {
+			r.PlantLeases(2000, func(i int, l *lease.Lease) { l.Patterns = files[i : i+1] })
+			other := r.Worktree("other")
+			writeAll(other, files[:2000], "new\n")
+			return other.Dibs("release", "--agent=alice", "--when-merged")
+		}},
 		{"renew-16MiB", 0, func(_ *testing.B, r *rig.Repo) *exec.Cmd {
 			full(r, 13_000, func(l *lease.Lease) { l.Reason = strings.Repeat("x", 1000) })
 			return r.Dibs("renew", "--agent=alice")

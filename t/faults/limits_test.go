@@ -149,6 +149,21 @@ func TestOnlyTheFirstChangesOfManyNameTheirLines(t *testing.T) {
 	}
 }
 
+func TestEachHoldStoresOnlyItsOwnWork(t *testing.T) {
+	t.Parallel()
+	trunk, files := rig.New(t), rig.Numbered(200, "%d.go")
+	repo := trunk.Worktree("alice")
+	repo.PlantLeases(len(files), func(i int, l *lease.Lease) {
+		l.Patterns = files[i : i+1]
+		repo.Write(files[i], "new\n")
+	})
+	rig.Want(t, capped(repo, nil, "release", "--when-merged"), 0, "")
+	trunk.Must(2, "check", "199.go")
+	if size := len(repo.Git("cat-file", "-p", "refs/dibs/leases")); size > len(files)<<10 {
+		t.Errorf("%d holds take %d bytes", len(files), size)
+	}
+}
+
 func TestAHugeFileIsNotSaved(t *testing.T) {
 	t.Parallel()
 	repo := rig.New(t)

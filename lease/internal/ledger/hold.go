@@ -35,13 +35,25 @@ func (l *Ledger) Hold(a Actor, s *Selection, work Work, now time.Time) (released
 	released = l.Release(a, drop, now)
 	for _, piece := range l.cut(keep) {
 		r := l.draft(a, piece.Parsed(), lease.MaxTTL, now)
-		r.Agent, r.Reason, r.Fixed, r.WhenMerged, r.Hold = piece.Agent, piece.Reason, true, true, &work
+		r.Agent, r.Reason, r.Fixed, r.WhenMerged, r.Hold = piece.Agent, piece.Reason, true, true, new(work.Only(piece.among(changed)))
 		l.recordEnd(piece, a.Name, lease.Details{Cause: lease.Superseded}, now)
 		l.Leases.Add(r)
 		l.recordLease(lease.EventClaim, r.Agent, r, lease.Details{}, now)
 		held = append(held, l.view(r, now))
 	}
 	return released, held
+}
+
+// among returns those of some files that r's patterns match. Each hold stores only its
+// own part of the work, or a thousand holds would store a thousand copies of all of it.
+func (r *Record) among(files *pattern.Set) (paths []string) {
+	for file, held := range r.pairs(files) {
+		if path, _ := file.Path(); held.Match(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // withoutInherited leaves out the changes that a's branch only inherited. If bob
