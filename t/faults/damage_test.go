@@ -16,9 +16,9 @@ func TestDamagedStateIsAnErrorThatDoctorMends(t *testing.T) {
 	t.Parallel()
 	ref := func(repo *rig.Repo) string { return filepath.Join(repo.Dir, ".git", "refs", "dibs", "leases") }
 	for name, damage := range map[string]func(*testing.T, *rig.Repo){
-		"not JSON":   func(t *testing.T, r *rig.Repo) { r.Plant("leases", `{"version":1,"leases":[{"id"`) },
-		"no version": func(t *testing.T, r *rig.Repo) { r.Plant("leases", `{}`) },
-		"a bad pattern": func(t *testing.T, r *rig.Repo) {
+		"not JSON":   func(_ *testing.T, r *rig.Repo) { r.Plant("leases", `{"version":1,"leases":[{"id"`) },
+		"no version": func(_ *testing.T, r *rig.Repo) { r.Plant("leases", `{}`) },
+		"a bad pattern": func(_ *testing.T, r *rig.Repo) {
 			r.Plant("leases", strings.Replace(r.Git("cat-file", "-p", "refs/dibs/leases"), `"a.go"`, `"../a"`, 1))
 		},
 		"an empty ref": func(t *testing.T, r *rig.Repo) { rig.Check(t, os.WriteFile(ref(r), nil, 0o666)) },

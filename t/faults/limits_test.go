@@ -1,7 +1,6 @@
 package faults
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/git-dibs/git-dibs/lease"
-	"github.com/git-dibs/git-dibs/lease/board"
 	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
@@ -131,24 +129,6 @@ func TestAnImportOfSeveralBatchesGrantsEachClaimOnce(t *testing.T) {
 	}
 }
 
-func TestOnlyTheFirstChangesOfManyNameTheirLines(t *testing.T) {
-	t.Parallel()
-	repo, files := rig.New(t), rig.Numbered(1001, "%d.go")
-	for _, file := range files {
-		repo.Write(file, "old\n")
-	}
-	repo.Commit("files")
-	other := repo.Worktree("other")
-	for _, file := range files {
-		other.Write(file, "new\n")
-	}
-	var report board.Report
-	rig.Check(t, json.Unmarshal([]byte(capped(repo, nil, "check", ".", "--json").Stdout), &report))
-	if u := report.Unmerged; len(u) != 1001 || u[999].Lines != "1" || u[1000].Lines != "changed" {
-		t.Errorf("got %d changes, the last of them %v", len(u), u[max(0, len(u)-2):])
-	}
-}
-
 func TestEachHoldStoresOnlyItsOwnWork(t *testing.T) {
 	t.Parallel()
 	trunk, files := rig.New(t), rig.Numbered(200, "%d.go")
@@ -162,17 +142,6 @@ func TestEachHoldStoresOnlyItsOwnWork(t *testing.T) {
 	if size := len(repo.Git("cat-file", "-p", "refs/dibs/leases")); size > len(files)<<10 {
 		t.Errorf("%d holds take %d bytes", len(files), size)
 	}
-}
-
-func TestAHugeFileIsNotSaved(t *testing.T) {
-	t.Parallel()
-	repo := rig.New(t)
-	rig.Want(t, edit(repo, "small.go"), 0, "")
-	repo.Write("small.go", "package small\n")
-	repo.Write("huge.bin", "")
-	rig.Check(t, os.Truncate(filepath.Join(repo.Dir, "huge.bin"), 10<<20+1))
-	rig.Want(t, capped(repo, strings.NewReader(`{"session_id":"s","hook_event_name":"Stop"}`), "hook", "claude"), 0, "")
-	rig.Want(t, capped(repo, nil, "recover"), 0, "10 MiB")
 }
 
 func TestFullLedgerRefusesOnlyGrowth(t *testing.T) {

@@ -13,8 +13,15 @@ var tidied = [...]struct {
 	kind Kind
 	most int
 }{
-	{Told, 2000}, {Made, 2000}, {Collide, 2000}, {Session, 300}, {Handoff, 300}, {seen, 200},
-	{Landing, 0}, {Results, 0}, {tickets, 0},
+	{Told, 2000},
+	{Made, 2000},
+	{Collide, 2000},
+	{Session, 300},
+	{Handoff, 300},
+	{seen, 200},
+	{Landing, 0},
+	{Results, 0},
+	{tickets, 0},
 }
 
 // Tidy removes, at most once a day, the memos that have not been touched for a week.
