@@ -18,7 +18,7 @@ import (
 // BenchmarkAge compares a first edit in a repository that has seen 10,000 sessions in
 // the last five days with one in a repository that has seen ten.
 //
-//	go test ./t/bench -run '^$' -bench 'Age$' -benchtime 100x
+//	go test ./t/bench -run '^$' -bench BenchmarkAge -benchtime 100x
 func BenchmarkAge(b *testing.B) {
 	young, old := fleetOf(b, 4, 200), fleetOf(b, 4, 200)
 	age(b, young, 10)

@@ -19,7 +19,7 @@ import (
 // BenchmarkLock runs commands at the limits, and reports the longest time for which
 // each kept another writer from the lock.
 //
-//	go test ./t/bench -run '^$' -bench 'Lock$' -benchtime 1x
+//	go test ./t/bench -run '^$' -bench BenchmarkLock -benchtime 1x
 func BenchmarkLock(b *testing.B) {
 	files := rig.Numbered(10_000, "big/%d.go")
 	with := func(args []string, more ...string) []string { return slices.Concat(more, args) }
