@@ -36,6 +36,11 @@ func TestALongLoopThatWritesIsFollowed(t *testing.T) {
 		"for f in {1..200}; do echo >$f; done":           200,
 		"for f in {1..200} a; do rm -f $f; done":         1,
 		"for c in {1..200} rm; do $c a; done":            1,
+
+		`all=; for f in {1..200} a; do all="$all $f"; done; rm -f $all`: 1,
+		"for f in {1..200} a; do last=$f; done; rm $last":               1,
+		"top=$PWD; for d in {1..200}; do cd $d; cd $top; done; rm a":    1,
+		"for d in $(ls) {1..200}; do pushd $d; popd; done; rm a":        1,
 	} {
 		if e := analyze(command, root); len(e.Writes) != want || e.GaveUp != "" {
 			t.Errorf("%s: %d writes, and gave up with %q", command, len(e.Writes), e.GaveUp)

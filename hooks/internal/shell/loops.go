@@ -32,19 +32,25 @@ func (sh *shell) loop(cmd *syntax.ForClause) {
 }
 
 // repeat follows a loop's body with the named variables set to each of items in turn.
-// If there are many, and the body writes none of them, it is followed just once.
+// If there are many, and it makes no difference which they are, it is followed just once.
 func (sh *shell) repeat(names []string, items iter.Seq[string], body func(*shell)) {
 	defer sh.reserve()()
-	anyTurn := func(sub *shell) {
-		for _, name := range names {
-			sub.set(name, unknown)
+	turnWith := func(item string) func(*shell) {
+		return func(sub *shell) {
+			for _, name := range names {
+				sub.set(name, item)
+			}
+			body(sub)
 		}
-		body(sub)
+	}
+	matters := func(item string) bool {
+		anyTurn := sh.try(turnWith(unknown))
+		return anyTurn.Reach != Reads || anyTurn.GaveUp != "" || anyTurn.dir != sh.dir || sh.try(turnWith(item)).learned(sh, names)
 	}
 	var all []string
 	for item := range items {
-		if all = append(all, item); len(all) == fewItems && !sh.mayNameWrites(anyTurn) {
-			sh.branch(anyTurn)
+		if all = append(all, item); len(all) == fewItems && !matters(item) {
+			sh.branch(turnWith(unknown))
 			return
 		}
 	}
@@ -60,12 +66,21 @@ func (sh *shell) repeat(names []string, items iter.Seq[string], body func(*shell
 	}
 }
 
-// mayNameWrites reports whether part of a command could write files that it names, were
-// more known of its variables. It leaves the effects as they are.
-func (sh *shell) mayNameWrites(follow func(*shell)) bool {
+// try follows part of a command in a copy of the shell, which it returns. That has effects of its own.
+func (sh *shell) try(follow func(*shell)) *shell {
 	trial := sh.subshell()
 	trial.analysis = &analysis{World: sh.World, steps: sh.steps, allowed: sh.allowed, depth: sh.depth}
 	follow(trial)
 	sh.steps = trial.steps
-	return trial.Reach != Reads || trial.GaveUp != ""
+	return trial
+}
+
+// learned reports whether a variable has gained a known value, by which a later command could name a file.
+func (sh *shell) learned(since *shell, except []string) bool {
+	for name, value := range sh.vars {
+		if known(value) && value != since.vars[name] && !slices.Contains(except, name) {
+			return true
+		}
+	}
+	return false
 }
