@@ -67,7 +67,7 @@ type Options struct {
 	// Observe is told of the events that a call has just stored.
 	Observe func(*Board, []lease.Event)
 	// SyncLater is called when there is something to push and no time to push
-	// it. It should arrange for [Board.Sync] to be called.
+	// it. It should arrange for [Board.SyncInBackground] to be called.
 	SyncLater func(*Board)
 }
 

@@ -64,7 +64,7 @@ func (b *Board) Collisions(ctx context.Context, req CollisionRequest) (all []lea
 		if err := w.Update(ctx, written, req.Scan); err != nil {
 			return all, err
 		}
-		look := collide.Look{Written: written, Scan: req.Scan && b.state.Memos.Turn(e.Repo.Worktree).Exists(), Synced: b.share.Remote().SyncedAt()}
+		look := collide.Look{Scan: req.Scan && b.state.Memos.Turn(e.Repo.Worktree).Exists(), Synced: b.share.Remote().SyncedAt()}
 		b.state.Warn(w.UpdateLikely(ctx, b.state, look))
 		if len(req.WillWrite) > 0 {
 			w.WillWrite(e.Paths())

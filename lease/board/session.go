@@ -93,7 +93,7 @@ func (b *Board) publish(ctx context.Context, roots []string, sessionEnded bool) 
 	own := b.work.Own()
 	_, err := b.share.Upkeep(ctx, func(v *state.View) {
 		failed = own.PublishAll(ctx, b.state, v, roots)
-		v.OfferWork(sessionEnded, v.Now)
+		v.OfferWork(sessionEnded && len(v.Sessions) == 0, v.Now) // since no later turn will ask
 	})
 	return cmp.Or(err, failed)
 }

@@ -43,7 +43,13 @@ func (b *Board) Unshare(ctx context.Context) error {
 
 // Sync fetches the remote's state, and pushes whatever it lacks, such as word
 // that this clone's work has landed.
-func (b *Board) Sync(ctx context.Context) error {
+func (b *Board) Sync(ctx context.Context) error { return b.sync(ctx, true) }
+
+// SyncInBackground is Sync for when no one has asked. To spare the host, it pushes
+// the outlines of new work only once in five minutes.
+func (b *Board) SyncInBackground(ctx context.Context) error { return b.sync(ctx, false) }
+
+func (b *Board) sync(ctx context.Context, urgent bool) error {
 	// Asking git comes second, so that it keeps no claim waiting.
 	return b.share.Remote().Sync(ctx, func() (bool, error) {
 		published, err := b.work.PublishLandings(ctx, b.state)
@@ -51,7 +57,7 @@ func (b *Board) Sync(ctx context.Context) error {
 		own := b.work.Own()
 		v, err := b.work.WithHolds(b.state, nil).Try(ctx, func(v *state.View) {
 			b.state.Warn(own.PublishAll(ctx, b.state, v, nil))
-			v.OfferWork(false, v.Now)
+			v.OfferWork(urgent, v.Now)
 		})
 		return err == nil && (published || v.Changed), err
 	})

@@ -107,6 +107,32 @@ func TestBesideTheFirstRelease(t *testing.T) {
 		want(t, current, 2, "held by bob", "claim theirs --agent alice")
 	})
 
+	t.Run("they see each other's published work", func(t *testing.T) {
+		remote, release, current := mixed(t)
+		reader := clone(remote, "reader", remote.Dir)
+		reader.Must(0, "share", "origin")
+		current.Must(0, "claim", "--resource", "db", "--agent", "alice")
+		rig.Want(t, hook(current, "PreToolUse", "ours.txt"), 0, "")
+		current.Write("ours.txt", "ours\n")
+		rig.Want(t, hook(current, "Stop", ""), 0, "")
+		current.Must(0, "sync")
+		reader.Must(0, "sync")
+		release.Must(0, "sync")
+		want(t, release, 0, "ours.txt has changes", "check ours.txt")
+
+		release.Must(0, "claim", "theirs.txt", "--agent", "bob")
+		want(t, current, 2, "held by bob", "claim theirs.txt --agent alice")
+		release.Write("theirs.txt", "theirs\n")
+		release.Must(0, "release", "--agent", "bob") // which pushes the ledger without the outline
+		current.Must(0, "claim", "other.txt", "--agent", "alice")
+		want(t, current, 0, "theirs.txt has changes", "check theirs.txt")
+		want(t, release, 2, "held by alice", "claim other.txt --agent bob")
+
+		want(t, reader, 2, "held by alice", "claim --resource db --agent carol")
+		reader.Write("ours.txt", "the reader's\n")
+		rig.Want(t, hook(reader, "PostToolUse", "ours.txt"), 0, "ours.txt likely will not merge")
+	})
+
 	for name, releaseWaits := range map[string]bool{"its waiter is respected": true, "it respects a waiter": false} {
 		t.Run(name, func(t *testing.T) {
 			remote, holder, other := mixed(t)

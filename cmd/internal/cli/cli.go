@@ -138,7 +138,7 @@ func (a *app) boardOptions() board.Options {
 			return err == nil && in.Owns(path)
 		},
 		Observe:   a.queueWebhooks,
-		SyncLater: func(b *board.Board) { a.warn(a.detach(b, "sync", "--quiet")) },
+		SyncLater: func(b *board.Board) { a.warn(a.detach(b, "sync", "--quiet", "--background")) },
 	}
 }
 

@@ -22,7 +22,7 @@ func (c *comparer) keepOwn(p *pair, trunks []work.Piece) {
 		p.conflicts = nil
 	}
 	var own []conflict
-	for found := range inTime(c.ctx, p.conflicts) {
+	for found := range untilDone(c.ctx, p.conflicts) {
 		if c.owns(p, 0, &found, trunks) && c.owns(p, 1, &found, trunks) {
 			own = append(own, found)
 		}

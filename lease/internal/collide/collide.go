@@ -25,8 +25,9 @@ type Watcher struct {
 	Finder *work.Finder // for that worktree
 	Branch string
 
-	record *record
-	likely []collision // with work on other machines
+	record  *record
+	written []string    // sorted; since the last update that got through
+	likely  []collision // with work on other machines
 }
 
 func (w *Watcher) key() string      { return work.KeyOf(w.Finder.Repo.Worktree, w.Branch) }
@@ -71,7 +72,8 @@ func (w *Watcher) Update(ctx context.Context, written []string, scan bool) error
 	w.record = w.records().read(w.key())
 	owed := w.backlog().files()
 	written = slices.Compact(slices.Sorted(slices.Values(slices.Concat(written, owed))))
-	u := update{Watcher: w, written: written, scan: scan && w.unscanned().Exists(), stale: map[string]bool{}, clean: map[string]string{}}
+	w.written = written
+	u := update{Watcher: w, scan: scan && w.unscanned().Exists(), stale: map[string]bool{}, clean: map[string]string{}}
 	for key, m := range w.record.With {
 		if m.Stamp != stampOf(m.paths(), repo.Root, m.Worktree) {
 			u.stale[key] = true

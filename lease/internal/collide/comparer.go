@@ -33,8 +33,8 @@ func newComparer(ctx context.Context, f *work.Finder) *comparer {
 
 func (c *comparer) fail(err error) { c.err = cmp.Or(c.err, err) }
 
-// inTime yields items until ctx ends, which [comparer.close] then reports.
-func inTime[T any](ctx context.Context, items []T) iter.Seq[T] {
+// untilDone yields items until ctx ends, which [comparer.close] then reports.
+func untilDone[T any](ctx context.Context, items []T) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for _, item := range items {
 			if ctx.Err() != nil || !yield(item) {

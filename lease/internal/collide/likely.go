@@ -30,15 +30,14 @@ type likelyRecord struct {
 	meeting
 }
 
-// A Look says what may have changed since the last [Watcher.UpdateLikely].
+// A Look says what may have changed since the last [Watcher.UpdateLikely], beside the written files.
 type Look struct {
-	Written []string
-	Scan    bool      // any file may have
-	Synced  time.Time // when the remote was last fetched, if ever
+	Scan   bool      // any file may have
+	Synced time.Time // when the remote was last fetched, if ever
 }
 
-// UpdateLikely brings the likely collisions up to date. It starts a process only if
-// another machine has published new work, or has changed a file that may have changed here.
+// UpdateLikely brings the likely collisions up to date. Call it after [Watcher.Update]. It starts a
+// process only if another machine has published new work, or has changed a file that may have changed here.
 func (w *Watcher) UpdateLikely(ctx context.Context, s *state.Store, look Look) error {
 	repo := w.Finder.Repo
 	if look.Synced.IsZero() || git.Stopped(repo.Worktree) {
@@ -48,7 +47,7 @@ func (w *Watcher) UpdateLikely(ctx context.Context, s *state.Store, look Look) e
 	var r likelyRecord
 	_ = json.Unmarshal(file.Bytes(), &r) // if it is lost, everything is compared again
 	stale := len(r.Collisions) > 0 && r.Stamp != w.stampOf(r.Collisions)
-	if len(look.Written) == 0 && !look.Scan && !stale && r.Synced.Equal(look.Synced) {
+	if len(w.written) == 0 && !look.Scan && !stale && r.Synced.Equal(look.Synced) {
 		w.likely = r.Collisions
 		return nil
 	}
@@ -61,13 +60,13 @@ func (w *Watcher) UpdateLikely(ctx context.Context, s *state.Store, look Look) e
 		next.Synced, next.Published = look.Synced, digestOf(v.PublishedByOthers(nil))
 	}
 	all := look.Scan || stale || next.Published != r.Published
-	if all || published(v, look.Written) {
+	if all || othersChanged(v, w.written) {
 		misses := w.records().File(memo.Collide, "likely misses", repo.ID)
 		if look.Scan {
 			misses.Remove()
 		}
 		err := budget.RunOrRest(ctx, misses, "compared the work", func(ctx context.Context) (err error) {
-			next.Collisions, err = w.compareOutlines(ctx, v, look.Written)
+			next.Collisions, err = w.compareOutlines(ctx, v)
 			return err
 		})
 		if budget.RanOut(err) { // so the next hook compares everything
@@ -106,30 +105,35 @@ func digestOf(all []*ledger.Publication) string {
 	return digest(parts...)
 }
 
-// published reports whether another machine has changed one of files.
-func published(v *state.View, files []string) bool {
+// othersChanged reports whether another machine has changed one of files.
+func othersChanged(v *state.View, files []string) bool {
 	set := pattern.NewSet(ledger.Literals(files)...)
 	return slices.ContainsFunc(v.PublishedByOthers(set), func(p *ledger.Publication) bool { return slices.ContainsFunc(p.Work.Paths, set.Match) })
 }
 
-func (w *Watcher) compareOutlines(ctx context.Context, v *state.View, written []string) (found []collision, _ error) {
+func (w *Watcher) compareOutlines(ctx context.Context, v *state.View) (found []collision, _ error) {
 	others := v.PublishedByOthers(nil)
 	if len(others) == 0 {
 		return nil, nil
 	}
-	ours, err := w.Finder.Outline(ctx)
+	theirs := map[string]bool{}
+	for _, p := range others {
+		for _, file := range p.Work.Paths {
+			theirs[file] = true
+		}
+	}
+	ours, _, err := w.Finder.Outline(ctx, theirs)
 	if errors.Is(err, work.ErrNoTrunk) {
 		return nil, nil
 	}
 	for _, p := range others {
-		for file := range inTime(ctx, p.Work.Paths) {
+		for file := range untilDone(ctx, p.Work.Paths) {
 			c, ok := likelyClash(file, ours, p.Work)
-			// Once the work has been fetched, git's own merge says more.
-			if theirs := p.Work.Only([]string{file}); !ok || w.Finder.Fetched(ctx, v, theirs) || !w.Finder.Lacks(ctx, theirs) {
+			if !ok || !w.Finder.Comparable(ctx, v, p.Work, file) {
 				continue
 			}
 			c.Agent, c.Branch, c.State, c.Likely = p.Agent, p.Work.Branch, p.Work.State(), true
-			c.GiveWay = slices.Contains(written, file) || slices.Contains(written, c.Path)
+			c.GiveWay = slices.Contains(w.written, file) || slices.Contains(w.written, c.Path)
 			found = append(found, collision{Collision: c, Key: digest(p.Origin, p.Worktree, file), Same: digest(p.Origin, p.Agent, file), fresh: c.GiveWay})
 		}
 	}

@@ -47,7 +47,7 @@ func (c *comparer) merge(pairs []*pair) {
 		} else {
 			c.fail(m.Err)
 		}
-		for found := range inTime(c.ctx, m.Conflicts) {
+		for found := range untilDone(c.ctx, m.Conflicts) {
 			pairs[i].conflicts = append(pairs[i].conflicts, conflict{found, c.regions(m, found)})
 		}
 	}

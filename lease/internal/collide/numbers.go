@@ -16,7 +16,7 @@ import (
 // as one of paths, in a folder whose files all had different numbers.
 func (c *comparer) sameNumbers(ours, theirs *side, paths []string) (clashes [][2]string) {
 	seen := map[[2]string]bool{}
-	for file := range inTime(c.ctx, paths) {
+	for file := range untilDone(c.ctx, paths) {
 		dir, number := path.Dir(file), numberOf(path.Base(file))
 		if key := [2]string{dir, number}; number == "" || seen[key] || !c.adds(ours, file) && !c.adds(theirs, file) {
 			continue

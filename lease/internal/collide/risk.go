@@ -16,7 +16,7 @@ import (
 func (c *comparer) atRisk(ours, theirs *side, paths []string) []string {
 	risky := c.changed(ours, c.changed(theirs, append(c.otherNames(ours, paths), paths...)))
 	folders := map[string]bool{}
-	for file := range inTime(c.ctx, paths) {
+	for file := range untilDone(c.ctx, paths) {
 		risky = append(risky, c.inTheWay(ours, theirs, file, folders)...)
 		risky = append(risky, c.inTheWay(theirs, ours, file, folders)...)
 	}

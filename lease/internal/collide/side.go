@@ -124,7 +124,7 @@ func (c *comparer) look(s *side, paths []string) {
 		return
 	}
 	differing, unclear := map[string]git.Version{}, []string(nil)
-	for file := range inTime(c.ctx, paths) {
+	for file := range untilDone(c.ctx, paths) {
 		s.looked[file] = true
 		onDisk, readable := git.ReadDisk(s.repo.Root, file)
 		now := onDisk.Version(s.repo.Format)

@@ -22,9 +22,8 @@ import (
 type update struct {
 	*Watcher
 	*comparer
-	written []string // sorted
-	scan    bool
-	stale   map[string]bool // the pieces with which a file that collided has changed since
+	scan  bool
+	stale map[string]bool // the pieces with which a file that collided has changed since
 
 	ours   *side
 	trunks []work.Piece
@@ -89,7 +88,7 @@ func (u *update) begin(me work.Piece) {
 		u.comparer.scan(u.ours)
 		return
 	}
-	for file := range inTime(u.ctx, u.written) {
+	for file := range untilDone(u.ctx, u.written) {
 		if id := u.Watcher.before(file).Read(); id != "" && u.record.Fork == me.Fork.Commit {
 			u.comparer.before[file] = git.Version{ID: strings.TrimPrefix(id, "-")}
 		}
@@ -104,7 +103,7 @@ func (u *update) begin(me work.Piece) {
 func (u *update) compare(others []work.Piece, known, found map[string]*meeting) {
 	u.look(u.ours, u.written)
 	var pairs []*pair
-	for other := range inTime(u.ctx, others) {
+	for other := range untilDone(u.ctx, others) {
 		old := known[other.Key]
 		moved := func(p work.Piece) bool { return u.record.Tips[p.Key] != commitsOf(p) }
 		again := old != nil && (u.stale[other.Key] || moved(other) || moved(u.ours.Piece))
@@ -135,7 +134,7 @@ func (u *update) compare(others []work.Piece, known, found map[string]*meeting) 
 		}
 	}
 	u.merge(pairs)
-	for p := range inTime(u.ctx, pairs) {
+	for p := range untilDone(u.ctx, pairs) {
 		u.keepOwn(p, u.trunks)
 		key, m := p.sides[1].Key, u.meeting(p)
 		if m != nil || known[key] != nil {
@@ -177,7 +176,7 @@ func (u *update) meeting(p *pair) *meeting {
 		}
 		m.Collisions = append(m.Collisions, c)
 	}
-	for found := range inTime(u.ctx, p.conflicts) {
+	for found := range untilDone(u.ctx, p.conflicts) {
 		if found.Kind == unknown {
 			u.fail(git.ErrMissingContent)
 		} else if !u.Finder.Exempt(found.Path) {

@@ -84,10 +84,9 @@ func (l *Ledger) Withdraw(p *Publication, gone func(path string) bool) {
 // publishEvery is how often new work alone is a reason to push. It also goes with any other push.
 const publishEvery = 5 * time.Minute
 
-// OfferWork asks for a push of the work that the remote lacks, if the time has come. It
-// has if a session has just ended that was the last, since no later turn will ask.
-func (l *Ledger) OfferWork(sessionEnded bool, now time.Time) {
-	if l.Link != nil && l.Link.NewWork && (now.Sub(l.Link.Offered).Abs() >= publishEvery || sessionEnded && len(l.Sessions) == 0) {
+// OfferWork asks for a push of the work that the remote lacks, if the time has come or it is urgent.
+func (l *Ledger) OfferWork(urgent bool, now time.Time) {
+	if l.Link != nil && l.Link.NewWork && (urgent || now.Sub(l.Link.Offered).Abs() >= publishEvery) {
 		l.Link.Offered, l.Link.Behind, l.Changed = now, true, true
 	}
 }

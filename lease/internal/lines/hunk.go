@@ -13,7 +13,8 @@ type Hunk struct {
 	Removed int `json:"removed,omitempty"`
 	Added   int `json:"added,omitempty"`
 	// Sum tells whether two edits of one place wrote the same, which git merges.
-	Sum uint16 `json:"sum,omitempty"`
+	// It is too short to tell what that was.
+	Sum uint8 `json:"sum,omitempty"`
 }
 
 // Hunks are one edit's, in order.
@@ -33,8 +34,8 @@ func HunksOf(before, after *Text) (all Hunks) {
 	return all
 }
 
-func checksum(lines ...string) uint16 {
-	return uint16(crc32.ChecksumIEEE([]byte(strings.Join(lines, ""))))
+func checksum(lines ...string) uint8 {
+	return uint8(crc32.ChecksumIEEE([]byte(strings.Join(lines, ""))))
 }
 
 func (h Hunk) replaces() Range { return Range{h.At, h.At + h.Removed} }

@@ -39,18 +39,17 @@ func (r *reader) whereabouts(ctx context.Context, w Recorded) ([]*side, error) {
 	return whereabouts, err
 }
 
-// stashed reports whether changes to the paths were put aside on one of the
+// stashed returns a test of whether changes to a path were put aside on one of the
 // branches, and so may come back.
-func (r *reader) stashed(ctx context.Context, paths []string, branches ...string) bool {
-	return slices.ContainsFunc(git.Stashes(ctx, r.Repo), func(s git.Stash) bool {
-		return slices.Contains(branches, s.Branch) && slices.ContainsFunc(paths, func(path string) bool {
-			at := func(commit string) git.Version {
-				file, _ := r.objects.Lookup(ctx, commit, path)
-				return file
-			}
-			return at(s.Commit) != at(s.Base) || at(s.Untracked).Exists()
-		})
-	})
+func (r *reader) stashed(ctx context.Context, branches ...string) func(path string) bool {
+	stashes := slices.DeleteFunc(git.Stashes(ctx, r.Repo), func(s git.Stash) bool { return !slices.Contains(branches, s.Branch) })
+	return func(path string) bool {
+		at := func(commit string) git.Version {
+			file, _ := r.objects.Lookup(ctx, commit, path)
+			return file
+		}
+		return slices.ContainsFunc(stashes, func(s git.Stash) bool { return at(s.Commit) != at(s.Base) || at(s.Untracked).Exists() })
+	}
 }
 
 // mislaid reports whether git still has a worktree, but not where its folder is, as after

@@ -102,7 +102,7 @@ func (c *comparer) landed(ctx context.Context, w Recorded, trunk destination) (b
 			return c.reached(ctx, w, trunk)
 		}
 	}
-	if w.Dirty && c.mislaid(w.Worktree) || c.stashed(ctx, w.Paths, w.Branch, whereabouts[0].branch) {
+	if w.Dirty && c.mislaid(w.Worktree) || slices.ContainsFunc(w.Paths, c.stashed(ctx, w.Branch, whereabouts[0].branch)) {
 		return c.reached(ctx, w, trunk)
 	}
 	return true, nil

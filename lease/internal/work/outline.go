@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -16,11 +17,14 @@ const (
 )
 
 // Outline is [Finder.Pending] with the lines that were changed, and the files that were
-// moved. It covers the whole worktree, but for exempt files.
-func (f *Finder) Outline(ctx context.Context) (ledger.Work, error) {
-	return f.pendingWork(ctx, everything(), func(c *comparer, edits []edit) ledger.Work {
+// moved. It covers the whole worktree, but for exempt files. If there are too many, it
+// keeps those in wanted, then those that trunk has, and says how many it left out.
+func (f *Finder) Outline(ctx context.Context, wanted map[string]bool) (_ ledger.Work, leftOut int, _ error) {
+	w, err := f.pendingWork(ctx, everything(), func(c *comparer, edits []edit) ledger.Work {
 		edits = slices.DeleteFunc(edits, func(e edit) bool { return f.exempt(e.path) })
-		edits = edits[:min(len(edits), maxPublishedPaths)]
+		if leftOut = max(0, len(edits)-maxPublishedPaths); leftOut > 0 {
+			edits = foremost(edits, wanted)
+		}
 		w, moves := c.record(ctx, edits), c.moves(ctx, edits)
 		for _, e := range edits {
 			trace := w.Traces[e.path]
@@ -32,6 +36,13 @@ func (f *Finder) Outline(ctx context.Context) (ledger.Work, error) {
 		}
 		return fitted(w)
 	})
+	return w, leftOut, err
+}
+
+func foremost(edits []edit, wanted map[string]bool) []edit {
+	rank := func(e edit) int { return slices.Index([]bool{wanted[e.path], e.base.Exists(), true}, true) }
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank(a), rank(b)) })
+	return slices.SortedFunc(slices.Values(edits[:maxPublishedPaths]), func(a, b edit) int { return cmp.Compare(a.path, b.path) })
 }
 
 // hunks returns none for a change of mode.

@@ -22,17 +22,18 @@ type OwnWork struct {
 	finder *Finder
 	found  state.Facts[string, pending]
 
-	abandoned state.Facts[ledger.PublicationID, bool]
+	thrownAway state.Facts[ledger.PublicationID, []string]
 }
 
 type pending struct {
 	ledger.Work
-	err error
+	leftOut int
+	err     error
 }
 
 // Own returns an OwnWork, which has not run git yet.
 func (f *Finder) Own() OwnWork {
-	return OwnWork{f, state.Facts[string, pending]{}, state.Facts[ledger.PublicationID, bool]{}}
+	return OwnWork{f, state.Facts[string, pending]{}, state.Facts[ledger.PublicationID, []string]{}}
 }
 
 // Within is [Finder.Pending] for use in a decision.
@@ -68,12 +69,22 @@ func (o OwnWork) PublishAll(ctx context.Context, s *state.Store, v *state.View, 
 	if err != nil {
 		return err
 	}
+	// What a worktree published is looked at again if it is gone, or has moved on to another branch.
+	leftBehind := func(p *ledger.Publication) bool {
+		i := slices.IndexFunc(worktrees, func(w gitrepo.Worktree) bool { return s.Paths.Name(w) == p.Worktree })
+		return i < 0 || slices.Contains(roots, worktrees[i].Root) && s.Paths.Place(ctx, worktrees[i]).Branch != p.Work.Branch
+	}
 	for _, w := range worktrees {
 		if w.Root != "" && slices.Contains(roots, w.Root) {
 			err = errors.Join(err, o.publishWorktree(ctx, s, v, w))
 		}
 	}
-	o.withdrawAbandoned(ctx, s, v, worktrees)
+	for _, p := range v.Published.All() {
+		if p.Origin == v.Clone && p.Work.Landing == "" && leftBehind(p) {
+			gone := o.thrownAway.Get(v, p.ID(), func() []string { return o.finder.thrownAway(ctx, v, p.Work) })
+			v.Withdraw(p, func(path string) bool { return slices.Contains(gone, path) })
+		}
+	}
 	return err
 }
 
@@ -84,38 +95,48 @@ func (o OwnWork) publishWorktree(ctx context.Context, s *state.Store, v *state.V
 	}
 	p := o.found.Get(v, w.Root, func() (p pending) {
 		p.err = budget.Run(ctx, "listed the changed lines", func(ctx context.Context) (err error) {
-			p.Work, err = f.Outline(ctx)
+			p.Work, p.leftOut, err = f.Outline(ctx, nil)
 			return err
 		})
 		return p
 	})
 	switch {
 	case errors.Is(p.err, ErrNoTrunk):
+		return nil
 	case p.err != nil:
 		return fmt.Errorf("cannot tell other machines of the work in %s: %w", w.Root, p.err)
-	default:
-		v.Publish(v.Actor.In(s.Paths.Place(ctx, w)), p.Work, func(string) bool { return true }, f.publishedFor(), v.Now)
+	}
+	v.Publish(v.Actor.In(s.Paths.Place(ctx, w)), p.Work, func(string) bool { return true }, f.publishedFor(), v.Now)
+	if p.leftOut > 0 {
+		return fmt.Errorf("other machines were told of only %d of the %d changed files in %s", len(p.Paths), len(p.Paths)+p.leftOut, w.Root)
 	}
 	return nil
 }
 
-// withdrawAbandoned takes back the work that was thrown away with its worktree and branch.
-func (o OwnWork) withdrawAbandoned(ctx context.Context, s *state.Store, v *state.View, worktrees []gitrepo.Worktree) {
-	for _, p := range v.Published.All() {
-		isThere := func(w gitrepo.Worktree) bool { return s.Paths.Name(w) == p.Worktree }
-		if p.Origin == v.Clone && p.Work.Landing == "" && !slices.ContainsFunc(worktrees, isThere) &&
-			o.abandoned.Get(v, p.ID(), func() bool { return o.finder.isAbandoned(ctx, p.Work) }) {
-			v.Withdraw(p, func(string) bool { return true })
-		}
+// thrownAway returns the paths of work, left behind by its worktree, that is neither on its
+// branch, in a stash, nor on trunk. If git fails there are none.
+func (f *Finder) thrownAway(ctx context.Context, v *state.View, w ledger.Work) []string {
+	c, err := f.openFor(ctx, Recorded{w, true})
+	if err != nil {
+		return nil
 	}
-}
-
-func (f *Finder) isAbandoned(ctx context.Context, w ledger.Work) bool {
-	if tip, err := f.Repo.Resolve(ctx, localPrefix+w.Branch); tip != "" || err != nil {
-		return false
+	defer c.close()
+	tip, err := f.Repo.Resolve(ctx, localPrefix+w.Branch)
+	gone := slices.Clone(w.Paths)
+	if tip = cmp.Or(tip, f.fetchedTip(ctx, v, w.Branch)); tip != "" {
+		gone = slices.DeleteFunc(gone, func(path string) bool {
+			file, err := c.objects.Lookup(ctx, tip, path)
+			return err != nil || file.ID != w.Traces[path].Base || file.ID == w.Traces[path].Blob
+		})
 	}
-	landed, err := f.Landed(ctx, Recorded{w, true})
-	return !landed && err == nil
+	if len(gone) == 0 || err != nil || c.mislaid(w.Worktree) {
+		return nil
+	}
+	gone = slices.DeleteFunc(gone, c.stashed(ctx, w.Branch))
+	if landed, err := c.reached(ctx, Recorded{w.Only(gone), true}, destination{known: tips(c.destinations(w.Branch)...)}); landed || err != nil {
+		return nil
+	}
+	return gone
 }
 
 func (f *Finder) publishedFor() time.Duration { return cmp.Or(f.Dormant, ledger.JournalRetention) }

@@ -20,7 +20,7 @@ func (f *Finder) published(ctx context.Context, v *state.View, set *pattern.Set)
 	listed := map[lease.Unmerged]bool{}
 	for _, p := range v.PublishedByOthers(set) {
 		w := p.Work.Only(slices.DeleteFunc(slices.Clone(p.Work.Paths), func(path string) bool { return !set.Match(path) || f.exempt(path) }))
-		if len(w.Paths) == 0 || !f.Lacks(ctx, w) {
+		if len(w.Paths) == 0 || !f.lacks(ctx, w) {
 			continue
 		}
 		u := lease.Unmerged{Agent: p.Agent, Worktree: p.Worktree, Branch: w.Branch, State: w.State()}
@@ -39,8 +39,8 @@ func (f *Finder) published(ctx context.Context, v *state.View, set *pattern.Set)
 	return found
 }
 
-// Lacks reports whether another machine's work has neither arrived here nor landed.
-func (f *Finder) Lacks(ctx context.Context, w ledger.Work) bool {
+// lacks reports whether another machine's work has neither arrived here nor landed.
+func (f *Finder) lacks(ctx context.Context, w ledger.Work) bool {
 	if has, _ := f.Has(ctx, Recorded{Work: w}); has {
 		return false
 	}
@@ -48,18 +48,39 @@ func (f *Finder) Lacks(ctx context.Context, w ledger.Work) bool {
 	return !landed
 }
 
-// Fetched reports whether another machine's work is all on a branch that has been fetched.
-func (f *Finder) Fetched(ctx context.Context, v *state.View, w ledger.Work) bool {
+// Comparable reports whether another machine's change to a file is best judged by its outline.
+// It is not if its branch has been fetched with that change, since git's own merge says more.
+// Nor is it if the two branches share commits that changed the file, since both outlines have those.
+func (f *Finder) Comparable(ctx context.Context, v *state.View, w ledger.Work, path string) bool {
+	w = w.Only([]string{path})
 	c, err := f.openFor(ctx, Recorded{Work: w})
 	if err != nil {
 		return false
 	}
 	defer c.close()
-	tip, _ := f.Repo.Resolve(ctx, remotePrefix+sharedThrough(v)+"/"+w.Branch)
-	return tip != "" && !slices.ContainsFunc(w.Paths, func(path string) bool {
-		file, err := c.objects.Lookup(ctx, tip, path)
-		return err != nil || file.ID != w.Traces[path].Blob
-	})
+	at := func(commit string) string {
+		file, _ := c.objects.Lookup(ctx, commit, path)
+		return file.ID
+	}
+	tip := f.fetchedTip(ctx, v, w.Branch)
+	if tip != "" && at(tip) == w.Traces[path].Blob {
+		return false
+	}
+	if w.Commit != "" && c.objects.HasCommit(ctx, w.Commit) {
+		tip = w.Commit
+	}
+	if shared, _ := c.history.MergeBase(ctx, tip, tips(c.here)); shared != "" {
+		if fork, _ := c.history.MergeBase(ctx, shared, tips(c.destinations(w.Branch)...)); at(fork) != at(shared) {
+			return false
+		}
+	}
+	return f.lacks(ctx, w)
+}
+
+// fetchedTip returns where a branch of the shared remote was at the last fetch, or "".
+func (f *Finder) fetchedTip(ctx context.Context, v *state.View, branch string) string {
+	tip, _ := f.Repo.Resolve(ctx, remotePrefix+sharedThrough(v)+"/"+branch)
+	return tip
 }
 
 // sharedThrough returns the remote's name.
