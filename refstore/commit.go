@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -55,6 +56,32 @@ func (d draft) unsigned() object {
 	return object{plumbing.CommitObject, fmt.Appendf(commit, "author %[1]s\ncommitter %[1]s\n\n%s\n", who, d.message)}
 }
 
+// pushSignedIfNeeded pushes the unsigned commit of a draft, or else a signed one, which it returns.
+// If the key is out of reach it tries without, since the remote may no longer need it.
+func (t *transport) pushSignedIfNeeded(ctx context.Context, old, unsigned ID, d draft) (signed ID, err error) {
+	marker, content := t.remote.signedFile()
+	sign := sync.OnceValues(func() (ID, error) { return t.sign(ctx, d) })
+	if t.remote.mustSign() {
+		if signed, err := sign(); err == nil {
+			return signed, t.push(ctx, old, signed)
+		}
+	}
+	refusal := t.push(ctx, old, unsigned)
+	if refusal == nil {
+		_ = os.Remove(marker)
+	}
+	if !wantsSignature(refusal, t.config) {
+		return "", refusal
+	}
+	if signed, err = sign(); err != nil {
+		return "", errors.Join(refusal, err)
+	}
+	if err = t.push(ctx, old, signed); err == nil {
+		_ = t.remote.cache.files.overwrite(marker, content) // or else the next push finds out again
+	}
+	return signed, err
+}
+
 // sign has git make the commit in the cache, which must have its tree, with the user's key.
 func (t *transport) sign(ctx context.Context, d draft) (ID, error) {
 	args := []string{"commit-tree", "--gpg-sign", "-m", d.message, string(d.tree)}
@@ -81,8 +108,10 @@ func wantsSignature(pushErr error, config *gitrepo.Config) bool {
 	if !errors.Is(pushErr, ErrRejected) {
 		return false
 	}
-	said := strings.ToLower(pushErr.Error())
-	has := func(words string) bool { return strings.Contains(said, words) }
+	// A URL or a ref may have any name, so its words say nothing.
+	words := slices.DeleteFunc(strings.Fields(pushErr.Error()), func(word string) bool { return strings.Contains(word, "/") })
+	said := strings.ToLower(strings.Join(words, " "))
+	has := func(sign string) bool { return strings.Contains(said, sign) }
 	return slices.ContainsFunc([]string{"signature", "be signed", "not signed", "unsigned", "unverified commit"}, has) ||
 		has("declined") && config.Bool("commit.gpgSign")
 }

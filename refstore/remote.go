@@ -164,18 +164,9 @@ func (r *Remote) push(ctx context.Context, base Snapshot, changes map[string][]b
 		return next, err
 	}
 
-	if !r.mustSign() {
-		if err = t.push(ctx, base.Commit, next.Commit); !wantsSignature(err, t.config) {
-			return next, err
-		}
-	}
-	refusal := err
-	if next.Commit, err = t.sign(ctx, commit); err != nil {
-		return next, errors.Join(refusal, err)
-	}
-	added = append(added, next.Commit)
-	if err = t.push(ctx, base.Commit, next.Commit); err == nil {
-		_ = r.cache.files.overwrite(r.signedFile()) // or else the next push finds out again
+	signed, err := t.pushSignedIfNeeded(ctx, base.Commit, next.Commit, commit)
+	if signed != "" {
+		next.Commit, added = signed, append(added, signed)
 	}
 	return next, err
 }

@@ -43,21 +43,21 @@ func (b *Board) Unshare(ctx context.Context) error {
 
 // Sync fetches the remote's state, and pushes whatever it lacks, such as word
 // that this clone's work has landed.
-func (b *Board) Sync(ctx context.Context) error { return b.sync(ctx, true) }
+func (b *Board) Sync(ctx context.Context) error { return b.sync(ctx, false) }
 
 // SyncInBackground is Sync for when no one has asked. To spare the host, it pushes
 // the outlines of new work only once in five minutes.
-func (b *Board) SyncInBackground(ctx context.Context) error { return b.sync(ctx, false) }
+func (b *Board) SyncInBackground(ctx context.Context) error { return b.sync(ctx, true) }
 
-func (b *Board) sync(ctx context.Context, urgent bool) error {
+func (b *Board) sync(ctx context.Context, unattended bool) error {
 	// Asking git comes second, so that it keeps no claim waiting.
-	return b.share.Remote().Sync(ctx, func() (bool, error) {
+	return b.share.Remote().Sync(ctx, unattended, func() (bool, error) {
 		published, err := b.work.PublishLandings(ctx, b.state)
 		b.state.Warn(err)
 		own := b.work.Own()
 		v, err := b.work.WithHolds(b.state, nil).Try(ctx, func(v *state.View) {
 			b.state.Warn(own.PublishAll(ctx, b.state, v, nil))
-			v.OfferWork(urgent, v.Now)
+			v.OfferWork(!unattended, v.Now)
 		})
 		return err == nil && (published || v.Changed), err
 	})

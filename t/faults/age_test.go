@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,6 +37,16 @@ func TestOldSessionsAreForgottenButNotWhatIsInUse(t *testing.T) {
 	_, runningName := start("running", os.Getpid())
 	_, resumedName := start("resumed", 0)
 	repo.Must(0, "note", "--agent", "alice", "--to", resumedName, "welcome back")
+
+	// Silence is no reason to forget a session: its uncommitted work would lose its guard.
+	for i := range 30 {
+		start(fmt.Sprint("waiting", i), 0)
+	}
+	now = now.Add(30 * time.Minute)
+	claim(holder, "more.go", time.Hour)
+	if !strings.Contains(repo.Git("cat-file", "-p", "refs/dibs/leases"), `"waiting0"`) {
+		t.Error("a session that waits for its user was forgotten")
+	}
 
 	for i := range 160 {
 		now = now.Add(time.Second)

@@ -92,6 +92,11 @@ func TestAHostThatWantsSignatures(t *testing.T) {
 				t.Errorf("a claim took %d pushes", n)
 			}
 			remote.Fsck()
+
+			// Once the host no longer asks, a key that is out of reach stops nothing.
+			rig.Check(t, os.Remove(filepath.Join(remote.Dir, "hooks", "pre-receive")))
+			c.Git("config", "user.signingKey", filepath.Join(t.TempDir(), "missing"))
+			rig.Want(t, rig.Run(c.Dibs("claim", "docs")), 0, "granted")
 		})
 	}
 }

@@ -92,3 +92,18 @@ func TestAHooksDeadlineSparesOnlyHooks(t *testing.T) {
 		t.Errorf("a command did not try: %s%v", bob.warnings, err)
 	}
 }
+
+func TestASyncInTheBackgroundOutlastsAShortHang(t *testing.T) {
+	t.Parallel()
+	if !rig.Long() {
+		t.Skip("it waits 25 seconds: set DIBS_TEST_LONG")
+	}
+	p, bob := silenced(t)
+	_, err := bob.open(false).Check(t.Context(), "src")
+	bob.wantWarning(err, "did not answer in time")
+	_, err = bob.open(false).Release(t.Context(), board.ReleaseRequest{})
+	bob.wantWarning(err, "to be sent at the next sync")
+	before := p.connections.Load()
+	p.choose(func() fault { return fault{hang: p.connections.Load() == before+1} })
+	rig.Check(t, bob.open(false).SyncInBackground(t.Context()))
+}

@@ -64,7 +64,7 @@ func (a *app) printSharing(s board.Sharing, explain bool) {
 		return
 	}
 	a.printf("Visible to all who can read it: agents' names, patterns, reasons, notes, branch and\n")
-	a.printf("folder names, the names of changed files, and your name and email as in a commit.\n")
+	a.printf("folder names, which files and lines have changed, and your name and email as in a commit.\n")
 	a.printf("No file's content or full path.\n")
 	if strings.HasPrefix(s.Ref, "refs/heads/") {
 		a.say(a.Stdout, "warning", "a branch grows by a commit at each change, and shows in everyone's 'git log --all' once they fetch")

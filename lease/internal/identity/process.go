@@ -42,6 +42,9 @@ func Ancestors() []Process {
 	return chain
 }
 
+// Runs reports whether p can be seen to be running.
+func (p Process) Runs() bool { return p.PID != 0 && Lookup(p.PID) == p }
+
 // Gone reports whether p has ended for certain. A process that cannot be seen
 // from here, such as one outside a sandbox, is not gone.
 func (p Process) Gone() bool {

@@ -42,13 +42,15 @@ func (l *Ledger) KeepEditing(a Actor, files []pattern.Pattern, now time.Time) {
 
 // FirstEditConflicts returns what stops a from starting on files that no lease
 // stops it from changing: the waiters ahead of it and, for a claim that reaches
-// everywhere, automatic claims in other checkouts.
+// everywhere, automatic claims in other checkouts. A claim that stays on this
+// machine delays no waiter on another, who may also have died unseen.
 func (l *Ledger) FirstEditConflicts(a Actor, files []pattern.Pattern, everywhere bool, now time.Time) []lease.Conflict {
 	if everywhere {
 		return l.Conflicts(a, files, "", now)
 	}
 	set := pattern.NewSet(files...)
-	return l.against(set, l.waitersForPaths(a, Claim{}, set), now, nil)
+	waiters := slices.DeleteFunc(l.waitersForPaths(a, Claim{}, set), func(w *Record) bool { return l.Foreign(w.Origin) })
+	return l.against(set, waiters, now, nil)
 }
 
 // MayEdit reports whether nothing would stop a's first edit of files.

@@ -1,10 +1,8 @@
 package ledger
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/git-dibs/git-dibs/lease/internal/identity"
 )
@@ -12,24 +10,23 @@ import (
 // Every write stores the whole ledger, so what it remembers of the past is bounded by
 // count as well as by age. These are the numbers kept of what is no longer in use.
 const (
-	keptSessions       = 64 // that may have crashed
-	keptSilentSessions = 20 // of those, that have missed two refreshes
-	keptLaterNames     = 20 // such as "main:3f2a", which only one session ever has
-	keptOtherNames     = 100
-	keptLosses         = 50 // of sessions that are no longer known
+	keptSessions   = 64 // that may have crashed
+	keptLaterNames = 20 // such as "main:3f2a", which only one session ever has
+	keptOtherNames = 100
+	keptLosses     = 50 // of sessions that are no longer known
 )
 
 // Forget drops the oldest sessions, agents and losses that are not in use, once there
 // are too many. runs reports whether a process can be seen to be running.
-func (l *Ledger) Forget(runs func(identity.Process) bool, now time.Time) {
-	l.forgetSessions(runs, now)
+func (l *Ledger) Forget(runs func(identity.Process) bool) {
+	l.forgetSessions(runs)
 	l.forgetAgents()
 	l.forgetLosses()
 }
 
 // forgetSessions treats sessions as it does idle ones: if one comes back, it is named afresh.
-func (l *Ledger) forgetSessions(runs func(identity.Process) bool, now time.Time) {
-	if len(l.Sessions) <= keptSilentSessions {
+func (l *Ledger) forgetSessions(runs func(identity.Process) bool) {
+	if len(l.Sessions) <= keptSessions {
 		return
 	}
 	holding, doubtful := l.holders(), 0
@@ -40,7 +37,7 @@ func (l *Ledger) forgetSessions(runs func(identity.Process) bool, now time.Time)
 		processes[s.Process] = true
 		if !holding[s.Name] && !holding[s.IDs[0]] && (!latest || !runs(s.Process)) {
 			doubtful++
-			forgotten[s] = doubtful > keptSessions || doubtful > keptSilentSessions && now.Sub(s.SeenAt) > 2*sessionRefresh
+			forgotten[s] = doubtful > keptSessions
 		}
 	}
 	l.Sessions = slices.DeleteFunc(l.Sessions, func(s *Session) bool { return forgotten[s] })
@@ -54,8 +51,15 @@ func (l *Ledger) forgetAgents() {
 	for _, s := range l.Sessions {
 		inUse[s.Name] = true
 	}
-	l.Agents.keepNewest(keptLaterNames, func(s *summary) bool { return !inUse[s.agent] && strings.Contains(s.agent, ":") })
-	l.Agents.keepNewest(keptOtherNames, func(s *summary) bool { return !inUse[s.agent] && !strings.Contains(s.agent, ":") })
+	elsewhere := map[string]bool{} // whose sessions, on other machines, may be live
+	if l.Link != nil {
+		for _, a := range l.Agents.All() {
+			elsewhere[a.Name] = l.Foreign(a.Origin) && !a.Ended
+		}
+	}
+	later := func(name string) bool { return strings.Contains(name, ":") && !elsewhere[name] }
+	l.Agents.keepNewest(keptLaterNames, func(s *summary) bool { return !inUse[s.agent] && later(s.agent) })
+	l.Agents.keepNewest(keptOtherNames, func(s *summary) bool { return !inUse[s.agent] && !later(s.agent) })
 }
 
 func (l *Ledger) forgetLosses() {
@@ -79,29 +83,4 @@ func (l *Ledger) holders() map[string]bool {
 		holders[w.Agent], holders[w.Session] = true, true
 	}
 	return holders
-}
-
-// keepNewest removes the rows that pass test, other than the n that expire last.
-func (t *Table[T]) keepNewest(n int, test func(*summary) bool) {
-	var found []*summary
-	for s := range t.summaries {
-		if test(s) {
-			found = append(found, s)
-		}
-	}
-	if len(found) <= n {
-		return
-	}
-	slices.SortStableFunc(found, func(a, b *summary) int { return cmp.Compare(a.expires, b.expires) })
-	old := map[*summary]bool{}
-	for _, s := range found[:len(found)-n] {
-		old[s] = true
-	}
-	var kept []row[T]
-	for i := range t.rows {
-		if !old[&t.rows[i].summary] {
-			kept = append(kept, t.rows[i])
-		}
-	}
-	*t = Table[T]{rows: kept}
 }

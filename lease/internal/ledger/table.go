@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 )
@@ -149,4 +150,29 @@ func TableOf[T summarizer](values []*T) Table[T] {
 func Marshal[T any](v *T) []byte {
 	data, _ := json.Marshal(v)
 	return data
+}
+
+// keepNewest removes the rows that pass test, other than the n that expire last.
+func (t *Table[T]) keepNewest(n int, test func(*summary) bool) {
+	var found []*summary
+	for s := range t.summaries {
+		if test(s) {
+			found = append(found, s)
+		}
+	}
+	if len(found) <= n {
+		return
+	}
+	slices.SortStableFunc(found, func(a, b *summary) int { return cmp.Compare(a.expires, b.expires) })
+	old := map[*summary]bool{}
+	for _, s := range found[:len(found)-n] {
+		old[s] = true
+	}
+	var kept []row[T]
+	for i := range t.rows {
+		if !old[&t.rows[i].summary] {
+			kept = append(kept, t.rows[i])
+		}
+	}
+	*t = Table[T]{rows: kept}
 }

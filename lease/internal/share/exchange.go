@@ -51,13 +51,13 @@ const (
 )
 
 var (
-	pushFirst  = plan{false, ifNeeded, commandPatience, readerPatience}
-	pushAlways = plan{false, always, commandPatience, readerPatience}
-	pushClaim  = plan{false, ifNeeded, commandPatience, transferPatience}
-	fetchFirst = plan{true, ifNeeded, commandPatience, transferPatience}
-	everything = plan{true, ifAny, commandPatience, insist}
-	quickFetch = plan{true, ifNeeded, readerPatience, readerPatience}
-	fetchOnly  = plan{true, never, readerPatience, insist}
+	pushFirst  = plan{push: ifNeeded, patience: commandPatience, sparedBy: readerPatience}
+	pushAlways = plan{push: always, patience: commandPatience, sparedBy: readerPatience}
+	pushClaim  = plan{push: ifNeeded, patience: commandPatience, sparedBy: transferPatience}
+	fetchFirst = plan{fetch: true, push: ifNeeded, patience: commandPatience, sparedBy: transferPatience}
+	everything = plan{fetch: true, push: ifAny, patience: commandPatience, sparedBy: insist}
+	quickFetch = plan{fetch: true, push: ifNeeded, patience: readerPatience, sparedBy: readerPatience}
+	fetchOnly  = plan{fetch: true, push: never, patience: readerPatience, sparedBy: insist}
 )
 
 // exchange brings the clone and the remote into step.

@@ -28,7 +28,7 @@ func (n none) Address() Address                                       { return n
 func (none) isFinal(*attempt, []lease.Conflict, time.Time) bool       { return true }
 func (none) flush(context.Context)                                    {}
 
-func (none) Sync(context.Context, func() (bool, error)) error {
+func (none) Sync(context.Context, bool, func() (bool, error)) error {
 	return errors.New("this clone is not shared; start with 'git dibs share <remote>'")
 }
 

@@ -28,7 +28,7 @@ func (r *gitRemote) outage() (waited time.Duration, down bool) {
 		return 0, false
 	}
 	waited, _ = time.ParseDuration(r.down().Read())
-	return waited, true
+	return waited, waited > tooBrief || r.down().Within(FreshFor, r.state.Now()) // a quick failure costs little to repeat
 }
 
 func (r *gitRemote) noteOutage(waited time.Duration) {

@@ -27,7 +27,7 @@ var rules = []rule{{
 	[]string{"signature", "be signed", "not signed", "unsigned", "unverified commit"},
 	"the host takes only signed commits: set user.signingKey to a key that it knows, and that needs no prompt",
 }, {
-	[]string{"email", "e-mail", "committer", "author ", "author'", "your own commits"},
+	[]string{"email address", "e-mail address", "invalid email", "committer", "author ", "author'", "your own commits"},
 	"the host does not accept the commit's author: set user.name and user.email to those of your account there",
 }, {
 	[]string{"commit message", "signed-off-by"},

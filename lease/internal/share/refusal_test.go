@@ -17,6 +17,7 @@ func TestHintsForWhatHostsSay(t *testing.T) {
 		"remote: GitLab: Committer email 'a@example.com' is not verified.":                            "user.email",
 		"remote: error: GH007: Your push would publish a private email address.":                      "user.email",
 		"remote: GitLab: Commit message does not follow the pattern":                                  "commit messages",
+		"remote: temporary error, try again or email support":                                         "",
 		"remote: you are not authorized":                                                              "",
 		"error: failed to push some refs to 'example.com:email/signature.git'":                        "",
 		"error: cannot lock ref 'refs/dibs/shared': is at 403f but expected 1a2b":                     "",

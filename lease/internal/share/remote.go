@@ -109,8 +109,14 @@ func (r *gitRemote) unpushed(ctx context.Context) bool {
 	return err != nil || v.Unpushed()
 }
 
-func (r *gitRemote) Sync(ctx context.Context, after func() (bool, error)) error {
-	if err := r.exchange(ctx, everything); err != nil {
+func (r *gitRemote) Sync(ctx context.Context, unattended bool, after func() (bool, error)) error {
+	err := r.exchange(ctx, everything)
+	// While it hung, others may have left their writes to it.
+	if waited, _ := r.outage(); err != nil && unattended && waited >= readerPatience && r.unpushed(ctx) {
+		r.nudged().Touch(r.state.Now())
+		err = r.exchange(ctx, everything)
+	}
+	if err != nil {
 		return err
 	}
 	if wrote, err := after(); err != nil || !wrote {

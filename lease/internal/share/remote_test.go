@@ -34,3 +34,16 @@ func TestThoseWhoWatchAQuietRemoteSlowDown(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuickFailureSparesHooksOnlyBriefly(t *testing.T) {
+	t.Parallel()
+	r := &gitRemote{Link: linkOf(t, gittest.New(t), "alice")}
+	r.Hook = true
+	for waited, spared := range map[time.Duration]bool{time.Millisecond: false, HookPatience: true} {
+		r.noteOutage(waited)
+		statetest.Advance(r.state, FreshFor+time.Second)
+		if err := r.knownDown(quickFetch); (err != nil) != spared {
+			t.Errorf("after a failure that took %s: %v", waited, err)
+		}
+	}
+}

@@ -44,8 +44,8 @@ type Remote interface {
 	// PushLater is Push for a caller that should not wait for the network.
 	PushLater(ctx context.Context)
 	// Sync fetches and pushes everything. It then calls after, and pushes again if
-	// that has written something.
-	Sync(ctx context.Context, after func() (wrote bool, _ error)) error
+	// that has written something. If unattended, it tries a remote that hangs twice.
+	Sync(ctx context.Context, unattended bool, after func() (wrote bool, _ error)) error
 
 	// KeepPlace is called by a waiter about once a second. It fetches, the less often the
 	// longer the wait has lasted, and pushes only if other machines lack the waiter's place.
@@ -70,7 +70,7 @@ type Remote interface {
 type Place struct {
 	Ticket string
 	Since  time.Time // when it began to wait
-	pushed time.Time // when it last tried to
+	pushed time.Time // when it last tried to push
 }
 
 // Options say how the caller may use the network.

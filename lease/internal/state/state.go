@@ -57,7 +57,7 @@ type View struct {
 	*ledger.Ledger
 	Actor ledger.Actor
 	Now   time.Time
-	// Writer holds the writers' lock. It is nil unless the view is being updated.
+	// Writer stores refs under the writers' lock. It is nil unless the view is being updated.
 	Writer *Writer
 
 	blob      refstore.ID

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"github.com/git-dibs/git-dibs/lease/internal/identity"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 )
 
@@ -22,5 +21,3 @@ func (s *Store) tidy(v *View) {
 	s.Memos.Tidy()
 	s.Memos.Trim(inUse)
 }
-
-func runsHere(p identity.Process) bool { return p.PID != 0 && identity.Lookup(p.PID) == p }

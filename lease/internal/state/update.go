@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/git-dibs/git-dibs/lease/internal/identity"
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 	"github.com/git-dibs/git-dibs/refstore"
 )
@@ -104,7 +105,7 @@ func (s *Store) write(ctx context.Context, v *View) error {
 			return err
 		}
 	}
-	v.Forget(runsHere, v.Now)
+	v.Forget(identity.Process.Runs)
 	v.Written = v.Now
 	id, err := v.Writer.Swap(ctx, LeasesRef, v.blob, v.Encode())
 	if err != nil {

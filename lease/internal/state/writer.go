@@ -53,8 +53,8 @@ func (s *Store) takeTurn(ctx context.Context, write func(*Writer) error) error {
 	return write(w)
 }
 
-// GiveWay lets in the writers that are waiting. It is for the gaps in a series of updates.
-func GiveWay() { time.Sleep(courtesy) }
+// LetOthersIn lets in the writers that are waiting. It is for the gaps in a series of updates.
+func LetOthersIn() { time.Sleep(courtesy) }
 
 // Swap is [refstore.Writer.Swap].
 func (w *Writer) Swap(ctx context.Context, name string, old refstore.ID, data []byte) (id refstore.ID, err error) {
@@ -76,7 +76,7 @@ func (w *Writer) during(ctx context.Context, op func() error) (err error) {
 	defer w.mu.Unlock()
 	if !w.until.IsZero() && time.Now().After(w.until) {
 		w.endTurn()
-		GiveWay()
+		LetOthersIn()
 	}
 	if w.held == nil {
 		if w.held, err = w.store.lock(ctx); err != nil {

@@ -38,7 +38,7 @@ func (news News) Store(ctx context.Context, s *state.Store, seq int64) (Outcome,
 			seq = last.Journal.Seq
 		}
 		all.add(o)
-		state.GiveWay()
+		state.LetOthersIn()
 	}
 	return all, nil
 }

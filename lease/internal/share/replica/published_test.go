@@ -10,10 +10,10 @@ import (
 )
 
 // endTurn publishes a change to one line of a file, a second after the last step.
-func (w *world) endTurn(m *machine, line int, sessionEnded bool) *ledger.Ledger {
+func (w *world) endTurn(m *machine, line int, sessionEnded bool) {
 	w.now = w.now.Add(time.Second)
 	work := ledger.Work{Paths: []string{"a"}, Traces: map[string]ledger.Trace{"a": {Base: "1", Blob: "2", Lines: lines.Hunks{{At: line, Added: 1}}}}}
-	return w.update(m, func(l *ledger.Ledger, now time.Time) bool {
+	w.update(m, func(l *ledger.Ledger, now time.Time) bool {
 		l.Publish(ledger.Actor{Name: "alice"}, work, func(string) bool { return true }, time.Hour, now)
 		l.OfferWork(sessionEnded, now)
 		return true
