@@ -153,6 +153,8 @@ func (r *Repo) needReftable() {
 	if _, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor); err != nil || major == 2 && minor < 45 {
 		r.t.Skipf("reftable needs git 2.45, and this is %s: set DIBS_TEST_NEW_GIT to a folder with a newer one", version)
 	}
+	// A git this new leaves its maintenance running after a commit, where it would race the test.
+	r.Git("config", "--global", "maintenance.auto", "false")
 }
 
 func tempDir(t testing.TB) string {
