@@ -75,6 +75,8 @@ func stopped(f lease.Fleet, w lease.Work) string {
 		return other.Worktree == w.Worktree && other.State == lease.AgentWorking
 	})
 	switch {
+	case w.Obstacle != "" && w.State == lease.AgentDenied:
+		return fmt.Sprintf("denied: %s, since %s", name, w.Obstacle)
 	case w.Obstacle != "":
 		return fmt.Sprintf("%s: %s, %s", w.State, name, w.Obstacle)
 	case w.Uncommitted == 0 || w.Stage != lease.StageUnfinished || othersGoOn:

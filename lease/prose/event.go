@@ -18,7 +18,7 @@ func (v Voice) Event(e lease.Event) string {
 	case e.Kind == lease.EventCommit:
 		return fmt.Sprintf("%.7s %s", Line(d.Commit), List(d.Files))
 	case e.Kind == lease.EventLand:
-		return fmt.Sprintf("%s, as %.7s", Line(d.Branch), Line(d.Commit))
+		return fmt.Sprintf("the branch %s, as %.7s", Line(d.Branch), Line(d.Commit))
 	case d.Lease == nil:
 		return denied(d)
 	}

@@ -34,7 +34,7 @@ func (v Voice) Failure(f lease.Failure) []string {
 	case lease.FaultTimeout:
 		text = "the run of " + who + " took longer than dibs.verifyTimeout"
 	default:
-		text = who + " fails when merged with trunk alone"
+		text = who + " fails when merged with trunk"
 	}
 	return append([]string{"failed: " + text}, v.evidence(f.Evidence)...)
 }

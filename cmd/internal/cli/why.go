@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/git-dibs/git-dibs/lease"
 	"github.com/git-dibs/git-dibs/lease/board"
@@ -45,7 +46,13 @@ func (a *app) printExplanation(path string, e board.Explanation) {
 	if len(e.Holders) == 0 {
 		a.say(a.Stdout, "free", "no one holds "+prose.Line(path))
 	}
-	sayEach(a, "held", e.Holders, func(c lease.Conflict) string { return prose.Person.Conflict(c, a.Now()) })
+	sayEach(a, "held", e.Holders, func(c lease.Conflict) string {
+		text := prose.Person.Conflict(c, a.Now())
+		if c.Holder.Automatic { // of which each worktree can have one
+			text += "; an automatic claim, in the worktree " + prose.Line(filepath.Base(c.Holder.Worktree))
+		}
+		return text
+	})
 	sayEach(a, "waiting", e.Waiting, func(c lease.Conflict) string {
 		return fmt.Sprintf("%s wants %s, since %s ago", prose.Person.Holder(c.Holder), prose.Line(c.Through), prose.Span(a.Now().Sub(c.Holder.CreatedAt)))
 	})

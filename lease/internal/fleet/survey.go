@@ -108,9 +108,16 @@ func (sv Surveyor) findVerdicts(ctx context.Context, s *Findings) (err error) {
 	if s.verdicts, err = verify.Verdicts(ctx, sv.State, all); err != nil {
 		return fmt.Errorf("cannot tell which work has failed: %w", err)
 	}
+	// Once one of a pair has landed, a verdict on the other alone says the same.
+	failsAlone := map[string]bool{}
+	for _, v := range s.verdicts {
+		if len(v.Keys) == 1 {
+			failsAlone[v.Keys[0]] = true
+		}
+	}
 	s.verdicts = slices.DeleteFunc(s.verdicts, func(v verify.Verdict) bool {
 		return v.Cause != lease.FaultTrunk && !slices.ContainsFunc(s.Work, func(w work.Surveyed) bool {
-			return w.State == work.Active && slices.Contains(v.Keys, w.Key)
+			return w.State == work.Active && slices.Contains(v.Keys, w.Key) && (len(v.Keys) == 1 || !failsAlone[w.Key])
 		})
 	})
 	return nil

@@ -51,7 +51,7 @@ func noCopy(name, leftOut string) error {
 	if leftOut != "" {
 		return fmt.Errorf("%s was not saved: %s", name, leftOut)
 	}
-	return fmt.Errorf("there is no saved copy of %s here; 'git dibs recover' lists all, and --from takes any", cmp.Or(name, "any file"))
+	return fmt.Errorf("there is no saved copy of %s here; 'git dibs recover' lists the copies of every worktree, and '--from <id>' takes the file from one", cmp.Or(name, "any file"))
 }
 
 func (s Store) choose(root string, names []string, among iter.Seq[*Copy], counts func(*Copy, File) bool) ([]Change, error) {
