@@ -74,7 +74,7 @@ func (w *Writer) collect(ctx context.Context, garbage []marker, lockTimeout time
 	needed, err := s.neededByGit(ctx, byName)
 	waiting, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	if err = cmp.Or(err, w.acquire(waiting)); err != nil || s.gcRunning() && !gcWasRunning {
+	if err = cmp.Or(err, w.acquire(waiting)); err != nil {
 		return err
 	}
 	for name, markers := range byName {
@@ -84,6 +84,8 @@ func (w *Writer) collect(ctx context.Context, garbage []marker, lockTimeout time
 		}
 		for _, m := range markers {
 			switch info, err := os.Lstat(s.markerPath(m.version, m.state)); {
+			case s.gcRunning() && !gcWasRunning: // which can start at any moment
+				return nil
 			case err != nil || !info.ModTime().Equal(m.info.ModTime()): // another writer has used it meanwhile
 			case m.id == current:
 				s.moveMarker(m.version, m.state, live)
