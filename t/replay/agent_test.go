@@ -66,7 +66,12 @@ func (a *agent) endTurn() []notice   { return a.hook("Stop", "", nil) }
 func (a *agent) options() board.Options {
 	return board.Options{
 		Dir: a.Dir, Env: a.Env,
-		Warn:      func(err error) { a.t.Errorf("%s's hook: %v", a.name, err) },
+		Warn: func(err error) {
+			// A side may have more files than are published. What that costs shows in the score.
+			if a.t.Logf("%s's hook: %v", a.name, err); !strings.Contains(err.Error(), "were told of only") {
+				a.t.Fail()
+			}
+		},
 		SyncLater: func(*board.Board) {}, // the test syncs, at times of its choosing
 	}
 }

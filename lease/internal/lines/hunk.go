@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 // A Hunk is where an edit changed a text, without what it wrote there.
@@ -28,10 +30,39 @@ func (all Hunks) IsWhole() bool { return len(all) == 1 && all[0].Removed == math
 
 // HunksOf returns the edit from before to after.
 func HunksOf(before, after *Text) (all Hunks) {
-	for _, d := range Diff(before, after) {
+	for _, d := range placedAsByGit(Diff(before, after), before.Lines, after.Lines) {
 		all = append(all, Hunk{d.Start, d.End - d.Start, d.ReplEnd - d.ReplStart, checksum(after.Lines[d.ReplStart:d.ReplEnd]...)})
 	}
 	return all
+}
+
+// placedAsByGit moves each run of added or removed lines that could as well be elsewhere,
+// such as a new function that ends with the same line as the one before it. Git joins such
+// a run to a neighbouring change if it can, and otherwise puts it as low as it will go.
+func placedAsByGit(diffs []lcs.Diff, a, b []string) (placed []lcs.Diff) {
+	canSink := func(d lcs.Diff) bool {
+		return d.End < len(a) && (d.Start == d.End && b[d.ReplStart] == b[d.ReplEnd] || d.ReplStart == d.ReplEnd && a[d.Start] == a[d.End])
+	}
+	moved := func(d lcs.Diff, by int) lcs.Diff {
+		return lcs.Diff{Start: d.Start + by, End: d.End + by, ReplStart: d.ReplStart + by, ReplEnd: d.ReplEnd + by}
+	}
+	for i, d := range diffs {
+		if last := len(placed) - 1; last >= 0 {
+			high := d
+			for high.Start > placed[last].End && canSink(moved(high, -1)) {
+				high = moved(high, -1)
+			}
+			if high.Start == placed[last].End {
+				d = lcs.Diff{Start: placed[last].Start, End: high.End, ReplStart: placed[last].ReplStart, ReplEnd: high.ReplEnd}
+				placed = placed[:last]
+			}
+		}
+		for (i+1 == len(diffs) || d.End < diffs[i+1].Start) && canSink(d) {
+			d = moved(d, 1)
+		}
+		placed = append(placed, d)
+	}
+	return placed
 }
 
 func checksum(lines ...string) uint8 {
@@ -72,20 +103,4 @@ func (all Hunks) rangesOf(chosen func(Hunk) bool) (ranges []Range) {
 		shift += h.Added - h.Removed
 	}
 	return ranges
-}
-
-// Likeness returns the share of the longer text that is in lines which the other has too.
-// Git takes a file for renamed from one half.
-func Likeness(a, b *Text) float64 {
-	common, size := [2]int{}, 1
-	for i, pair := range [][2]*Text{{a, b}, {b, a}} {
-		total := 0
-		for _, line := range pair[0].Lines {
-			if total += len(line); pair[1].has[line] {
-				common[i] += len(line)
-			}
-		}
-		size = max(size, total)
-	}
-	return float64(min(common[0], common[1])) / float64(size)
 }

@@ -71,40 +71,33 @@ func fitted(w ledger.Work) ledger.Work {
 	}
 }
 
-// maxLikenesses is how many pairs of files are compared to find moves. Past that,
-// a file is taken for moved only if it has kept its name or its content.
-const maxLikenesses = 10_000
-
 // moves pairs deleted files with new ones, much as git's merge will.
 func (c *comparer) moves(ctx context.Context, edits []edit) map[string]edit {
 	deleted := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.now.Exists() })
 	added := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.base.Exists() })
-	few := len(deleted)*len(added) <= maxLikenesses
-	likeness := func(from, to edit) (score float64) {
-		sameName := path.Base(from.path) == path.Base(to.path)
-		if from.base.ID == to.now.ID {
-			score = 1
-		} else if few || sameName {
-			if before, after := c.text(ctx, from.base), c.text(ctx, to.now); before != nil && after != nil {
-				score = lines.Likeness(before, after)
-			}
-		}
-		if sameName && score >= 0.5 {
-			score += 0.01 // which decides between copies
-		}
-		return score
+	if len(deleted) == 0 || len(added) == 0 {
+		return nil
 	}
-	moves := map[string]edit{}
+	var index lines.Index
+	for _, to := range added {
+		index.Add(c.text(ctx, to.now))
+	}
+	moves, taken := map[string]edit{}, make([]bool, len(added))
 	for _, from := range deleted {
 		best, bar := -1, 0.5
-		for i, to := range added {
-			if score := likeness(from, to); score > bar {
+		for i, score := range index.Likeness(c.text(ctx, from.base)) {
+			if from.base.ID == added[i].now.ID {
+				score = 1
+			}
+			if score >= 0.5 && path.Base(from.path) == path.Base(added[i].path) {
+				score += 0.01 // which decides between copies
+			}
+			if score > bar && !taken[i] {
 				best, bar = i, score
 			}
 		}
 		if best >= 0 {
-			moves[from.path] = added[best]
-			added = slices.Delete(added, best, best+1)
+			moves[from.path], taken[best] = added[best], true
 		}
 	}
 	return moves
