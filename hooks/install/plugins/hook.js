@@ -8,7 +8,9 @@ const patienceMs = 15000;
 // run resolves to the hook's reply, which is empty if anything goes wrong.
 function run(client, payload) {
   return new Promise((resolve) => {
-    const child = spawn(binary, ["hook", client], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
+    // A client that is stopping may signal its whole process group, while the last hook runs.
+    const detached = process.platform !== "win32";
+    const child = spawn(binary, ["hook", client], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true, detached });
     // The timeout option would keep the client from exiting when the binary is missing.
     setTimeout(() => child.kill(), patienceMs).unref();
     let reply = "";
