@@ -5,6 +5,8 @@ package clients
 import (
 	"strings"
 	"testing"
+
+	"github.com/git-dibs/git-dibs/t/internal/rig"
 )
 
 // A session's MCP server, hooks and shell are three processes, and must be one agent.
@@ -15,7 +17,12 @@ func TestClaimThroughMCP(t *testing.T) {
 		// failed to find its own session would fall back on.
 		other := w.start(w.repo)
 		s := w.start(w.repo)
-		w.wantIn(s.do(w.client.mcp("dibs_claim", object{"patterns": []string{"claimed.txt"}, "reason": "renumbering"})), "GRANTED")
+		var result string
+		rig.Within(patience, func() bool { // OpenCode 2 may ask the model before its servers have connected
+			result = s.do(w.client.mcp("dibs_claim", object{"patterns": []string{"claimed.txt"}, "reason": "renumbering"}))
+			return !strings.Contains(result, "Unknown tool 'dibs.")
+		})
+		w.wantIn(result, "GRANTED")
 		name := w.holder("claimed.txt")
 
 		w.wantIn(other.edit("claimed.txt", "one", "three"), name, "renumbering")
