@@ -57,8 +57,9 @@ func TestGuardInAWorktreeAddedLater(t *testing.T) {
 }
 
 func TestWorkGoesOnWithoutTheBinary(t *testing.T) {
-	complaint := regexp.MustCompile(`(?i)not found|ENOENT|EPIPE|fail|MCP`)
-	long := strings.Repeat("x", 70_000) // more than a pipe holds, and no one reads it
+	complaint := regexp.MustCompile(`(?i)\b(not found|ENOENT|EPIPE|fail|MCP)`)
+	ownTimings := regexp.MustCompile(`\[STARTUP\].*`) // of which Gemini CLI complains now and then
+	long := strings.Repeat("x", 70_000)               // more than a pipe holds, and no one reads it
 	forEachClient(t, func(t *testing.T, w *world) {
 		w.dibs("init", "--all", "--team")
 		w.repo.Commit("set up dibs")
@@ -75,7 +76,7 @@ func TestWorkGoesOnWithoutTheBinary(t *testing.T) {
 			w.wantFile(w.repo, "held.txt", long)
 			w.wantCommitted(s.shell("git commit -m second held.txt"), "held.txt")
 			s.finish()
-			if told += s.output(); dir == teammate && complaint.MatchString(told) {
+			if told += ownTimings.ReplaceAllString(s.output(), ""); dir == teammate && complaint.MatchString(told) {
 				t.Errorf("the committed hooks were not silent: %s", strings.ReplaceAll(told, long, ""))
 			}
 		}
