@@ -9,14 +9,19 @@ import (
 	"github.com/git-dibs/git-dibs/lease/internal/memo"
 )
 
-// runInTime is run within a hook's budget. The last look of a turn is tried however
-// often time has run out, since it is what makes up for all the rest.
-func (u *update) runInTime(ctx context.Context, known map[string]*meeting, last bool) error {
-	misses := u.records().File(memo.Collide, "misses", u.Finder.Repo.ID)
+// runOrRest is [budget.RunOrRest] with this worktree's count of misses that has a name. The last look
+// of a turn is tried however often time has run out, since it is what makes up for all the rest.
+func (w *Watcher) runOrRest(ctx context.Context, name string, last bool, what string, look func(context.Context) error) error {
+	misses := w.records().File(memo.Collide, name, w.Finder.Repo.ID)
 	if last {
 		misses.Remove()
 	}
-	return budget.RunOrRest(ctx, misses, "looked for merge conflicts; to look now, run 'git dibs conflicts'", func(ctx context.Context) error {
+	return budget.RunOrRest(ctx, misses, what, look)
+}
+
+// runInTime is run within a hook's budget.
+func (u *update) runInTime(ctx context.Context, known map[string]*meeting, last bool) error {
+	return u.runOrRest(ctx, "misses", last, "looked for merge conflicts; to look now, run 'git dibs conflicts'", func(ctx context.Context) error {
 		if err := u.run(ctx, known); err != nil {
 			return fmt.Errorf("cannot look for merge conflicts: %w", err)
 		}

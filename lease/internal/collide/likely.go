@@ -61,11 +61,7 @@ func (w *Watcher) UpdateLikely(ctx context.Context, s *state.Store, look Look) e
 	}
 	all := look.Scan || stale || next.Published != r.Published
 	if all || othersChanged(v, w.written) {
-		misses := w.records().File(memo.Collide, "likely misses", repo.ID)
-		if look.Scan {
-			misses.Remove()
-		}
-		err := budget.RunOrRest(ctx, misses, "compared the work", func(ctx context.Context) (err error) {
+		err := w.runOrRest(ctx, "likely misses", look.Scan, "compared the work", func(ctx context.Context) (err error) {
 			next.Collisions, err = w.compareOutlines(ctx, v)
 			return err
 		})
