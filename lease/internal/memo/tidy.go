@@ -37,8 +37,11 @@ func (f Folder) Tidy() {
 // Trim removes the oldest memos of each kind that has too many, but none that is in use.
 func (f Folder) Trim(inUse []File) {
 	for _, t := range tidied {
+		if t.most == 0 {
+			continue
+		}
 		files := f.Files(t.kind)
-		if t.most == 0 || len(files) <= t.most {
+		if len(files) <= t.most {
 			continue
 		}
 		times := make(map[File]time.Time, len(files))
