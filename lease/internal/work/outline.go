@@ -40,7 +40,15 @@ func (f *Finder) Outline(ctx context.Context, wanted map[string]bool) (_ ledger.
 }
 
 func foremost(edits []edit, wanted map[string]bool) []edit {
-	rank := func(e edit) int { return slices.Index([]bool{wanted[e.path], e.base.Exists(), true}, true) }
+	rank := func(e edit) int {
+		switch {
+		case wanted[e.path]:
+			return 0
+		case e.base.Exists():
+			return 1
+		}
+		return 2
+	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank(a), rank(b)) })
 	return slices.SortedFunc(slices.Values(edits[:maxPublishedPaths]), func(a, b edit) int { return cmp.Compare(a.path, b.path) })
 }
